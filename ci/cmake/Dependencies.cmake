@@ -1,0 +1,51 @@
+# Every dependency is used as headers alone, so the same packages serve Linux and a cross build, and
+# an installed suite needs none of them.
+
+# A cross compiler must not see the rest of the host's include folder, so it gets links to these parts.
+function(clshutdown_headers target header)
+  string(REGEX REPLACE "/.*" "" part "${header}")
+  find_path(CLSHUTDOWN_${target}_DIR "${header}" HINTS ${ARGN} PATHS /usr/include REQUIRED)
+  set(folder "${CLSHUTDOWN_${target}_DIR}")
+  if(CMAKE_HOST_UNIX)
+    set(folder "${PROJECT_BINARY_DIR}/dependencies/${target}")
+    file(MAKE_DIRECTORY "${folder}")
+    file(CREATE_LINK "${CLSHUTDOWN_${target}_DIR}/${part}" "${folder}/${part}" SYMBOLIC)
+  endif()
+  add_library(clshutdown_${target} INTERFACE)
+  target_include_directories(clshutdown_${target} SYSTEM INTERFACE "${folder}")
+endfunction()
+
+if(NOT TARGET OpenCL::Headers AND NOT CMAKE_CROSSCOMPILING)
+  find_package(OpenCLHeaders QUIET)
+endif()
+set(opencl_hint "")
+if(TARGET OpenCL::Headers)
+  get_target_property(opencl_hint OpenCL::Headers INTERFACE_INCLUDE_DIRECTORIES)
+  string(REGEX REPLACE "\\$<BUILD_INTERFACE:([^>]*)>" "\\1" opencl_hint "${opencl_hint}")
+endif()
+clshutdown_headers(opencl CL/cl.h ${opencl_hint})
+target_compile_definitions(clshutdown_opencl INTERFACE CL_TARGET_OPENCL_VERSION=300)
+foreach(version 1_0 1_1 1_2 2_0 2_1 2_2)
+  target_compile_definitions(clshutdown_opencl INTERFACE CL_USE_DEPRECATED_OPENCL_${version}_APIS)
+endforeach()
+
+clshutdown_headers(json nlohmann/json.hpp)
+clshutdown_headers(cli11 CLI/CLI.hpp)
+clshutdown_headers(fmt fmt/core.h)
+clshutdown_headers(toml toml++/toml.h)
+clshutdown_headers(xxhash xxhash.h)
+
+find_package(Threads REQUIRED)
+
+# An installed Khronos loader, if there is one, is the subject when none is named.
+set(CLSHUTDOWN_DEFAULT_LOADER "model")
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  find_package(OpenCLICDLoader QUIET)
+  if(OpenCLICDLoader_FOUND)
+    get_target_property(loader_type OpenCL::OpenCL TYPE)
+    if(loader_type STREQUAL "SHARED_LIBRARY")
+      get_target_property(CLSHUTDOWN_DEFAULT_LOADER OpenCL::OpenCL LOCATION)
+    endif()
+  endif()
+endif()
+message(STATUS "clshutdown: the default loader is ${CLSHUTDOWN_DEFAULT_LOADER}")
