@@ -1,0 +1,34 @@
+// The driver's one static object. Calls that come after its destructor are answered, and marked.
+#include "driver/driver.hpp"
+
+namespace clshutdown::driver {
+namespace {
+
+Module own_id = Module::none;
+std::atomic<bool> destroyed{false};
+
+struct Statics {
+  Statics() {
+    own_id = probe::module_at(&own_id);
+    fill_tables();
+    make_platforms();
+  }
+  ~Statics() {
+    destroyed = true;
+    note({.kind = Kind::statics_destroyed});
+    on_statics_destroyed();
+  }
+} const statics;
+
+}  // namespace
+
+Module self() { return own_id; }
+bool has(DriverTrait trait) { return probe::plan().driver(own_id).has(trait); }
+bool statics_destroyed() { return destroyed; }
+
+void note(Event event) {
+  event.module = own_id;
+  if (!has(DriverTrait::subject)) probe::record(event);
+}
+
+}  // namespace clshutdown::driver

@@ -1,0 +1,161 @@
+// Taking drivers on, and letting them go.
+#include <cstdlib>
+#include <span>
+
+#include "loader/loader.hpp"
+
+namespace clshutdown::model {
+namespace {
+
+using enum LoaderFault;
+
+template <class Type>
+Type* allocate(size_t count = 1) {
+  return static_cast<Type*>(std::calloc(count, sizeof(Type)));  // NOLINT(bugprone-sizeof-expression)
+}
+
+cl_int ask(const Platform& platform, cl_platform_info name, size_t capacity, void* out, size_t* size) {
+  const auto function =
+      (platform.tags ? platform.table : *icd_object(platform.id).dispatch).get<Entry::clGetPlatformInfo>();
+  return function ? function(platform.id, name, capacity, out, size) : CL_INVALID_OPERATION;
+}
+
+bool agrees_to_unloading(const Platform& platform, const char* extensions) {
+  const char* name = "cl_khr_icd_unloadable";
+  const bool named = faulty(matches_a_longer_name) ? std::strstr(extensions, name) != nullptr
+                                                   : names_extension(extensions, name);
+  if (!named && !faulty(skips_the_extension_name)) return false;
+  cl_bool answer = CL_FALSE;
+  return faulty(trusts_the_extension_name) ||
+         (ask(platform, platform_unloadable, sizeof answer, &answer, nullptr) == CL_SUCCESS &&
+          answer != CL_FALSE);
+}
+
+bool set_up_icd2(Platform& platform, IcdGetFunction get_function) {
+  const Dispatch& tags = *icd_object(platform.id).dispatch;
+  const bool first = tags.tagged(Entry::clGetPlatformIDs);
+  const bool second = tags.tagged(Entry::clUnloadCompiler);
+  if (!first && !second) return true;
+  if ((first != second && !faulty(accepts_one_tag)) || !get_function || !platform.driver->set_data)
+    return false;
+  platform.tags = &tags;
+  fill_icd2_table(platform, get_function);
+  platform.had_data = icd_object(platform.id).dispatch_data != nullptr;
+  // A refusal does no harm: routing never follows the data.
+  if (!(platform.had_data && faulty(sets_data_once)))
+    platform.data_accepted = platform.driver->set_data(platform.id, &platform) == CL_SUCCESS;
+  return true;
+}
+
+// Another loader in the process may follow our dispatch data in any object that it made while the data
+// was ours. So the record is freed only if we were the first here and can take the data back.
+bool may_free(Platform& platform) {
+  if (faulty(leaks_tables)) return false;
+  if (!platform.data_accepted || faulty(trusts_dispatch_data) || faulty(ignores_refused_set) ||
+      faulty(sets_data_once))
+    return true;
+  if (platform.had_data) return false;
+  return icd_object(platform.id).dispatch_data != &platform ||
+         platform.driver->set_data(platform.id, nullptr) == CL_SUCCESS;
+}
+
+enum class Taken { no, resident, unloadable };
+
+Taken check(Platform& platform, IcdGetFunction get_function) {
+  size_t size = 0;
+  if (!set_up_icd2(platform, get_function) ||
+      ask(platform, CL_PLATFORM_EXTENSIONS, 0, nullptr, &size) != CL_SUCCESS)
+    return Taken::no;
+  char* extensions = allocate<char>(size + 1);
+  Taken taken = Taken::no;
+  if (extensions && ask(platform, CL_PLATFORM_EXTENSIONS, size, extensions, nullptr) == CL_SUCCESS &&
+      (names_extension(extensions, "cl_khr_icd") || faulty(skips_khr_icd_check)) &&
+      ask(platform, platform_icd_suffix, sizeof platform.suffix - 1, platform.suffix, nullptr) == CL_SUCCESS)
+    taken = agrees_to_unloading(platform, extensions) ? Taken::unloadable : Taken::resident;
+  std::free(extensions);
+  return taken;
+}
+
+Taken add_platform(Driver& driver, cl_platform_id id, IcdGetFunction get_function) {
+  auto* platform = id && icd_object(id).dispatch ? allocate<Platform>() : nullptr;
+  if (!platform) return Taken::no;
+  platform->id = id;
+  platform->driver = &driver;
+  const Taken taken = check(*platform, get_function);
+  if (taken == Taken::no) {
+    if (may_free(*platform)) std::free(platform);
+    return taken;
+  }
+  Platform** last = &state.platforms;
+  while (*last) last = &(*last)->next;
+  *last = platform;
+  return taken;
+}
+
+bool add_platforms(Driver& driver) {
+  const auto list = reinterpret_cast<IcdGetPlatforms>(driver.look_up(icd_get_platforms_name));
+  const auto get_function = reinterpret_cast<IcdGetFunction>(driver.look_up(icd_get_function_name));
+  driver.set_data = reinterpret_cast<IcdSetData>(driver.look_up(icd_set_data_name));
+  cl_uint count = 0;
+  if (!list || list(0, nullptr, &count) != CL_SUCCESS || count == 0) return false;
+  auto* ids = allocate<cl_platform_id>(count);
+  if (!ids || list(count, ids, nullptr) != CL_SUCCESS) count = 0;
+  bool any = false;
+  bool all_agree = count > 0;
+  for (cl_platform_id id : std::span(ids, count)) {
+    const Taken taken = add_platform(driver, id, get_function);
+    if (taken != Taken::unloadable && !(any && faulty(asks_one_platform))) all_agree = false;
+    any = any || taken != Taken::no;
+  }
+  std::free(ids);
+  driver.unloadable = all_agree || (any && faulty(unloads_every_driver));
+  return any;
+}
+
+bool is_known(const void* library) {
+  for (const Driver* driver = state.drivers; driver; driver = driver->next)
+    if (driver->library == library) return true;
+  return false;
+}
+
+}  // namespace
+
+bool add_driver(const char* name) {
+  void* library = *name ? load_library(name) : nullptr;
+  if (!library) return false;
+  void* look_up = find_symbol(library, "clGetExtensionFunctionAddress");
+  const bool known = is_known(library);
+  auto* driver = look_up && !known ? allocate<Driver>() : nullptr;
+  if (!driver) {
+    unload_library(library);
+    return known;
+  }
+  driver->library = library;
+  driver->look_up = reinterpret_cast<decltype(driver->look_up)>(look_up);
+  // From here on the driver has run and may have threads, so it stays loaded even if it is rejected.
+  const bool usable = add_platforms(*driver);
+  if (!usable && faulty(closes_rejected_drivers)) unload_library(library);
+  driver->next = state.drivers;
+  state.drivers = driver;
+  return usable;
+}
+
+void free_platforms() {
+  for (Platform* platform = state.platforms; platform;) {
+    Platform* next = platform->next;
+    if (may_free(*platform)) std::free(platform);
+    platform = next;
+  }
+}
+
+void release_drivers(bool unload) {
+  free_platforms();
+  state.platforms = nullptr;
+  while (Driver* driver = state.drivers) {
+    state.drivers = driver->next;
+    if (unload && driver->unloadable) unload_library(driver->library);
+    std::free(driver);
+  }
+}
+
+}  // namespace clshutdown::model

@@ -1,0 +1,84 @@
+// Starting and ending.
+#include "loader/loader.hpp"
+
+namespace clshutdown::model {
+
+State state;
+
+namespace {
+
+using enum LoaderFault;
+
+std::atomic<LoaderFault> seeded{none};
+std::atomic<bool> started{false};
+std::atomic<unsigned long> starting_thread{0};
+
+void read_fault() {
+  char name[64];
+  read_variable(model_fault_variable, name);
+  for (const auto& fault : loader_faults)
+    if (same(name, fault.name)) seeded = fault.id;
+}
+
+bool is_true(const char* variable) {
+  char value[64];
+  read_variable(variable, value);
+  if (faulty(knows_one_spelling)) return same(value, "1");
+  return same(value, "1") || same(value, "T") || same(value, "true") || same(value, "True");
+}
+
+void discover() {
+  state.legacy_termination = is_true("OCL_ICD_FORCE_LEGACY_TERMINATION") && !faulty(ignores_legacy_switch);
+  state.keeps_libraries =
+      is_true("OCL_ICD_DISABLE_DYNAMIC_LIBRARY_UNLOADING") && !faulty(ignores_unloading_switch);
+  if (faulty(leaks_a_handle)) leak_handle();
+  for_each_driver_name([](const char* name) { return add_driver(name) || !faulty(stops_at_a_bad_driver); });
+  for_each_layer_name([](const char* name) {
+    add_layer(name);
+    return true;
+  });
+}
+
+// A correct loader only stops answering: other threads may be inside it, the layers and drivers may be
+// finalised already, and the system is about to take everything back.
+void end_at_exit() {
+  state.ended = !faulty(has_no_late_guard) && !faulty(routes_into_ended_layers);
+  if (faulty(locks_at_exit)) lock();
+  if (faulty(routes_into_ended_layers) || faulty(ends_detached_layers)) end_layers();
+  if (faulty(has_no_late_guard) || faulty(reads_freed_list)) free_platforms();
+  if (faulty(reads_freed_list) && state.platforms) state.platforms->driver->unloadable = false;
+  if (faulty(unloads_during_exit))
+    for (const Driver* driver = state.drivers; driver; driver = driver->next)
+      if (driver->unloadable) unload_library(driver->library);
+}
+
+}  // namespace
+
+bool faulty(LoaderFault fault) { return seeded == fault; }
+
+void initialise() {
+  if (started || state.ended) return;
+  read_fault();
+  // A driver or layer that calls back while it starts sees the platforms found so far.
+  if (starting_thread == thread_id() && !faulty(deadlocks_on_reentry)) return;
+  if (starting_thread != 0 && faulty(does_not_wait)) return;
+  if (!faulty(initialises_unlocked)) lock();
+  if (!started) {
+    starting_thread = thread_id();
+    discover();
+    started = true;
+  }
+  if (!faulty(initialises_unlocked)) unlock();
+}
+
+void deinitialise(bool process_exiting) {
+  if (state.legacy_termination) return;
+  if (process_exiting) return end_at_exit();
+  state.ended = true;
+  if (faulty(ends_drivers_first)) release_drivers(false);
+  end_layers();
+  release_layers(!state.keeps_libraries && !faulty(keeps_layers));
+  release_drivers(!state.keeps_libraries && !faulty(keeps_drivers));
+}
+
+}  // namespace clshutdown::model

@@ -1,0 +1,85 @@
+// The model loader: a small ICD loader that deinitialises. It knows nothing of the probe or the plan,
+// and works in any program. docs/architecture.md explains its choices.
+#pragma once
+
+#include <atomic>
+
+#include "protocol/opencl.hpp"
+#include "protocol/seeded_faults.hpp"
+
+namespace clshutdown::model {
+
+struct Driver {
+  void* library;
+  Function<Entry::clGetExtensionFunctionAddress> look_up;
+  IcdSetData set_data;
+  bool unloadable;
+  Driver* next;
+};
+
+struct Platform {
+  Dispatch table;  // of an ICD2 platform. It comes first, where other loaders expect it in dispatch data.
+  cl_platform_id id;
+  const Dispatch* tags;
+  Driver* driver;
+  bool data_accepted;
+  bool had_data;  // another loader, perhaps still alive, was here before
+  char suffix[32];
+  Platform* next;
+};
+
+struct Layer {
+  Dispatch table;
+  void* library;
+  DeinitLayer deinitialise;
+  Layer* below;
+};
+
+// Nothing here has a destructor, so the state is valid for as long as the loader is mapped.
+struct State {
+  Driver* drivers;
+  Platform* platforms;
+  Layer* top_layer;
+  bool legacy_termination;
+  bool keeps_libraries;
+  std::atomic<bool> ended;
+};
+extern State state;
+
+// lifetime.cpp
+bool faulty(LoaderFault fault);
+void initialise();
+void deinitialise(bool process_exiting);
+
+// drivers.cpp
+// Returns false if the library is no usable driver.
+bool add_driver(const char* name);
+void free_platforms();
+void release_drivers(bool unload);
+
+// layers.cpp
+void add_layer(const char* name);
+void end_layers();
+void release_layers(bool unload);
+
+// routing.cpp
+const Dispatch& routing_table();
+void fill_icd2_table(Platform& platform, IcdGetFunction get_function);
+
+// linux.cpp or windows.cpp
+void for_each_driver_name(bool (*visit)(const char*));
+void for_each_layer_name(bool (*visit)(const char*));
+void* load_library(const char* name);
+void unload_library(void* library);
+void* find_symbol(void* library, const char* name);
+void pin_self();
+void leak_handle();
+// The variable's value, or "" if it is unset. Null removes it.
+void read_variable(const char* name, char (&value)[64]);
+void write_variable(const char* name, const char* value);
+unsigned long process_id();
+unsigned long thread_id();
+void lock();
+void unlock();
+
+}  // namespace clshutdown::model

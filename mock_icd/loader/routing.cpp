@@ -1,0 +1,97 @@
+#include "loader/routing.hpp"
+
+namespace clshutdown::model {
+namespace {
+
+using enum LoaderFault;
+
+Dispatch routes;
+
+cl_int CL_API_CALL loader_info(cl_uint name, size_t capacity, void* out, size_t* size) {
+  const InfoRequest request{capacity, out, size};
+  switch (name) {
+    case 1: return request.text("OpenCL 3.1");
+    case loader_info_version: return request.text(CLSHUTDOWN_VERSION);
+    case loader_info_name: return request.text("clshutdown model loader");
+    case 4: return request.text("clshutdown");
+    default: return CL_INVALID_VALUE;
+  }
+}
+
+}  // namespace
+
+// Dispatch data is compared and never followed: a second loader may have replaced it and since gone.
+const Dispatch* table_of(const void* object) {
+  const IcdObject& icd = icd_object(object);
+  if (!icd.dispatch->tagged(Entry::clGetPlatformIDs)) return icd.dispatch;
+  const Platform* found = nullptr;
+  for (const Platform* platform = state.platforms; platform; platform = platform->next) {
+    if (platform->tags != icd.dispatch) continue;
+    if (!found || icd.dispatch_data == platform ||
+        icd.dispatch_data == icd_object(platform->id).dispatch_data)
+      found = platform;
+    if (icd.dispatch_data == platform) break;
+  }
+  // Some drivers give each kind of object a table of its own.
+  for (const Platform* platform = state.platforms; platform && !found; platform = platform->next)
+    if (platform->tags &&
+        (icd.dispatch_data == platform || icd.dispatch_data == icd_object(platform->id).dispatch_data))
+      found = platform;
+  if (faulty(trusts_dispatch_data) || (faulty(ignores_refused_set) && found && !found->data_accepted))
+    return static_cast<const Dispatch*>(icd.dispatch_data);
+  return found ? &found->table : nullptr;
+}
+
+cl_int list_platforms(cl_uint capacity, cl_platform_id* out, cl_uint* count) {
+  if ((out && capacity == 0) || (!out && !count)) return CL_INVALID_VALUE;
+  cl_uint found = 0;
+  for (const Platform* platform = state.platforms; platform; platform = platform->next, ++found)
+    if (out && found < capacity) out[found] = platform->id;
+  if (count) *count = found;
+  return found != 0 ? CL_SUCCESS : platform_not_found;
+}
+
+bool is_hidden(const char* name) {
+  return !name || (std::strncmp(name, "clIcd", 5) == 0 && !faulty(hands_out_icd_functions));
+}
+
+void* extension_function(const char* name) {
+  if (is_hidden(name)) return nullptr;
+  if (same(name, "clGetICDLoaderInfoOCLICD")) return reinterpret_cast<void*>(loader_info);
+  const size_t length = std::strlen(name);
+  for (const Platform* platform = state.platforms; platform; platform = platform->next) {
+    const size_t suffix = std::strlen(platform->suffix);
+    if (suffix != 0 && suffix <= length && same(name + length - suffix, platform->suffix))
+      return platform->driver->look_up(name);
+  }
+  return nullptr;
+}
+
+const void* context_owner(const cl_context_properties* properties) {
+  for (; properties && properties[0] != 0; properties += 2)
+    if (properties[0] == CL_CONTEXT_PLATFORM) return reinterpret_cast<const void*>(properties[1]);
+  return state.platforms ? state.platforms->id : nullptr;
+}
+
+const Dispatch& routing_table() {
+#define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments) \
+  routes.set<Entry::name>(Route<Entry::name>::to_driver);
+#include "entry_points.inc"
+  return routes;
+}
+
+void fill_icd2_table(Platform& platform, IcdGetFunction get_function) {
+  if (!faulty(calls_missing_entries)) {
+#define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments) \
+  platform.table.set<Entry::name>(Route<Entry::name>::missing);
+#include "entry_points.inc"
+  }
+  const auto fetch = [&](const EntryInfo& info) {
+    if (void* function = get_function(platform.id, info.name))
+      platform.table.slots[ordinal(info.entry)] = function;
+  };
+  for (const EntryInfo& info : exported_entries) fetch(info);
+  fetch(*find_entry(ordinal(Entry::clRetainDeviceEXT)));
+}
+
+}  // namespace clshutdown::model

@@ -1,0 +1,49 @@
+#include <fcntl.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "mischief/mischief.hpp"
+#include "protocol/probe.hpp"
+
+namespace clshutdown::mischief {
+namespace {
+
+void start(void* (*body)(void*)) {
+  pthread_t thread{};
+  pthread_create(&thread, nullptr, body, nullptr);
+  probe::await(probe::Gate::driver_thread_waiting);
+}
+
+void* wait_for_ever(void* /*unused*/) {
+  probe::open_gate(probe::Gate::driver_thread_waiting);
+  probe::await(probe::Gate::never);
+  return nullptr;
+}
+
+}  // namespace
+
+void leave_thread() { start(wait_for_ever); }
+void leave_signal_handler() {
+  std::signal(SIGUSR2, [](int) {});
+}
+void leave_exit_handler() {
+  on_exit([](int, void*) {}, nullptr);
+}
+void leak_handle() { open("/dev/null", O_RDONLY | O_CLOEXEC); }
+void reset_sigpipe() { std::signal(SIGPIPE, SIG_DFL); }
+unsigned long process_id() { return static_cast<unsigned long>(getpid()); }
+
+void leave_thread_exit_handler() {
+  pthread_key_t key{};
+  pthread_key_create(&key, [](void*) {});
+}
+
+void crash_a_worker_quietly() {
+  std::signal(SIGSEGV, [](int) { wait_for_ever(nullptr); });
+  start([](void*) -> void* { crash(); });
+}
+
+}  // namespace clshutdown::mischief
