@@ -90,3 +90,18 @@ function(clshutdown_exports target)
     target_link_options(clshutdown_${target} PRIVATE LINKER:-Bsymbolic)
   endif()
 endfunction()
+
+# A folder of the current source folder that the program reads at run time. It is copied afresh into the
+# build tree whenever a file in it changes, comes or goes.
+function(clshutdown_data folder)
+  set(source "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${source}/*")
+  list(FILTER files EXCLUDE REGEX "__pycache__")
+  file(CONFIGURE OUTPUT ${folder}.list CONTENT "${files}")
+  add_custom_command(OUTPUT ${folder}.copied DEPENDS ${files} "${CMAKE_CURRENT_BINARY_DIR}/${folder}.list"
+    COMMAND ${CMAKE_COMMAND} -E rm -rf "${CLSHUTDOWN_DATA_DIR}/${folder}"
+    COMMAND ${CMAKE_COMMAND} -E copy_directory "${source}" "${CLSHUTDOWN_DATA_DIR}/${folder}"
+    COMMAND ${CMAKE_COMMAND} -E touch ${folder}.copied VERBATIM)
+  add_custom_target(clshutdown_${folder} DEPENDS ${folder}.copied)
+  add_dependencies(clshutdown clshutdown_${folder})
+endfunction()

@@ -1,0 +1,58 @@
+// The commands. Each returns its exit status, or throws InputError or SubjectError.
+#pragma once
+
+#include "engine/subject.hpp"
+#include "results/results.hpp"
+
+namespace clshutdown {
+
+// Every option of every command. A command reads those that it declares.
+struct Options {
+  SubjectOptions subject;
+  std::vector<std::string> patterns;
+  std::vector<std::string> scenarios;
+  std::vector<std::string> folders;
+  std::string name;  // a rule or a case
+  std::string out;
+  std::string baseline;
+  std::string shard = "1/1";
+  std::string debugger;
+  unsigned jobs = os::processors();
+  unsigned repeat = 1;
+  std::size_t cases = 0;
+  std::uint64_t seed = 1;
+  bool strict = false;
+  bool verbose = false;
+  bool exhaustive = false;
+  bool layers = false;
+  bool markdown = false;
+};
+
+// run.cpp
+std::vector<Case> known_cases(const Options& options);
+std::vector<Case> chosen_cases(const Options& options);
+int run_command(const Options& options);
+int judge_command(const Options& options);
+// Runs `work`, and stores and summarises what it has put into `results` even if it is cut short.
+class Console;
+class RunFolder;
+int conclude(Results& results, RunFolder& folder, Console& console, const std::function<void()>& work);
+
+// explore.cpp
+int explore_command(const Options& options);
+
+// catalogue.cpp
+int list_command(const Options& options);
+int faults_command(const Options& options);
+int explain_command(const Options& options);
+
+// stored.cpp
+int baseline_command(const Options& options);
+int diff_command(const Options& options);
+// `arguments` begin with "report" or "repro".
+int python_command(const std::vector<std::string>& arguments);
+
+// debug.cpp
+int debug_command(const Options& options);
+
+}  // namespace clshutdown

@@ -1,0 +1,80 @@
+#include "cli/console.hpp"
+
+#include <cstdio>
+
+#include "results/explanation.hpp"
+
+namespace clshutdown {
+namespace {
+
+constexpr const char* clear_line = "\r\x1b[K";
+
+std::string with_colour(const std::string& text) {
+  std::string result;
+  for (const std::string& line : lines_of(text)) {
+    const std::string label = line.substr(0, line.find(' '));
+    const char* colour = label == "FAIL" || label == "GONE" || label == "ERROR" ? "31"
+                         : label == "WARN" || label == "INCONCLUSIVE"           ? "33"
+                                                                                : nullptr;
+    result +=
+        colour ? compose("\x1b[1;{}m{}\x1b[0m{}\n", colour, label, line.substr(label.size())) : line + '\n';
+  }
+  return result;
+}
+
+// The default run lists what needs attention. With --verbose every case has a line.
+std::string short_form(const Row& row, bool verbose) {
+  const bool needs_attention = !row.reason.empty() && row.verdict != Verdict::skip;
+  if (!verbose && !needs_attention) return "";
+  const bool is_note =
+      needs_attention && row.verdict != Verdict::inconclusive && row.verdict != Verdict::error;
+  std::string text = compose("{} {}{}{}\n", is_note ? "NOTE" : label_of(row.verdict), row.id,
+                             row.reason.empty() ? "" : ": ", row.reason);
+  if (!verbose) return text;
+  for (const Finding& finding : row.findings)
+    if (finding.declared || !finding.known.empty())
+      text +=
+          compose("  {}  {}: {}\n", finding.declared ? "declared" : "known", finding.rule, finding.message);
+  for (const auto& [name, value] : row.observations) text += compose("  {}: {}\n", name, value);
+  return text;
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+Console::Console(const Results& of, bool every_case)
+    : verbose(every_case), coloured(terminal && os::environment()["NO_COLOR"].empty()) {
+  write(compose("Judging {}\n", describe_subject(of)));
+}
+
+void Console::write(const std::string& text) {
+  if (text.empty()) return;
+  const std::lock_guard lock(mutex);
+  print((terminal ? clear_line : "") + (coloured ? with_colour(text) : text));
+}
+
+void Console::show(const Row& row, const std::vector<Journal>& journals, const std::string& again) {
+  write(explain_findings(row, journals, again) + printable(short_form(row, verbose)));
+}
+
+void Console::show_progress(const std::string& text) {
+  const std::lock_guard lock(mutex);
+  if (terminal) print(clear_line + text.substr(0, 79));
+}
+
+void Console::close(const Results& results) {
+  std::map<std::string, std::size_t> skips;
+  for (const Row& row : results.rows)
+    if (row.verdict == Verdict::skip && !verbose) ++skips[row.reason];
+  for (const auto& [reason, count] : skips)
+    write(printable(compose("SKIP {}: {}\n", counted(count, "case"), reason)));
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
+  write(compose("{}, in {:.1f} s{}\n", summarise(results), elapsed.count(),
+                results.wine.empty() ? "" : " (under Wine)"));
+}
+
+}  // namespace clshutdown

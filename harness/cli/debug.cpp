@@ -1,0 +1,42 @@
+// Stages one case where it stays, and starts its child on this terminal.
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "engine/stage.hpp"
+#include "scenario/selection.hpp"
+
+namespace clshutdown {
+
+int debug_command(const Options& options) {
+  std::vector<Case> cases = select_cases(known_cases(options), {options.name}, os::system);
+  const auto exact =
+      std::find_if(cases.begin(), cases.end(), [&](const Case& one) { return one.id == options.name; });
+  if (exact == cases.end() && cases.size() > 1)
+    throw InputError(
+        compose("\"{}\" names {} cases; choose one, such as {}", options.name, cases.size(), cases[0].id));
+  SubjectOptions launched = options.subject;
+  launched.wrap = options.debugger;
+  const Subject subject = find_subject(launched);
+
+  Stage stage(subject);
+  Setup setup;
+  os::Command command = stage.prepare(exact == cases.end() ? cases[0] : *exact, setup);
+  // The session becomes a file, so that the child can be started again after this program has gone.
+  const Path session = stage.folder.path / "plan";
+  write_file(session, {reinterpret_cast<const char*>(stage.session.memory), offsetof(Session, records)});
+  std::filesystem::resize_file(session, sizeof(Session));
+  command.variables[session_variable] = utf8(session);
+  stage.folder.keep = true;
+
+  std::string text =
+      compose("The case is staged in {}, which stays until you delete it. To start it by hand:\n",
+              utf8(stage.folder.path));
+  Variables inherited = os::environment();
+  for (const auto& [name, value] : command.variables)
+    if (inherited[name] != value)
+      text += compose("  {} {}\n", os::system == System::on_linux ? "export" : "set",
+                      os::shell_word(compose("{}={}", name, value)));
+  print(text + compose("  {}\n", os::shell_word(command.words.back())));
+  return os::run_attached(command) == 0 ? nothing_failed : something_failed;
+}
+
+}  // namespace clshutdown

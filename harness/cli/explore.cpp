@@ -1,0 +1,4 @@
+#include "cli/commands.hpp"
+namespace clshutdown {
+int explore_command(const Options&) { throw InputError("not built"); }
+}  // namespace clshutdown

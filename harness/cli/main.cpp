@@ -1,0 +1,199 @@
+// The command line.
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+
+namespace clshutdown {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app.set_version_flag("--version", "clshutdown " CLSHUTDOWN_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer(
+        "Example: clshutdown run --loader build/libOpenCL.so --out results\n\n"
+        "Exit status: 0 nothing failed; 1 something failed; 2 bad arguments or input file;\n"
+        "125 the subject could not be tested, or nothing was judged.");
+    declare_running();
+    declare_describing();
+    declare_reading();
+  }
+
+  int carry_out(std::vector<std::string> words) {
+    // Python reads these two commands' options, and prints their help.
+    if (!words.empty() && (words[0] == "report" || words[0] == "repro")) return python_command(words);
+    if (!words.empty() && !words[0].starts_with('-') && !commands.contains(words[0])) {
+      std::vector<std::string> names;
+      for (const auto& entry : commands) names.push_back(entry.first);
+      throw unknown("command", words[0], names);
+    }
+    try {
+      app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+    } catch (const CLI::ParseError& error) {
+      return app.exit(error) == 0 ? nothing_failed : bad_input;
+    }
+    if (app.get_subcommands().empty()) return std::fputs(app.help().c_str(), stderr), bad_input;
+    return commands.at(app.get_subcommands()[0]->get_name())(options);
+  }
+
+ private:
+  using Function = int (*)(const Options&);
+
+  CLI::App& command(const std::string& name, Function function, const std::string& does,
+                    const std::string& example) {
+    commands[name] = function;
+    return *app.add_subcommand(name, does)->footer("Example: clshutdown " + example);
+  }
+
+  // An empty value, as an unset shell variable gives, must not quietly mean the default.
+  CLI::Option* text(CLI::App& to, const std::string& name, std::string& value, const std::string& type,
+                    const std::string& help) {
+    return to.add_option(name, value, help)->type_name(type)->check([](const std::string& given) {
+      return given.empty() ? "the value is empty" : "";
+    });
+  }
+
+  void add_loader(CLI::App& to) {
+    text(to, "--loader", options.subject.loader, "PATH|model[:FAULT]", "The ICD loader");
+    to.add_option("--env", options.subject.variables, "A variable for each child; may be repeated")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+  }
+
+  void add_vendors(CLI::App& to) {
+    text(to, "--driver", options.subject.driver, "PATH|mock[:FAULT]",
+         "A vendor's driver, as a library or an .icd file");
+    text(to, "--layer", options.subject.layer, "PATH|mock[:FAULT]", "A vendor's layer");
+  }
+
+  void add_device(CLI::App& to) {
+    to.add_option("--platform", options.subject.platform, "Which of the driver's platforms, from 0")
+        ->check(CLI::Range(0, 7));
+    to.add_option("--device", options.subject.device, "Which of the platform's devices, from 0")
+        ->check(CLI::Range(0, 63));
+    to.add_flag("--assume-unloadable", options.subject.assume_unloadable,
+                "Unload a driver that does not claim it, and report what stands in the way");
+  }
+
+  void add_scenarios(CLI::App& to) {
+    to.add_option("--scenario", options.scenarios,
+                  "Scenario file, or folder of them, in place of the suite's; may be repeated")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+  }
+
+  void add_shard(CLI::App& to) {
+    text(to, "--shard", options.shard, "I/N", "Take the Ith of N disjoint shares, from 1");
+  }
+
+  void add_selection(CLI::App& to) {
+    to.add_option("PATTERN", options.patterns, "A case, scenario or family; * and ? are wildcards");
+    add_scenarios(to);
+    add_shard(to);
+  }
+
+  void add_verdicts(CLI::App& to) {
+    text(to, "--baseline", options.baseline, "FILE", "Known findings, which do not fail the run");
+    to.add_flag("--strict", options.strict, "Advisory findings fail too");
+    to.add_flag("-v,--verbose", options.verbose, "Show every case, with its observations");
+  }
+
+  void add_execution(CLI::App& to) {
+    text(to, "--out", options.out, "DIR", "Keep results.json and the journals here");
+    to.add_option("-j,--jobs", options.jobs, "Children at a time; the default is one for each processor")
+        ->check(CLI::Range(1, 256));
+    to.add_option("--timeout", options.subject.timeout, "Seconds for each child")
+        ->check(CLI::Range(0.01, 86400.0));
+    text(to, "--wrap", options.subject.wrap, "COMMAND",
+         "Start each child with this in front, such as \"valgrind -q\"");
+    add_verdicts(to);
+  }
+
+  void declare_running() {
+    CLI::App& run = command("run", run_command, "Run cases and judge them",
+                            "run exit 'unload.*' --loader build/libOpenCL.so --out results");
+    add_selection(run), add_loader(run), add_vendors(run), add_device(run), add_execution(run);
+    run.add_option("--repeat", options.repeat, "Run each case this often, and report rates")
+        ->check(CLI::Range(1, 100000));
+
+    CLI::App& explore = command("explore", explore_command, "Generate programs, and shrink those that fail",
+                                "explore --loader build/libOpenCL.so --cases 5000 --out found");
+    add_loader(explore), add_execution(explore), add_shard(explore);
+    explore.add_option("--cases", options.cases, "How many programs; the default is 2000")
+        ->check(CLI::Range(1, 100000000));
+    explore.add_option("--seed", options.seed, "The same seed gives the same programs")
+        ->check(CLI::NonNegativeNumber);
+    explore.add_flag("--exhaustive", options.exhaustive,
+                     "Every program of one library and one driver, in place of a search");
+
+    CLI::App& debug = command(
+        "debug", debug_command, "Start one case's child on this terminal, and keep its staging",
+        "debug double-init.two-copies/icd2/later-closed --loader build/libOpenCL.so --with 'gdb --args'");
+    debug.add_option("CASE", options.name)->required();
+    add_scenarios(debug), add_loader(debug), add_vendors(debug), add_device(debug);
+    text(debug, "--with", options.debugger, "COMMAND", "The debugger, such as \"gdb --args\"");
+  }
+
+  void declare_describing() {
+    CLI::App& list =
+        command("list", list_command, "List the cases that run would take", "list 'double-init.*'");
+    add_selection(list), add_loader(list), add_vendors(list);
+    command("faults", faults_command, "List the seeded faults", "faults")
+        .add_flag("--layers", options.layers, "Those for --layer");
+    CLI::App& explain =
+        command("explain", explain_command, "Show a rule or a case", "explain no-unload-during-exit");
+    auto& what = *explain.add_option_group("What to show");
+    what.require_option(1)->add_option("RULE|CASE", options.name);
+    what.add_flag("--markdown", options.markdown, "The whole catalogue, as a page");
+    add_scenarios(explain);
+  }
+
+  void declare_reading() {
+    const auto add_folders = [&](CLI::App& to, int count) {
+      to.add_option("DIR", options.folders, "A folder that --out named")->expected(count)->required();
+    };
+    CLI::App& judge =
+        command("judge", judge_command, "Judge stored journals again", "judge results --strict");
+    add_folders(judge, 1), add_verdicts(judge);
+    add_folders(
+        command("baseline", baseline_command, "Print a baseline for a run", "baseline results > known.toml"),
+        1);
+    add_folders(
+        command("diff", diff_command, "Show which verdicts and observations changed", "diff before after"),
+        2);
+    command("report", nullptr, "Merge runs into HTML, JUnit XML, Markdown or OpenCL-CTS JSON", "");
+    command("repro", nullptr, "Write a stand-alone reproducer for a case", "");
+  }
+
+  CLI::App app{"The conformance suite for how an OpenCL stack ends.", "clshutdown"};
+  Options options;
+  std::map<std::string, Function> commands;
+};
+
+int complain(const std::exception& error, ExitStatus status) {
+  std::fputs(printable(compose("clshutdown: {}\n", trimmed(error.what()))).c_str(), stderr);
+  return status;
+}
+
+}  // namespace
+}  // namespace clshutdown
+
+int main(int count, char** arguments) {
+  using namespace clshutdown;
+  try {
+    const std::vector<std::string> words = os::start_program(count, arguments);
+    const int status = CommandLine().carry_out({words.begin() + 1, words.end()});
+    if (std::ferror(stdout) != 0 && !os::interrupted())
+      throw std::runtime_error("cannot write to the standard output");
+    return status;
+  } catch (const Interrupted&) {
+    os::yield_to_interruption();
+  } catch (const InputError& error) {
+    return complain(error, bad_input);
+  } catch (const std::exception& error) {
+    return complain(error, not_tested);
+  }
+}

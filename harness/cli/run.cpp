@@ -1,0 +1,122 @@
+// The commands that give verdicts on scenarios: run and judge.
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "engine/engine.hpp"
+#include "engine/installation.hpp"
+#include "results/baseline.hpp"
+#include "results/run_folder.hpp"
+#include "scenario/selection.hpp"
+
+namespace clshutdown {
+namespace {
+
+// Only the journals that hold a finding are needed to explain a row.
+void add_run(Row& row, std::vector<Journal>& journals, Journal journal, bool strict) {
+  const std::size_t earlier = row.findings.size();
+  row.add(judge(journal, strict));
+  journals.push_back(row.findings.size() > earlier ? std::move(journal) : Journal{});
+}
+
+}  // namespace
+
+std::vector<Case> known_cases(const Options& options) {
+  std::vector<Path> paths(options.scenarios.size());
+  std::transform(options.scenarios.begin(), options.scenarios.end(), paths.begin(), to_path);
+  return load_cases(paths.empty() ? std::vector{data_folder("scenarios")} : paths, os::system);
+}
+
+std::vector<Case> chosen_cases(const Options& options) {
+  const Shard shard = parse_shard(options.shard);
+  std::vector<Case> cases =
+      select_cases(known_cases(options),
+                   options.patterns.empty() ? std::vector<std::string>{"*"} : options.patterns, os::system);
+  if (options.patterns.empty() && options.scenarios.empty()) {
+    const bool driver = !options.subject.driver.empty();
+    const bool layer = !options.subject.layer.empty();
+    std::erase_if(cases, [&](const Case& one) {
+      const Module vendors = one.vendors_module();
+      return !(is_driver(vendors) ? driver : is_layer(vendors) ? layer : !driver && !layer);
+    });
+  }
+  std::vector<Case> share;
+  for (std::size_t index = 0; index < cases.size(); ++index)
+    if (shard.holds(index)) share.push_back(std::move(cases[index]));
+  return share;
+}
+
+int conclude(Results& results, RunFolder& folder, Console& console, const std::function<void()>& work) {
+  std::exception_ptr trouble;
+  try {
+    work();
+  } catch (...) {
+    trouble = std::current_exception();
+  }
+  results.complete = results.complete && !trouble;
+  std::erase_if(results.rows, [](const Row& row) { return row.runs == 0; });
+  console.close(results);
+  folder.finish(results);
+  if (trouble) std::rethrow_exception(trouble);
+  return results.exit_status();
+}
+
+int run_command(const Options& options) {
+  const std::vector<Case> cases = chosen_cases(options);
+  const Baseline baseline = options.baseline.empty() ? Baseline() : Baseline(to_path(options.baseline));
+  os::catch_interruptions();
+  Engine engine(options.subject);
+  RunFolder folder(to_path(options.out));
+  Results results = results_for(engine.subject());
+  results.strict = options.strict;
+  results.shard = options.shard;
+  for (const std::string& file : options.scenarios)
+    results.arguments += " --scenario " + os::shell_word(file);
+  results.rows.resize(cases.size());
+
+  Console console(results, options.verbose);
+  std::atomic<std::size_t> done{0};
+  return conclude(results, folder, console, [&] {
+    in_parallel(cases.size(), options.jobs, [&](std::size_t index) {
+      Row row = row_for(cases[index]);
+      std::vector<Journal> journals;
+      while (row.runs < options.repeat) {
+        Journal journal = engine.run(cases[index]);
+        folder.keep_journal(journal, row);
+        add_run(row, journals, std::move(journal), options.strict);
+      }
+      baseline.apply(row);
+      console.show(row, journals, results.again(row));
+      console.show_progress(compose("[{}/{}] {}", ++done, cases.size(), row.id));
+      results.rows[index] = std::move(row);
+    });
+  });
+}
+
+int judge_command(const Options& options) {
+  const Path folder = to_path(options.folders.at(0));
+  const Baseline baseline = options.baseline.empty() ? Baseline() : Baseline(to_path(options.baseline));
+  Results results = read_results(folder);
+  results.strict = options.strict;
+  Console console(results, options.verbose);
+  for (Row& stored : results.rows) {
+    if (stored.journals.empty())
+      throw InputError(compose("{}: \"{}\" has no journal", utf8(folder), stored.id));
+    Row row;
+    row.id = stored.id;
+    std::vector<Journal> journals;
+    for (const std::string& name : stored.journals)
+      add_run(row, journals, load_journal(folder, name), options.strict);
+    baseline.apply(row);
+    const std::string file =
+        stored.scenario_file.empty()
+            ? ""
+            : " --scenario " + os::shell_word(utf8(folder / to_path(stored.scenario_file)));
+    console.show(row, journals, results.again(row) + file);
+    if (row.verdict != stored.verdict)
+      print(printable(compose("CHANGED {}: it was stored as {}\n", row.id, name_of(stored.verdict))));
+    stored = std::move(row);
+  }
+  console.close(results);
+  return results.exit_status();
+}
+
+}  // namespace clshutdown

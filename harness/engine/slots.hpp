@@ -1,0 +1,35 @@
+// Gives a prebuilt client real link edges, by writing file names over those of the stand-ins that it was
+// linked against. docs/architecture.md explains the slots.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "text/files.hpp"
+
+namespace clshutdown {
+
+inline constexpr std::size_t probe_slot = 0;
+inline constexpr std::size_t loader_slot = 6;
+using Slots = std::array<std::string, loader_slot + 1>;
+
+// A copy of a client that can be linked again and again.
+class Relinkable {
+ public:
+  Relinkable(const Path& original, Path copy);
+  void link(const Slots& files);
+
+  const Path path;
+
+ private:
+  struct Place {
+    std::size_t slot;
+    std::size_t offset;
+    std::size_t room;
+    bool is_symbol;  // Windows imports a function from each slot
+  };
+  std::vector<Place> places;
+  Slots linked;
+};
+
+}  // namespace clshutdown

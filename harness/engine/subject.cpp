@@ -1,0 +1,140 @@
+#include "engine/subject.hpp"
+
+#include "engine/installation.hpp"
+#include "text/compose.hpp"
+
+namespace clshutdown {
+namespace {
+
+// The fault that "KIND:FAULT" names, none for plain "KIND", and nothing if `given` is a path.
+template <class Id, std::size_t count>
+std::optional<Id> built_in(const std::string& given, const std::string& kind,
+                           const std::array<SeededFault<Id>, count>& faults) {
+  if (given == kind) return Id::none;
+  if (!given.starts_with(kind + ":")) return std::nullopt;
+  std::vector<std::string> names;
+  for (const auto& fault : faults) {
+    names.push_back(compose("{}:{}", kind, fault.name));
+    if (names.back() != given) continue;
+    if (!includes(fault.systems, os::system))
+      throw InputError(compose("{} does not exist on {}", given, name_of(os::system)));
+    return fault.id;
+  }
+  throw unknown("seeded fault", given, names);
+}
+
+std::string read_subject(const Path& path) {
+  try {
+    return read_file(path, largest_library_mebibytes);
+  } catch (const InputError& error) {
+    throw SubjectError(error.what());
+  }
+}
+
+void examine(Part& part, const Path& given, Subject& subject) {
+  const std::string content = read_subject(given);
+  part.path = std::filesystem::absolute(given).make_preferred();
+  part.hash = compose("xxh64:{:016x}", hash_of(content));
+  if (utf8(part.path).size() >= max_path)
+    throw SubjectError(
+        compose("{}: the path is longer than the limit of {} bytes", utf8(given), max_path - 1));
+  subject.variables.merge(os::examine_library(given, content).variables);
+}
+
+void find_driver(Subject& subject) {
+  Path path = to_path(subject.driver.name);
+  if (path.extension() == ".icd") {
+    read_subject(path);
+    const std::vector<std::string> lines = lines_of(trimmed(read_text(path, 1)));
+    if (lines.empty()) throw SubjectError(compose("{}: the file names no library", subject.driver.name));
+    path = to_path(trimmed(lines[0]));
+    // The system looks a bare name up, as it would for a loader. The first child says what it found.
+    if (!path.has_parent_path()) {
+      subject.driver.path = path;
+      return;
+    }
+  }
+  examine(subject.driver, path, subject);
+}
+
+// Words, which single or double quotes may hold together. Nothing else is special.
+std::vector<std::string> launcher_words(const std::string& text) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (const char letter : text) {
+    const bool is_gap = quote == 0 && (letter == ' ' || letter == '\t');
+    if (!is_gap && !in_word) words.emplace_back();
+    in_word = !is_gap;
+    if (quote == 0 ? letter == '"' || letter == '\'' : letter == quote)
+      quote = quote == 0 ? letter : '\0';
+    else if (in_word)
+      words.back() += letter;
+  }
+  if (quote != 0) throw InputError(compose("a quotation is not closed in: {}", text));
+  return words;
+}
+
+void set_variables(Subject& subject) {
+  Variables inherited = os::environment();
+  std::erase_if(inherited, [](const auto& variable) {
+    const std::string& name = variable.first;
+    return name.starts_with("OCL_ICD_") || name.starts_with("OPENCL_") || name.starts_with("CLSHUTDOWN_") ||
+           name == "LD_PRELOAD" || name == "LD_AUDIT";
+  });
+  subject.variables.merge(inherited);
+  for (const std::string& setting : subject.options.variables) {
+    const std::size_t equals = setting.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw InputError(compose("--env takes NAME=VALUE, not \"{}\"", setting));
+    subject.variables[setting.substr(0, equals)] = setting.substr(equals + 1);
+  }
+}
+
+}  // namespace
+
+std::string SubjectOptions::as_arguments() const {
+  std::string text;
+  const auto add = [&](const char* option, const std::string& value, bool is_given) {
+    if (is_given) text += compose(" {} {}", option, os::shell_word(value));
+  };
+  add("--loader", loader, !loader.empty());
+  add("--driver", driver, !driver.empty());
+  add("--layer", layer, !layer.empty());
+  for (const std::string& setting : variables) add("--env", setting, true);
+  add("--wrap", wrap, !wrap.empty());
+  add("--platform", std::to_string(platform), platform != 0);
+  add("--device", std::to_string(device), device != 0);
+  add("--timeout", compose("{}", timeout), timeout != 0);
+  return text + (assume_unloadable ? " --assume-unloadable" : "");
+}
+
+double Subject::time_limit(const Case& of) const {
+  if (options.timeout != 0) return options.timeout;
+  if (!launcher.empty()) return 300;
+  const Module vendors = of.vendors_module();
+  if (vendors != Module::none && !(is_driver(vendors) ? driver : layer).path.empty()) return 30;
+  return os::system == System::on_linux ? 1 : 3;
+}
+
+Subject find_subject(const SubjectOptions& options) {
+  Subject subject{options, {options.loader}, {options.driver}, {options.layer}};
+  if (options.loader.empty())
+    subject.loader.name = options.driver.empty() && options.layer.empty() ? default_loader() : "model";
+  subject.launcher = launcher_words(options.wrap);
+  const auto loader_fault = built_in(subject.loader.name, "model", loader_faults);
+  const auto driver_fault = built_in(options.driver.empty() ? "mock" : options.driver, "mock", driver_faults);
+  const auto layer_fault = built_in(options.layer.empty() ? "mock" : options.layer, "mock", layer_faults);
+  subject.driver_fault = static_cast<std::uint8_t>(driver_fault.value_or(DriverFault::none));
+  subject.layer_fault = static_cast<std::uint8_t>(layer_fault.value_or(LayerFault::none));
+  examine(subject.loader, loader_fault ? built_library("model-loader") : to_path(subject.loader.name),
+          subject);
+  if (!driver_fault) find_driver(subject);
+  if (!layer_fault) examine(subject.layer, to_path(options.layer), subject);
+  set_variables(subject);
+  if (loader_fault && loader_fault != LoaderFault::none)
+    subject.variables[model_fault_variable] = subject.loader.name.substr(subject.loader.name.find(':') + 1);
+  return subject;
+}
+
+}  // namespace clshutdown

@@ -1,0 +1,30 @@
+// A subject's known findings. docs/formats.md describes the file.
+#pragma once
+
+#include "results/results.hpp"
+
+namespace clshutdown {
+
+class Baseline {
+ public:
+  Baseline() = default;
+  // Throws InputError.
+  explicit Baseline(const Path& file);
+
+  // Marks the row's known findings, and lists those that have gone.
+  void apply(Row& row) const;
+
+ private:
+  struct Known {
+    std::string rule;
+    std::string reason;
+    bool intermittent = false;
+  };
+  std::multimap<std::string, Known> by_id;
+  std::vector<std::pair<std::string, Known>> by_pattern;
+};
+
+// A baseline under which these results would not fail. Each finding's message stands in for its reason.
+std::string write_baseline(const Results& results);
+
+}  // namespace clshutdown

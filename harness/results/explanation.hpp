@@ -1,0 +1,19 @@
+// A result as a person reads it.
+#pragma once
+
+#include "results/results.hpp"
+
+namespace clshutdown {
+
+// "FAIL case: rule (level, blame)", then the message, the events around it, the basis and the command.
+// `journals` has one journal for each run of the row; a run without findings may be left empty.
+std::string explain_findings(const Row& row, const std::vector<Journal>& journals, const std::string& again);
+
+// "FAIL", "WARN" and so on.
+std::string label_of(Verdict verdict);
+// "ocl-icd 2.3.1 (libOpenCL.so.1), linux" and the like.
+std::string describe_subject(const Results& results);
+// "412 cases: 380 pass, 20 skip, 12 fail (12 known)".
+std::string summarise(const Results& results);
+
+}  // namespace clshutdown

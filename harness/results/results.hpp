@@ -1,0 +1,61 @@
+// The results of a run, as results.json holds them. docs/formats.md describes the file.
+#pragma once
+
+#include "engine/subject.hpp"
+#include "rules/judge.hpp"
+
+namespace clshutdown {
+
+struct Row : Judgement {
+  std::string id;
+  std::string summary;
+  std::vector<std::string> origins;
+  std::size_t runs = 0;
+  std::size_t worst_runs = 0;         // how many of them had the row's verdict
+  std::size_t shown = 0;              // one of those
+  std::vector<std::string> journals;  // by run, relative to the results' folder
+  std::string scenario_file;          // of a group that the explorer found
+  std::size_t occurrences = 0;        // likewise: how many programs fell into it
+  std::vector<std::string> gone;      // rules that the baseline lists for it and that it no longer breaks
+
+  // Counts one more run in. The worst verdict stands, and a finding stays once any run has had it.
+  void add(Judgement run);
+  bool fails_the_run(bool strict) const;
+};
+
+Row row_for(const Case& definition);
+
+struct Exploration {
+  std::uint64_t seed = 0;
+  std::size_t cases = 0;
+  std::size_t judged = 0;
+  std::size_t orders = 0;
+};
+
+struct Results {
+  Part loader;
+  Part driver;
+  Part layer;
+  System system = System::on_linux;
+  std::size_t bits = 8 * sizeof(void*);
+  std::string wine;       // its version, or empty
+  std::string arguments;  // that choose this subject again
+  std::string shard = "1/1";
+  bool strict = false;
+  bool complete = true;
+  std::optional<Exploration> exploration;
+  std::vector<Row> rows;
+
+  std::string again(const Row& row) const;
+  ExitStatus exit_status() const;
+};
+
+Results results_for(const Subject& subject);
+
+inline constexpr std::size_t largest_results_mebibytes = 256;
+
+std::string write_results(const Results& results);
+// From a run's folder. Throws InputError.
+Results read_results(const Path& folder);
+
+}  // namespace clshutdown

@@ -1,0 +1,28 @@
+#include "rules/rule.hpp"
+
+namespace clshutdown {
+
+const Rules& all_rules() {
+  static const Rules rules = [] {
+    Rules all;
+    for (const Rules& part :
+         {crash_rules(), unloading_rules(), call_rules(), layer_rules(), discovery_rules(), vendor_rules()})
+      all.insert(all.end(), part.begin(), part.end());
+    return all;
+  }();
+  return rules;
+}
+
+const Rule* find_rule(std::string_view id) {
+  for (const Rule& rule : all_rules())
+    if (rule.id == id) return &rule;
+  return nullptr;
+}
+
+std::vector<std::string> rule_ids() {
+  std::vector<std::string> ids;
+  for (const Rule& rule : all_rules()) ids.emplace_back(rule.id);
+  return ids;
+}
+
+}  // namespace clshutdown

@@ -1,0 +1,37 @@
+// From a journal to a verdict.
+#pragma once
+
+#include "rules/rule.hpp"
+
+namespace clshutdown {
+
+// From best to worst, which is how the runs of a repeated case are merged.
+enum class Verdict : std::uint8_t { pass, skip, inconclusive, warn, error, fail };
+constexpr const char* spellings(Verdict /*tag*/) { return "pass skip inconclusive warn error fail"; }
+
+struct Finding {
+  std::string rule;
+  Level level = Level::safety;
+  Blame blame = Blame::loader;
+  std::string message;
+  std::size_t event = 0;  // the offending event's place in the journal
+  std::size_t run = 0;    // which of a repeated case's journals that is
+  bool declared = false;  // the scenario's client does this on purpose
+  std::string known;      // the baseline's reason, if it lists this finding
+
+  bool fails(bool strict) const { return !declared && (strict || level != Level::advisory); }
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::error;
+  std::string reason;  // for a skip, an inconclusive case or an error; otherwise what had to be contained
+  std::vector<Finding> findings;
+  Variables observations;
+};
+
+// With `strict`, an advisory finding fails.
+Judgement judge(const Journal& journal, bool strict = false);
+
+Variables observe(const History& history);
+
+}  // namespace clshutdown

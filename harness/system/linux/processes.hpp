@@ -1,0 +1,27 @@
+// Looks at a child from outside, through /proc.
+#pragma once
+
+#include <sys/types.h>
+
+#include "system/system.hpp"
+
+namespace clshutdown::os {
+
+inline constexpr int session_descriptor = 3;
+// Every process that descends from one child inherits this variable, with a value of that child's own.
+inline constexpr const char* family_variable = "CLSHUTDOWN_FAMILY";
+
+struct Activity {
+  bool runnable = false;  // some thread runs, or waits for a processor or a disk
+  double processor_seconds = 0;
+};
+// Of the process and its descendants.
+Activity activity_of(pid_t process);
+
+// Has each thread of the process and its descendants write its stack into the journal.
+void collect_stacks(pid_t process, const Session& session);
+
+// Kills the orphans of one family, which the system has handed to this process. Returns how many were alive.
+std::uint32_t end_orphans(const std::string& family);
+
+}  // namespace clshutdown::os

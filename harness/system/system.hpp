@@ -1,0 +1,90 @@
+// Everything that the harness needs from the operating system. linux/ and windows/ each supply all of it.
+#pragma once
+
+#include <memory>
+
+#include "protocol/session.hpp"
+#include "scenario/case.hpp"
+#include "text/files.hpp"
+
+namespace clshutdown {
+
+// How a child ended.
+struct Ending {
+  enum class How : std::uint8_t { exited, signalled, hung, not_started };
+  How how = How::not_started;
+  std::uint32_t status = 0;  // the exit status or the signal
+  std::string output;        // the start of what it printed, or why it did not start
+  bool output_flooded = false;
+  bool journal_flooded = false;
+  std::uint32_t strays = 0;  // processes that outlived it and were killed
+
+  bool operator==(const Ending&) const = default;
+};
+constexpr const char* spellings(Ending::How /*tag*/) { return "exited signalled hung not-started"; }
+
+inline constexpr std::size_t most_output_kept = 65536;
+// A child that is still getting somewhere at its time limit is given up to this many times as long.
+inline constexpr int patience = 20;
+
+// Thrown out of a run when the user asks the program to stop.
+struct Interrupted {};
+
+namespace os {
+
+// environment.cpp
+extern const System system;
+extern const char* const library_suffix;
+extern const char* const executable_suffix;
+// Empty unless this is Wine.
+std::string wine_version();
+Path own_executable();
+Variables environment();
+// Prepares the terminal, and returns the arguments as UTF-8.
+std::vector<std::string> start_program(int count, char** arguments);
+bool output_is_terminal();
+unsigned processors();
+// Only this user can enter it.
+Path make_private_folder(const Path& parent);
+// One word of a command line, as this system's shell reads it.
+std::string shell_word(const std::string& word);
+
+// interruption.cpp
+void catch_interruptions();
+bool interrupted();
+// Ends the program as the interruption would have.
+[[noreturn]] void yield_to_interruption();
+
+// image.cpp
+struct Image {
+  std::uint64_t fingerprint = 0;  // as the probe reports it for this file
+  Variables variables;            // that a child needs in order to load it
+};
+// Throws SubjectError unless `content` is a shared library that this program's children can load.
+Image examine_library(const Path& path, const std::string& content);
+
+// shared_session.cpp
+class SharedSession {
+ public:
+  explicit SharedSession(const Path& folder);
+  ~SharedSession();
+  SharedSession(const SharedSession&) = delete;
+  SharedSession& operator=(const SharedSession&) = delete;
+
+  Session* memory = nullptr;
+  std::string path;  // by which a child opens it
+  std::intptr_t handle = 0;
+};
+
+// child.cpp
+struct Command {
+  std::vector<std::string> words;
+  Variables variables;  // the whole environment
+};
+// Runs the command to its end or its time limit, and then ends every process that it started.
+Ending run_child(const Command& command, const SharedSession& session, double seconds);
+// Runs a program on this one's terminal and returns its status. Throws if it cannot be started.
+int run_attached(const Command& command);
+
+}  // namespace os
+}  // namespace clshutdown

@@ -1,0 +1,153 @@
+#include <chrono>
+
+#include "system/windows/win32.hpp"
+#include "text/compose.hpp"
+
+namespace clshutdown::os {
+namespace {
+
+// Returns false, with the last error set, if the program could not be started.
+bool start(const Command& command, DWORD flags, STARTUPINFOW& startup, PROCESS_INFORMATION& started) {
+  std::vector<std::string> words(command.words.size());
+  std::transform(command.words.begin(), command.words.end(), words.begin(), shell_word);
+  std::string block;
+  for (const auto& [name, value] : command.variables) block.append(name).append("=").append(value) += '\0';
+  return CreateProcessW(nullptr, widen(join(words, " ")).data(), nullptr, nullptr, TRUE,
+                        flags | CREATE_UNICODE_ENVIRONMENT, widen(block + '\0').data(), nullptr, &startup,
+                        &started) != 0;
+}
+
+// The child inherits `output` and no other handle, such as the pipe of a child that starts beside it.
+bool start_suspended(const Command& command, HANDLE output, PROCESS_INFORMATION& started) {
+  SIZE_T size = 0;
+  InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
+  std::vector<char> attributes(size);
+  STARTUPINFOEXW startup{};
+  startup.lpAttributeList = reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(attributes.data());
+  InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size);
+  UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, &output,
+                            sizeof output, nullptr, nullptr);
+  SetHandleInformation(output, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+  startup.StartupInfo.cb = sizeof startup;
+  startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
+  startup.StartupInfo.hStdOutput = startup.StartupInfo.hStdError = output;
+  const bool done = start(command, CREATE_SUSPENDED | DETACHED_PROCESS | EXTENDED_STARTUPINFO_PRESENT,
+                          startup.StartupInfo, started);
+  const DWORD error = GetLastError();
+  DeleteProcThreadAttributeList(startup.lpAttributeList);
+  SetLastError(error);
+  return done;
+}
+
+// Closing the job, also by the death of this process, ends everything in it.
+HANDLE make_job() {
+  HANDLE job = CreateJobObjectW(nullptr, nullptr);
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+  limits.BasicLimitInformation.LimitFlags =
+      JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+  if (!job || !SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits))
+    throw failure("cannot make a job object");
+  return job;
+}
+
+void drain(HANDLE pipe, Ending& ending) {
+  DWORD length = 0;
+  if (!PeekNamedPipe(pipe, nullptr, 0, nullptr, &length, nullptr) || length == 0) return;
+  std::string block(length, '\0');
+  if (!ReadFile(pipe, block.data(), length, &length, nullptr)) return;
+  const std::size_t kept = std::min<std::size_t>(length, most_output_kept - ending.output.size());
+  ending.output.append(block, 0, kept);
+  ending.output_flooded = ending.output_flooded || kept < length;
+}
+
+// Windows does not say whether a thread wants a processor. So past its limit a child has hung if it has had
+// that much processor time, or has begun and then neither computed nor written an event for half as long.
+class HangWatch {
+ public:
+  HangWatch(HANDLE process, const Session& shared, double seconds)
+      : child(process), session(shared), limit(seconds) {}
+
+  bool has_hung() {
+    const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+    if (elapsed < limit / 2) return false;
+    FILETIME times[4] = {};
+    GetProcessTimes(child, &times[0], &times[1], &times[2], &times[3]);
+    const auto seconds = [](FILETIME time) {
+      return (time.dwHighDateTime * 4294967296.0 + time.dwLowDateTime) * 1e-7;
+    };
+    const std::pair now{seconds(times[2]) + seconds(times[3]), session.reserved.load()};
+    if (now != progress || now.second == 0) progressed_at = elapsed;
+    progress = now;
+    return elapsed >= limit &&
+           (elapsed - progressed_at >= limit / 2 || now.first >= limit || elapsed >= limit * patience);
+  }
+
+ private:
+  HANDLE child;
+  const Session& session;
+  double limit;
+  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+  std::pair<double, std::uint32_t> progress;
+  double progressed_at = 0;
+};
+
+}  // namespace
+
+Ending run_child(const Command& command, const SharedSession& session, double seconds) {
+  const Handle job{make_job()};
+  Handle output;
+  PROCESS_INFORMATION started{};
+  {
+    Handle input;
+    if (!CreatePipe(&output.value, &input.value, nullptr, 1U << 20U)) throw failure("cannot make a pipe");
+    if (!start_suspended(command, input.value, started))
+      return {.output = failure("cannot start " + command.words[0]).what()};
+  }
+  const Handle process{started.hProcess};
+  const Handle thread{started.hThread};
+  if (!AssignProcessToJobObject(job.value, process.value)) {
+    Ending refused{.output = failure("cannot put the child in a job object").what()};
+    TerminateProcess(process.value, fixture_failure_status);
+    return refused;
+  }
+  ResumeThread(thread.value);
+
+  Ending ending;
+  HangWatch watch(process.value, *session.memory, seconds);
+  bool hung = false;
+  while (WaitForSingleObject(process.value, 50) == WAIT_TIMEOUT && !interrupted() &&
+         !(hung = watch.has_hung()))
+    drain(output.value, ending);
+  if (hung) collect_stacks(process.value, *session.memory);
+
+  // Room for one id is enough, since only the count is wanted. The child itself may still be counted.
+  JOBOBJECT_BASIC_PROCESS_ID_LIST left{};
+  QueryInformationJobObject(job.value, JobObjectBasicProcessIdList, &left, sizeof left, nullptr);
+  const bool counts_child =
+      left.NumberOfProcessIdsInList != 0 && left.ProcessIdList[0] == started.dwProcessId;
+  ending.strays = left.NumberOfAssignedProcesses - (counts_child ? 1 : 0);
+  TerminateJobObject(job.value, fixture_failure_status);
+  WaitForSingleObject(process.value, INFINITE);
+  if (interrupted()) throw Interrupted{};
+  drain(output.value, ending);
+  DWORD status = 0;
+  if (!hung) GetExitCodeProcess(process.value, &status);
+  ending.how = hung ? Ending::How::hung : Ending::How::exited;
+  ending.status = status;
+  return ending;
+}
+
+int run_attached(const Command& command) {
+  STARTUPINFOW startup{};
+  startup.cb = sizeof startup;
+  PROCESS_INFORMATION started{};
+  if (!start(command, 0, startup, started)) throw failure("cannot start " + command.words[0]);
+  const Handle process{started.hProcess};
+  const Handle thread{started.hThread};
+  DWORD status = 0;
+  WaitForSingleObject(process.value, INFINITE);
+  GetExitCodeProcess(process.value, &status);
+  return static_cast<int>(status);
+}
+
+}  // namespace clshutdown::os

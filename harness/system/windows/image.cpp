@@ -1,0 +1,55 @@
+#include <cstring>
+
+#include "system/windows/win32.hpp"
+#include "text/compose.hpp"
+
+namespace clshutdown::os {
+namespace {
+
+std::string architecture(WORD machine) {
+  switch (machine) {
+    case IMAGE_FILE_MACHINE_AMD64: return "x86-64";
+    case IMAGE_FILE_MACHINE_I386: return "32-bit x86";
+    case IMAGE_FILE_MACHINE_ARM64: return "AArch64";
+    default: return compose("machine {:#x}", machine);
+  }
+}
+
+WORD own_machine() {
+  const auto* start = reinterpret_cast<const char*>(GetModuleHandleW(nullptr));
+  return reinterpret_cast<const IMAGE_NT_HEADERS*>(start +
+                                                   reinterpret_cast<const IMAGE_DOS_HEADER*>(start)->e_lfanew)
+      ->FileHeader.Machine;
+}
+
+}  // namespace
+
+Image examine_library(const Path& path, const std::string& content) {
+  const auto refusal = [&](const std::string& why) {
+    return SubjectError(compose("{}: {}", utf8(path), why));
+  };
+  if (content.starts_with("\177ELF"))
+    throw refusal("this is a Linux library; judge it with the Linux clshutdown");
+  IMAGE_DOS_HEADER start{};
+  IMAGE_NT_HEADERS headers{};
+  if (!content.starts_with("MZ") || content.size() < sizeof start + sizeof headers)
+    throw refusal("this is not a DLL");
+  std::memcpy(&start, content.data(), sizeof start);
+  const auto offset = static_cast<std::size_t>(start.e_lfanew);
+  if (offset <= content.size() - sizeof headers)
+    std::memcpy(&headers, content.data() + offset, sizeof headers);
+  if (headers.Signature != IMAGE_NT_SIGNATURE || (headers.FileHeader.Characteristics & IMAGE_FILE_DLL) == 0)
+    throw refusal("this is not a DLL");
+  if (const std::string_view mark = content.c_str() + sizeof start;
+      mark == "Wine builtin DLL" || mark == "Wine placeholder DLL")
+    throw refusal(
+        "this is one of Wine's own DLLs. Its opencl.dll passes calls to the Linux loader and is no ICD "
+        "loader");
+  if (headers.FileHeader.Machine != own_machine())
+    throw refusal(compose("wrong architecture: it is built for {}, and this clshutdown for {}",
+                          architecture(headers.FileHeader.Machine), architecture(own_machine())));
+  return {image_fingerprint(headers.FileHeader.TimeDateStamp, headers.OptionalHeader.CheckSum,
+                            headers.OptionalHeader.SizeOfImage, headers.OptionalHeader.AddressOfEntryPoint)};
+}
+
+}  // namespace clshutdown::os

@@ -1,0 +1,25 @@
+// What the Windows files share.
+#pragma once
+
+#include <windows.h>
+
+#include "system/system.hpp"
+
+namespace clshutdown::os {
+
+struct Handle {
+  HANDLE value = nullptr;
+  ~Handle() {
+    if (value && value != INVALID_HANDLE_VALUE) CloseHandle(value);
+  }
+};
+
+std::wstring widen(const std::string& text);
+std::string narrow(std::wstring_view text);
+// For the last error.
+std::system_error failure(const std::string& what);
+
+// Appends the stack of each of the process's threads to its journal.
+void collect_stacks(HANDLE process, Session& session);
+
+}  // namespace clshutdown::os

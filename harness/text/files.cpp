@@ -1,0 +1,67 @@
+#include "text/files.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "text/compose.hpp"
+#include "text/errors.hpp"
+
+namespace clshutdown {
+
+Path to_path(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
+std::string utf8(const Path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
+std::string read_file(const Path& path, std::size_t most_mebibytes) {
+  const auto refusal = [&](const std::string& why) { return InputError(compose("{}: {}", utf8(path), why)); };
+  std::error_code error;
+  if (std::filesystem::is_directory(path, error)) throw refusal("this is a folder, not a file");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw refusal(std::generic_category().message(errno));
+  std::string content;
+  for (char block[65536]; file.read(block, sizeof block), file.gcount() > 0;) {
+    content.append(block, static_cast<std::size_t>(file.gcount()));
+    if (content.size() > most_mebibytes << 20U)
+      throw refusal(compose("the file is larger than the limit of {} MiB", most_mebibytes));
+  }
+  return content;
+}
+
+std::string read_text(const Path& path, std::size_t most_mebibytes) {
+  std::string text = read_file(path, most_mebibytes);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    throw InputError(compose("{}: the file is UTF-16; save it as UTF-8", utf8(path)));
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+void write_file(const Path& path, std::string_view content) {
+  std::ofstream file(path, std::ios::binary);
+  file.write(content.data(), static_cast<std::streamsize>(content.size()));
+  file.close();
+  if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + utf8(path));
+}
+
+void replace_file(const Path& path, std::string_view content) {
+  const Path draft = Path(path) += "." + unique_name();
+  try {
+    write_file(draft, content);
+    std::filesystem::rename(draft, path);
+  } catch (const std::system_error&) {
+    std::error_code ignored;
+    std::filesystem::remove(draft, ignored);
+    throw;
+  }
+}
+
+std::uint64_t hash_of(std::string_view content) { return XXH64(content.data(), content.size(), 0); }
+
+std::string unique_name() { return compose("{:08x}", std::random_device()()); }
+
+}  // namespace clshutdown

@@ -1,0 +1,25 @@
+// Takes apart what people type.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/errors.hpp"
+
+namespace clshutdown {
+
+std::vector<std::string> words_of(std::string_view text);
+std::vector<std::string> lines_of(std::string_view text);
+std::string_view trimmed(std::string_view text);
+
+// A pattern may hold * and ?. It names a case if it matches its id, or the id up to a "." or "/".
+bool names_case(std::string_view pattern, std::string_view id);
+// The whole text must match.
+bool matches(std::string_view pattern, std::string_view text);
+
+std::string nearest(std::string_view given, const std::vector<std::string>& valid);
+// 'unknown step "relase all"; the nearest is "release all"'
+InputError unknown(std::string_view what, std::string_view given, const std::vector<std::string>& valid);
+
+}  // namespace clshutdown
