@@ -1,0 +1,2 @@
+clshutdown_data(scenarios)
+clshutdown_data(baselines)
