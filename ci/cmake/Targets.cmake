@@ -18,6 +18,8 @@ if(WIN32)
 endif()
 if(MINGW)
   target_link_options(clshutdown_settings INTERFACE -static)
+  # GCC 12 takes NtCurrentTeb() for an access through a null pointer.
+  target_compile_options(clshutdown_settings INTERFACE $<$<CXX_COMPILER_ID:GNU>:--param=min-pagesize=0>)
 endif()
 
 # Code that runs in a child. It brings no C++ library into the process, since that has statics and a heap

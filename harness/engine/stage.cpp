@@ -164,9 +164,9 @@ void Stage::announce_mocks(const Case& definition, Variables& variables) {
   std::vector<std::string> layers;
   for (const Module layer : definition.layer_modules()) layers.push_back(files[ordinal(layer)]);
   if (!layers.empty()) variables["OPENCL_LAYERS"] = join(layers, ":");
-  // The folder holds no .lay file, so the machine's own layers stay out.
+  // The folder holds no .lay file, so the machine's own layers stay out. NVIDIA's loader needs the slash.
   variables["OCL_ICD_VENDORS"] = variables["OPENCL_VENDOR_PATH"] = variables["OPENCL_LAYER_PATH"] =
-      utf8(vendors);
+      utf8(vendors) + "/";
 }
 
 os::Command Stage::prepare(const Case& definition, Setup& setup) {
