@@ -1,0 +1,1 @@
+"""Turns the stored results of clshutdown into reports and reproducers."""
