@@ -84,7 +84,7 @@ int run_command(const Options& options) {
         add_run(row, journals, std::move(journal), options.strict);
       }
       baseline.apply(row);
-      console.show(row, journals, results.again(row));
+      console.show(row, journals, results.again(row, folder.path));
       console.show_progress(compose("[{}/{}] {}", ++done, cases.size(), row.id));
       results.rows[index] = std::move(row);
     });
@@ -106,11 +106,7 @@ int judge_command(const Options& options) {
     for (const std::string& name : stored.journals)
       add_run(row, journals, load_journal(folder, name), options.strict);
     baseline.apply(row);
-    const std::string file =
-        stored.scenario_file.empty()
-            ? ""
-            : " --scenario " + os::shell_word(utf8(folder / to_path(stored.scenario_file)));
-    console.show(row, journals, results.again(row) + file);
+    console.show(row, journals, results.again(stored, folder));
     if (row.verdict != stored.verdict)
       print(printable(compose("CHANGED {}: it was stored as {}\n", row.id, name_of(stored.verdict))));
     stored = std::move(row);

@@ -36,7 +36,12 @@ Row row_for(const Case& definition) {
   return row;
 }
 
-std::string Results::again(const Row& row) const { return compose("clshutdown run {}{}", row.id, arguments); }
+std::string Results::again(const Row& row, const Path& folder) const {
+  const std::string file = row.scenario_file.empty()
+                               ? ""
+                               : " --scenario " + os::shell_word(utf8(folder / to_path(row.scenario_file)));
+  return compose("clshutdown run {}{}{}", row.id, arguments, file);
+}
 
 ExitStatus Results::exit_status() const {
   bool judged = exploration && exploration->judged != 0;

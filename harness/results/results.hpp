@@ -46,7 +46,8 @@ struct Results {
   std::optional<Exploration> exploration;
   std::vector<Row> rows;
 
-  std::string again(const Row& row) const;
+  // The command that runs the row's case again. `folder` is where these results are stored.
+  std::string again(const Row& row, const Path& folder) const;
   ExitStatus exit_status() const;
 };
 

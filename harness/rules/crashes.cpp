@@ -41,12 +41,26 @@ const Line* last_seen(const History& history) {
   return last;
 }
 
+// Windows ends an exiting process on the spot if it waits for a lock that a killed thread holds.
+Breaches exit_cut_short(const History& history) {
+  const Lines begun = history.all(Kind::finalising);
+  const Lines ended = history.all(Kind::finalised);
+  if (begun.empty() || history.journal.ending.journal_flooded) return {};
+  const Line& last = begun.back();
+  if (!last.flag || last.thread != history.exit->thread ||
+      (!ended.empty() && ended.back().get().at > last.at))
+    return {};
+  return blaming(blame_for_damage(history, last.module),
+                 broken(last, "the process vanished while {} was finalised; the exit status hides it",
+                        history.name(last.module)));
+}
+
 Breaches ends_cleanly(const History& history) {
   if (history.crash) return crashed(history);
   const Blame blame = blame_for_damage(history);
   for (const Line& child : history.all(Kind::child_ended))
     if (child.code != 0) return blaming(blame, broken(child, "{}", history.says(child)));
-  if (history.ended_as_planned()) return {};
+  if (history.ended_as_planned()) return exit_cut_short(history);
 
   const Ending& ending = history.journal.ending;
   const Line* last = last_seen(history);

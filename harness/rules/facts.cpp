@@ -57,9 +57,8 @@ std::vector<Growth> steady_growth(const History& history) {
     const Line& last = series.back();
     growth.push_back({&last, resource, (last.value - series.front().get().value) / (series.size() - 1)});
   }
-  // The allocator rounds sizes as it sees fit, so bytes that grow while the blocks do not may be its doing.
-  if (!growth.empty() && growth.front().resource == Resource::heap_bytes && growth.front().per_cycle < 64)
-    growth.erase(growth.begin());
+  // Bytes that grow while the blocks do not may be the allocator's rounding, or a debug heap's headers.
+  if (!growth.empty() && growth.front().resource == Resource::heap_bytes) growth.erase(growth.begin());
   return growth;
 }
 

@@ -14,8 +14,8 @@ std::vector<Finding> findings_in(const History& history) {
   for (const Rule& rule : all_rules())
     for (Breach& breach : rule.check(history)) {
       // A crash that comes before the scenario's point is not the one that it excuses.
-      const bool is_excused =
-          rule.level == Level::safety && ceiling != Ceiling::safety && unconfirmed_order(history).empty();
+      const bool is_damage = rule.level == Level::safety || (history.crash && breach.line == history.crash);
+      const bool is_excused = is_damage && ceiling != Ceiling::safety && unconfirmed_order(history).empty();
       if (is_excused && ceiling == Ceiling::observation) continue;
       findings.push_back(
           {.rule = rule.id,

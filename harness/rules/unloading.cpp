@@ -81,7 +81,10 @@ Breaches unloading_switch_holds(const History& history) {
 
 Breaches reload_leaks_nothing(const History& history) {
   const std::vector<Growth> growth = steady_growth(history);
-  if (growth.empty() || history.definition.vendors_module() != Module::none) return {};
+  const Case& in = history.definition;
+  // In legacy mode a loader is bound to leave everything as it is.
+  if (growth.empty() || in.vendors_module() != Module::none || in.variables.contains(legacy_switch))
+    return {};
   return broken(*growth.front().last_count, "{}", describe(growth));
 }
 

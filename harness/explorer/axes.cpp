@@ -1,0 +1,72 @@
+#include "explorer/axes.hpp"
+
+namespace clshutdown::explorer {
+namespace {
+
+class AxisList {
+ public:
+  AxisList() {
+    for (std::size_t index = 0; index < model.clients.size(); ++index) add_client(index);
+    for (const DriverAxes& driver : model.drivers) {
+      const bool first = &driver == model.drivers.data();
+      const std::size_t present = add(driver.generation, first ? 3 : 1, first ? 0 : 40);
+      add(driver.consent, first ? 2 : 1, 30, {present});
+      add(driver.oddity, 1, 65, {present});
+    }
+    for (const LayerKind& layer : model.layers) add(layer, &layer == model.layers.data() ? 2 : 1, 50);
+    add(model.end, 1, 60);
+    add(model.cycles, 1, 55);
+    add(model.environment, 1, 65);
+    add(model.threads, 1, 70);
+    add(model.loader_link, 3, 45);
+    add(model.host_works_last, 1, 0);
+    add(model.survivors_go_on, 2, 0);
+  }
+
+  std::vector<Axis> list;
+
+ private:
+  template <class Enum>
+  std::size_t offset_of(const Enum& member) const {
+    return static_cast<std::size_t>(reinterpret_cast<const char*>(&member) -
+                                    reinterpret_cast<const char*>(&model));
+  }
+
+  template <class Enum>
+  std::size_t add(const Enum& member, int small_values, int plain_percent,
+                  std::vector<std::size_t> needs = {}) {
+    list.push_back({offset_of(member), static_cast<std::uint8_t>(Enum::count),
+                    static_cast<std::uint8_t>(small_values), plain_percent, std::move(needs)});
+    return list.back().offset;
+  }
+
+  void add_client(std::size_t index) {
+    const ClientAxes& client = model.clients[index];
+    const auto small = [&](int for_host, int for_first_library) {
+      return index == 0 ? for_host : index == 1 ? for_first_library : 1;
+    };
+    std::vector<std::size_t> present;
+    if (index > 0) present = {add(client.load, small(1, 4), 20 * static_cast<int>(index))};
+    add(client.reach, small(2, 3), 30, present);
+    add(client.work, 1, 0, present);
+    add(client.release, small(4, 9), 0, present);
+    add(client.late_call, 1, 50, present);
+    add(client.closes_loader, small(2, 2), 0, present);
+    if (index == 0) return;
+    add(client.load_rank, 1, 0, present);
+    add(client.unload_rank, 1, 0, present);
+    for (std::size_t earlier = 1; earlier < index; ++earlier)
+      add(client.linked_by[earlier - 1], 1, 30, {present[0], offset_of(model.clients[earlier].load)});
+  }
+
+  Program model{};
+};
+
+}  // namespace
+
+const std::vector<Axis>& axes() {
+  static const std::vector<Axis> all = AxisList().list;
+  return all;
+}
+
+}  // namespace clshutdown::explorer

@@ -1,0 +1,104 @@
+#include "explorer/causes.hpp"
+
+namespace clshutdown::explorer {
+
+std::vector<Symptom> symptoms_of(const Judgement& judgement, const Ending& ending) {
+  const std::vector<Finding>& findings = judgement.findings;
+  std::vector<Symptom> symptoms;
+  for (const Finding& finding : findings) {
+    const bool is_general = finding.rule == "ends-cleanly";
+    const auto is_twin = [&](const Finding& other) {
+      return &other != &finding && other.event == finding.event;
+    };
+    if (!is_general || std::none_of(findings.begin(), findings.end(), is_twin))
+      symptoms.push_back({finding.rule, finding.level, is_general && ending.how == Ending::How::hung});
+  }
+  return symptoms;
+}
+
+Features features_of(const Case& definition) {
+  Features features;
+  for (DriverTraits driver : definition.drivers)
+    for (std::string& name : names_in(driver.remove(DriverTrait::icd1))) features.insert(std::move(name));
+  for (const LayerTraits layer : definition.layers) {
+    features.emplace("layer");
+    if (layer.has(LayerTrait::old_init)) features.emplace("old-layer");
+  }
+  const auto note = [&](bool is_there, const char* name) {
+    if (is_there) features.emplace(name);
+  };
+  note(definition.variables.contains(legacy_switch), "legacy");
+  note(definition.variables.contains(no_unloading_switch), "no-unloading");
+  note(definition.uses(Module::loader_copy), "two-loaders");
+  note(definition.has_static_loader(), "static-loader");
+  note(definition.has_step(Op::close) || definition.has_step(Op::close_loader), "unload");
+  note(definition.has_step(Op::race_first_calls), "race");
+  note(definition.has_step(Op::start_thread), "held-thread");
+  return features;
+}
+
+bool Cause::explains(const Symptom& other, const Features& of_case) const {
+  return symptom == other && std::includes(of_case.begin(), of_case.end(), features.begin(), features.end());
+}
+
+std::string Cause::id() const {
+  const bool is_milder = symptom.level != find_rule(symptom.rule)->level;
+  return compose("explored.{}/{}{}{}", symptom.rule,
+                 features.empty() ? "plain" : join({features.begin(), features.end()}, "+"),
+                 symptom.hang ? "/hang" : "", is_milder ? "/advisory" : "");
+}
+
+void shrink(Program program, const Symptom& symptom, Journal& journal, Engine& engine) {
+  std::map<std::uint64_t, bool> tried{{digest_of(journal.definition), true}};
+  const auto adopt = [&](const Program& smaller) {
+    const Case definition = express(smaller, os::system);
+    const auto [outcome, is_new] = tried.try_emplace(digest_of(definition), false);
+    if (is_new) {
+      Journal run = engine.run(definition);
+      const std::vector<Symptom> symptoms = symptoms_of(judge(run), run.ending);
+      outcome->second = std::find(symptoms.begin(), symptoms.end(), symptom) != symptoms.end();
+      if (outcome->second) journal = std::move(run);
+    }
+    const bool is_kept = outcome->second && outcome->first == digest_of(journal.definition);
+    if (is_kept) program = smaller;
+    return is_kept;
+  };
+  // Large runs of axes go first: each success can cost a whole time limit, if the symptom is a hang.
+  for (std::size_t width = 32; width > 0; width /= 2)
+    for (std::size_t first = 0; first < sizeof(Program); first += width) {
+      Program smaller = program;
+      for (std::size_t axis = first; axis < std::min(first + width, sizeof(Program)); ++axis)
+        smaller[axis] = 0;
+      adopt(smaller);
+    }
+  for (bool shrank = true; shrank;) {
+    shrank = false;
+    for (const Axis& axis : axes())
+      for (std::uint8_t value = 0; value < program[axis.offset]; ++value) {
+        Program smaller = program;
+        smaller[axis.offset] = value;
+        shrank = adopt(smaller) || shrank;
+      }
+  }
+}
+
+std::uint64_t digest_of(const Case& definition) {
+  std::vector<std::uint64_t> numbers{definition.clients.size(), definition.drivers.size(),
+                                     definition.layers.size()};
+  for (const Client& client : definition.clients) {
+    numbers.insert(numbers.end(), {ordinal(client.binding), ordinal(client.source), client.links.size()});
+    for (const Module link : client.links) numbers.push_back(ordinal(link));
+    for (const Steps& script : client.scripts) {
+      numbers.push_back(script.size());
+      for (const Step& step : script)
+        numbers.push_back(ordinal(step.op) | ordinal(step.target) << 8U | step.number << 16U);
+    }
+  }
+  for (const DriverTraits driver : definition.drivers) numbers.push_back(driver.bits);
+  for (const LayerTraits layer : definition.layers) numbers.push_back(layer.bits);
+  for (const auto& [name, value] : definition.variables)
+    numbers.insert(numbers.end(), {hash_of(name), hash_of(value)});
+  return hash_of({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof numbers[0]});
+}
+
+}  // namespace clshutdown::explorer

@@ -1,0 +1,67 @@
+// Runs generated programs, and reports each new cause of failure once.
+#pragma once
+
+#include <unordered_set>
+
+#include "explorer/causes.hpp"
+#include "explorer/generator.hpp"
+#include "results/results.hpp"
+#include "scenario/selection.hpp"
+
+namespace clshutdown::explorer {
+
+struct Settings {
+  std::uint64_t seed = 1;
+  std::size_t cases = 0;  // for this shard
+  Shard shard;
+  unsigned jobs = 1;
+  bool exhaustive = false;
+};
+
+struct Group {
+  Cause cause;
+  std::size_t occurrences = 0;
+};
+
+class Explorer {
+ public:
+  // `found` gets each new group with the journal of its smallest program, and `advanced` each batch's totals.
+  struct Listener {
+    std::function<void(const Group&, const Journal&)> found;
+    std::function<void(const Exploration&)> advanced;
+  };
+
+  Explorer(Engine& runner, const Settings& chosen, Listener to_tell);
+  void explore();
+
+  Exploration totals;
+  std::vector<Group> groups;
+
+ private:
+  struct Trial {
+    Program program;
+    Case definition;
+    bool ran = false;
+    bool judged = false;
+    std::uint64_t order = 0;
+    std::vector<std::uint32_t> passages;  // that no earlier batch has seen
+    std::vector<Symptom> symptoms;
+    std::optional<Journal> journal;  // if no known cause explains them
+  };
+
+  std::vector<Trial> next_batch();
+  void run(Trial& trial) const;
+  void learn_from(Trial& trial);
+  void add_group(const Trial& trial, const Symptom& symptom);
+  std::size_t group_for(const Symptom& symptom, const Features& features) const;
+
+  Engine& engine;
+  Settings settings;
+  Listener listener;
+  Generator generator;
+  std::unordered_set<std::uint64_t> programs;
+  std::unordered_set<std::uint64_t> orders;
+  std::unordered_set<std::uint32_t> passages;
+};
+
+}  // namespace clshutdown::explorer
