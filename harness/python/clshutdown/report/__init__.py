@@ -1,0 +1,60 @@
+"""The `report` command: merges runs, and writes them in the formats that were asked for."""
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..stored import load_run
+from . import cts, junit, markdown, page
+from .columns import Column, merge
+from .outputs import STANDARD_OUTPUT, check_targets, write
+from .text import one_line
+
+EXAMPLE = "clshutdown report before after --html report.html --junit junit.xml"
+
+
+class Format(NamedTuple):
+    render: Callable[[Sequence[Column]], str]
+    help: str
+
+
+FORMATS = {
+    "html": Format(page.render, "One self-contained page: cases by subjects, with timelines"),
+    "junit": Format(junit.render, "JUnit XML, with a test suite for each subject"),
+    "markdown": Format(markdown.render, "A summary for CI; printed if no output is named"),
+    "cts": Format(cts.render, "OpenCL-CTS's result JSON, for one subject"),
+}
+
+
+def _path(text: str) -> Path:
+    # An unset shell variable must not quietly mean the current folder.
+    if not text:
+        raise argparse.ArgumentTypeError("the name is empty")
+    return Path(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folders", metavar="DIR", nargs="+", type=_path,
+                        help="What --out wrote; shards of one subject become one column")
+    outputs = parser.add_argument_group("outputs", "A FILE of - is the standard output.")
+    for name, one in FORMATS.items():
+        outputs.add_argument(f"--{name}", metavar="FILE", type=_path, help=one.help)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    named = {name: target for name in FORMATS if (target := getattr(arguments, name))}
+    targets = named or {"markdown": STANDARD_OUTPUT}
+    folders = {os.path.realpath(folder): folder for folder in arguments.folders}
+    runs = [load_run(folder) for folder in folders.values()]
+    check_targets(targets, runs)
+    columns = merge(runs)
+    # All are rendered first, so that a bad journal leaves every earlier report as it was.
+    texts = {target: FORMATS[name].render(columns) for name, target in targets.items()}
+    for target, text in texts.items():
+        write(target, text)
+    for column in columns if named else ():
+        for gap in column.gaps:
+            print(one_line(f"clshutdown: {column.label}: {gap}"), file=sys.stderr)
+    return 0

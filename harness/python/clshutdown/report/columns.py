@@ -1,0 +1,101 @@
+"""Merges the runs and shards of each subject into one column."""
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import islice
+
+from ..stored import Exploration, Rule, Run
+from .cells import STATUSES, Cell, Source
+from .subjects import Label, identity, labels
+from .text import counted
+
+MOST_SHARDS_NAMED = 8
+
+
+class Column:
+    def __init__(self, label: Label, runs: Sequence[Run]) -> None:
+        self.label = label
+        self.runs = runs
+        self.rules: dict[str, Rule] = {name: rule for run in runs for name, rule in run.rules.items()}
+        sources: dict[str, list[Source]] = defaultdict(list)
+        for run in runs:
+            for row in run.rows:
+                sources[row.id].append(Source(run, row))
+        self.cells = {case: Cell(sources[case]) for case in sorted(sources)}
+        counts = Counter(cell.status for cell in self.cells.values())
+        self.counts = {status: counts[status] for status in STATUSES if counts[status]}
+        self.is_cut_short = not all(run.complete for run in runs)
+
+    @property
+    def outcome(self) -> str:
+        """What one run of all these cases would have said by its exit status."""
+        if any(cell.fails_the_run for cell in self.cells.values()):
+            return "failed"
+        was_judged = (any(cell.verdict in ("pass", "warn", "fail") for cell in self.cells.values())
+                      or any(shard.judged for shard in self._explorations().values()))
+        if not was_judged:
+            return "nothing judged"
+        return "incomplete" if self.gaps or "error" in self.counts else "passed"
+
+    @property
+    def gaps(self) -> list[str]:
+        """What the column lacks, a sentence each."""
+        cut = [f"The run in {run.folder} was cut short." for run in self.runs if not run.complete]
+        return self._missing_shards() + cut
+
+    def _missing_shards(self) -> list[str]:
+        divisions: dict[int, set[int]] = defaultdict(set)
+        for run in self.runs:
+            divisions[run.shard[1]].add(run.shard[0])
+        sentences = []
+        for count, present in sorted(divisions.items()):
+            if missing := count - len(present):
+                absent = (f"{index}/{count}" for index in range(1, count + 1) if index not in present)
+                names = ", ".join(islice(absent, MOST_SHARDS_NAMED))
+                if missing > MOST_SHARDS_NAMED:
+                    names += f" and {missing - MOST_SHARDS_NAMED} more"
+                sentences.append(f"Shard {names} is missing." if missing == 1
+                                 else f"Shards {names} are missing.")
+        return sentences
+
+    def _explorations(self) -> dict[tuple[int, int], Exploration]:
+        explored = [(run.shard, run.exploration) for run in self.runs if run.exploration]
+        return dict(sorted(explored, key=lambda one: (one[0], one[1].cases)))
+
+    @property
+    def extent(self) -> str:
+        """How much was run."""
+        shards = self._explorations()
+        if not shards:
+            merged = f", merged from {len(self.runs)} runs" if len(self.runs) > 1 else ""
+            return counted(len(self.cells), "case") + merged
+        orders = [shard.orders for shard in shards.values()]
+        seen = counted(orders[0], "distinct order") + " seen"
+        if len(orders) > 1:
+            seen = (f"at least {max(orders)} distinct orders seen (by shard: {', '.join(map(str, orders))}; "
+                    "shards share orders, so these do not add up)")
+        overlap = "; shards of different sizes overlap" if len({count for _, count in shards}) > 1 else ""
+        return (f"{counted(sum(shard.cases for shard in shards.values()), 'case')} run, "
+                f"{sum(shard.judged for shard in shards.values())} judged, {seen}; "
+                f"{counted(len(self.cells), 'group')}{overlap}")
+
+
+def merge(runs: Sequence[Run]) -> list[Column]:
+    """In the order in which the subjects first appear."""
+    groups: dict[Hashable, list[Run]] = defaultdict(list)
+    for run in runs:
+        # --strict changes what a verdict means, and a seed what a shard means.
+        groups[identity(run), run.strict, run.exploration and run.exploration.seed].append(run)
+    names = labels([group[0] for group in groups.values()])
+    return [Column(label, group) for label, group in zip(names, groups.values())]
+
+
+def headline(columns: Sequence[Column]) -> str:
+    failing = {cell.id for column in columns for cell in column.cells.values() if cell.fails_the_run}
+    outcomes = Counter(column.outcome for column in columns)
+    if failing:
+        where = f" on {outcomes['failed']} of {len(columns)} subjects" if len(columns) > 1 else ""
+        return f"{counted(len(failing), 'case')} failed{where}"
+    if outcomes["nothing judged"] == len(columns):
+        return "Nothing was judged"
+    nothing = "Nothing new failed" if any("known" in one.counts for one in columns) else "Nothing failed"
+    return nothing if outcomes["passed"] == len(columns) else f"{nothing}, but not everything was tested"

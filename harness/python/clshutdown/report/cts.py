@@ -1,0 +1,27 @@
+"""The JSON that OpenCL-CTS's saveResultsToJson writes, in test_common/harness/testHarness.cpp."""
+import json
+from collections.abc import Sequence
+
+from ..errors import InputError
+from .columns import Column
+from .subjects import identity
+
+# The format has these three words only, and no baseline: a known failure is still a failure.
+_RESULTS = {"pass": "pass", "warn": "pass", "skip": "skip", "inconclusive": "skip", "error": "fail",
+            "fail": "fail"}
+_BEST_TO_WORST = ("pass", "skip", "fail")
+
+
+def render(columns: Sequence[Column]) -> str:
+    first = columns[0].runs[0]
+    results: dict[str, str] = {}
+    for column in columns:
+        if identity(column.runs[0]) != identity(first):
+            raise InputError(f"{column.runs[0].results_file}: --cts takes one subject, and this is not "
+                             f"the subject of {first.results_file}")
+        for case, cell in column.cells.items():
+            words = [_RESULTS[row.verdict] for _, row in cell.sources]
+            results[case] = max(results.get(case, "pass"), *words, key=_BEST_TO_WORST.index)
+        if column.is_cut_short:
+            results["clshutdown.run-is-complete"] = "fail"
+    return json.dumps({"cmd": "clshutdown", "results": results}, indent="\t") + "\n"

@@ -1,0 +1,70 @@
+"""JUnit XML. A test case has a <failure> exactly when the case fails the run."""
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from .cells import Cell, family_of
+from .columns import Column
+from .subjects import parts_of
+from .text import one_line, visible
+
+_ELEMENTS = {"fail": "failure", "gone": "failure", "error": "error", "skip": "skipped",
+             "inconclusive": "skipped"}
+_TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def _add(parent: Element, tag: str, lines: Sequence[str] = (), **attributes: str) -> Element:
+    element = SubElement(parent, tag, {name: one_line(value) for name, value in attributes.items()})
+    element.text = visible("\n".join(lines))
+    return element
+
+
+def _add_totals(element: Element) -> None:
+    for name, tag in _TOTALS.items():
+        element.set(name, str(sum(1 for _ in element.iter(tag))))
+
+
+def _add_case(suite: Element, cell: Cell, column: Column, prefix: str) -> None:
+    case = _add(suite, "testcase", classname=prefix + family_of(cell.id), name=cell.id)
+    rules = list(dict.fromkeys(found.finding.rule for found in cell.findings if not found.finding.declared))
+    lines = [", ".join(filter(None, (cell.word, cell.rate))), *cell.causes,
+             *(f"basis of {rule}: {column.rules[rule].basis}" for rule in rules if rule in column.rules),
+             f"again: {cell.again}"]
+    message = next(iter(cell.causes), cell.word)
+    tag = _ELEMENTS.get(cell.status)
+    if tag == "skipped":
+        _add(case, tag, message=f"{cell.verdict}: {message}")
+    elif tag:
+        failed = (found.finding.rule for found in cell.findings if found.fails_the_run)
+        _add(case, tag, lines, message=message, type=next(failed, cell.status))
+    observed = [f"observed {name}: {value}" for name, value in cell.worst.row.observations.items()]
+    if notes := (lines if not tag and (cell.causes or cell.rate) else []) + observed:
+        _add(case, "system-out", notes)
+
+
+def _add_suite(root: Element, column: Column, prefix: str) -> None:
+    suite = _add(root, "testsuite", name=str(column.label))
+    properties = _add(suite, "properties")
+    facts = {"system": column.label.system, "outcome": column.outcome, "extent": column.extent}
+    for role, part in parts_of(column.runs[0]).items():
+        facts |= {role: part.name, f"{role}.version": part.version, f"{role}.hash": part.hash}
+    for name, value in facts.items():
+        _add(properties, "property", name=name, value=value)
+    for cell in column.cells.values():
+        _add_case(suite, cell, column, prefix)
+    # A missing shard is no error here, as each job of a sharded pipeline may publish its own file.
+    if column.is_cut_short:
+        case = _add(suite, "testcase", classname=prefix + "clshutdown", name="clshutdown.run-is-complete")
+        _add(case, "error", column.gaps, message="the run was cut short", type="incomplete")
+    if column.gaps:
+        _add(suite, "system-err", column.gaps)
+    _add_totals(suite)
+
+
+def render(columns: Sequence[Column]) -> str:
+    root = Element("testsuites", name="clshutdown")
+    for column in columns:
+        # Some CI systems tell tests apart by class and name alone, and would keep one subject's result.
+        _add_suite(root, column, f"{str(column.label).replace('.', '_')}." if len(columns) > 1 else "")
+    _add_totals(root)
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'

@@ -1,0 +1,111 @@
+// Everything that is known of one case on one subject.
+
+const details = document.getElementById("details");
+const rulesOfColumns = data.columns.map(column => new Map(column.rules));
+const STANDINGS = {known: "known", declared: "declared by the scenario"};
+
+function ruleLines(name, column, ...tags) {
+  const rule = rulesOfColumns[column].get(name);
+  return html("details", {class: "rule"},
+    html("summary", {}, html("code", {}, name), tags.map(tag => tag && html("span", {class: "tag"}, tag)),
+         rule && html("span", {class: "basis"}, `Basis: ${rule.basis}`)),
+    html("p", {}, rule ? `It holds when ${rule.holds}.` : "This run does not describe the rule."));
+}
+
+// One crash often breaks several rules, and is told once.
+function groupsOf(findings) {
+  const groups = new Map();
+  for (const finding of findings) {
+    const key = JSON.stringify([finding.message, finding.journal, finding.event, finding.standing, finding.known]);
+    groups.set(key, [...groups.get(key) ?? [], finding]);
+  }
+  const standing = weightiest(findings);
+  return [...groups.values()].sort((a, b) => (b[0].standing === standing) - (a[0].standing === standing));
+}
+
+function findingCard(group, column, goTo) {
+  const [first] = group;
+  return html("div", {class: `finding ${first.standing}`},
+    html("div", {class: "message"}, sign(first.standing), html("span", {}, first.message),
+      first.journal !== null &&
+        html("button", {type: "button", class: "to-event", click: () => goTo(first)}, `Event ${first.event}`)),
+    group.map(one => ruleLines(one.rule, column, one.level, `blames the ${one.blame}`, STANDINGS[one.standing])),
+    first.known && html("p", {}, `The baseline says: ${first.known}`));
+}
+
+function goneCard(rule, column) {
+  return html("div", {class: "finding gone"},
+    html("div", {class: "message"}, sign("gone"), html("span", {},
+      "The baseline lists this finding, and it did not appear. Take it out, or mark it intermittent.")),
+    ruleLines(rule, column));
+}
+
+function observationsTable(one) {
+  const seen = one.cells.map(cell => new Map(cell ? data.observations[cell.observations] : []));
+  const names = [...new Set(seen.flatMap(map => [...map.keys()]))].sort();
+  const row = name => {
+    const differs = new Set(seen.filter(map => map.size).map(map => map.get(name))).size > 1;
+    return html("tr", {class: differs ? "differs" : ""},
+      html("th", {scope: "row"}, name, differs && html("span", {class: "tag"}, "differs")),
+      seen.map(map => html("td", {}, map.get(name) ?? "·")));
+  };
+  return names.length > 0 && [html("h3", {}, "Observations"), html("table", {class: "observations"},
+    html("thead", {}, html("tr", {}, html("th", {scope: "col", class: "quiet"}, "recorded, not judged"),
+      data.columns.map(({label}, at) =>
+        html("th", {scope: "col", title: label}, html("span", {class: "number"}, String(at + 1)))))),
+    html("tbody", {}, names.map(row)))];
+}
+
+function againBlock(command) {
+  const text = html("pre", {id: "again"}, command);
+  const button = html("button", {type: "button", click: async () => {
+    getSelection().selectAllChildren(text);
+    const copied = await navigator.clipboard?.writeText(command).then(() => true, () => false);
+    button.textContent = copied ? "Copied" : "Selected";
+  }}, "Copy");
+  return [html("div", {class: "heading"}, html("h3", {}, "Run it again"), button), text];
+}
+
+function originsList(origins) {
+  return origins.length > 0 && [html("h3", {}, "Origin"), html("ul", {class: "origins"}, origins.map(
+    ({text, isLink}) => html("li", {}, isLink ? html("a", {href: text, rel: "noreferrer"}, text) : text)))];
+}
+
+function journalTexts(journal) {
+  return html("div", {},
+    journal.output && [html("h3", {}, "The child's output"), html("pre", {id: "output", tabindex: 0}, journal.output)],
+    html("details", {}, html("summary", {}, html("h3", {}, "Scenario")),
+         html("pre", {tabindex: 0}, data.scenarios[journal.scenario].text)));
+}
+
+function showDetails(one, column) {
+  if (!one) return details.replaceChildren(html("p", {class: "empty"}, "Choose a case to see its timeline."));
+  const cell = one.cells[column] ?? {word: "not run", status: "skip", reason: "This subject's runs lack the case."};
+  const findings = cell.findings ?? [];
+  const groups = groupsOf(findings);
+  const timeline = new Timeline();
+  const texts = html("div", {});
+  // The findings of a repeated case may come from different runs, each with a journal of its own.
+  const showJournal = ({journal, event}) => {
+    timeline.show(data.journals[journal], findings.filter(finding => finding.journal === journal), event);
+    texts.replaceChildren(journalTexts(data.journals[journal]));
+    return timeline.row(event);
+  };
+  const goTo = finding => showJournal(finding)?.focus();
+  const first = groups.find(([finding]) => finding.journal !== null)?.[0] ?? {journal: cell.journal};
+  const hasJournal = first.journal !== undefined;
+  details.replaceChildren(html("article", {},
+    html("div", {class: "title"},
+      html("span", {class: `pill ${cell.status}`}, sign(cell.status), cell.word), html("h2", {}, one.id)),
+    html("p", {}, one.summary),
+    html("p", {class: "quiet"}, html("span", {class: "number"}, String(column + 1)), " ", data.columns[column].label,
+         cell.rate && html("b", {class: "tag rate"}, cell.rate)),
+    cell.reason && html("div", {class: `finding ${cell.status}`}, html("div", {class: "message"}, cell.reason)),
+    groups.map(group => findingCard(group, column, goTo)),
+    (cell.gone ?? []).map(rule => goneCard(rule, column)),
+    hasJournal && timeline.element,
+    observationsTable(one), cell.again && againBlock(cell.again), originsList(one.origins), texts));
+  details.scrollTop = 0;
+  const mark = hasJournal && showJournal(first);
+  if (mark) details.scrollTop += Math.max(0, mark.getBoundingClientRect().bottom + ROW - details.getBoundingClientRect().bottom);
+}

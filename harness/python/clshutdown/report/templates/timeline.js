@@ -1,0 +1,200 @@
+// Draws a journal: time runs down, each module has a lane, and what an event says stands beside it.
+
+const ROW = 22;
+const LANE = 34;
+const GUTTER = 58;
+const LETTER = 7.3;  // the width of one at the picture's font size
+const EVENTS_BEFORE_MARK = 4;
+const EVENTS_DRAWN_NEAR = 1000;  // a flooded journal would stall the browser if it were drawn whole
+const SPANS = new Map([["hook-ended", "hook-began"], ["finalised", "finalising"], ["layer-ended", "layer-ending"]]);
+const AIMED = new Set(["opened", "close-began", "load-requested", "unload-requested", "fault"]);
+
+function eventsOf(journal) {
+  const loaders = new Map();
+  return journal.events.map((number, at) => {
+    const [kind, module, target, thread, isRoutine, says] = data.events[number];
+    if (kind === "bound") loaders.set(module, target);
+    const isCall = kind === "call-began" || kind === "call-ended";
+    const other = isCall ? loaders.get(module) : AIMED.has(kind) ? target : undefined;
+    return {at, kind, module, other, thread, isRoutine, says};
+  });
+}
+
+function lanesOf(journal, events) {
+  const names = new Map(data.scenarios[journal.scenario].lanes);
+  for (const {module} of events) if (!names.has(module)) names.set(module, module === "none" ? "process" : module);
+  return new Map([...names].map(([module, name], at) => {
+    const role = /^(loader|driver|layer|none)/.exec(module)?.[0] ?? "client";
+    return [module, {name, role: `of-${role}`, x: GUTTER + LANE * at + LANE / 2}];
+  }));
+}
+
+// Each row is an event, a finding under its event, or a fold of several events.
+function rowsOf(events, findings, view) {
+  const marks = findings.map(finding => finding.event);
+  const anchors = [0, events.length, ...marks];
+  const isFar = ({at}) => anchors.every(anchor => Math.abs(anchor - at) > EVENTS_DRAWN_NEAR);
+  const leadsToMark = ({at}) => marks.some(mark => at <= mark && mark - at <= EVENTS_BEFORE_MARK);
+  const isFolded = event => !view.unfolded.has(event.at) && !leadsToMark(event) &&
+                            (isFar(event) || (event.isRoutine && !view.showsRoutine));
+  const rows = [];
+  for (const event of events) {
+    const last = rows.at(-1);
+    if (!isFolded(event)) {
+      const own = findings.filter(finding => finding.event === event.at);
+      rows.push({event, findings: own});
+      if (own.length) rows.push({notes: own});
+    } else if (last?.folded && last.folded.length < EVENTS_DRAWN_NEAR) last.folded.push(event);
+    else rows.push({folded: [event]});
+  }
+  return rows.map(row => row.folded?.length === 1 ? {event: row.folded[0], findings: []} : row);
+}
+
+function spansOf(rows, lanes) {
+  const open = new Map();
+  const spans = [];
+  const span = (module, from, to) => spans.push(svg("rect", {
+    class: `span ${lanes.get(module).role}`, x: lanes.get(module).x - 6, width: 12, rx: 3,
+    y: from * ROW + 3, height: (to - from + 1) * ROW - 6}));
+  const beginnings = new Set(SPANS.values());
+  rows.forEach((row, at) => {
+    for (const {kind, module, thread} of row.folded ?? (row.event ? [row.event] : [])) {
+      const key = JSON.stringify([module, thread, SPANS.get(kind) ?? kind]);
+      if (beginnings.has(kind)) open.set(key, [...open.get(key) ?? [], at]);
+      else if (SPANS.has(kind) && open.get(key)?.length) span(module, open.get(key).pop(), at);
+    }
+  });
+  for (const [key, starts] of open) if (starts.length) span(JSON.parse(key)[0], starts[0], rows.length - 1);
+  return spans;
+}
+
+function arrow(event, lanes) {
+  if (!lanes.has(event.other) || event.other === "none" || event.other === event.module) return null;
+  const ends = [lanes.get(event.module).x, lanes.get(event.other).x];
+  const isReturn = event.kind === "call-ended";
+  const [from, to] = isReturn ? ends.reverse() : ends;
+  const way = Math.sign(to - from);
+  const tip = to - way * (isReturn ? 5 : 1);
+  return [svg("path", {class: isReturn ? "arrow back" : "arrow", d: `M${from} 0H${tip}`}),
+          svg("path", {class: "arrow", d: `M${tip - way * 5} -3.5L${tip} 0l${-way * 5} 3.5`})];
+}
+
+function glyph({kind, isRoutine}, {x, role}) {
+  if (kind === "fault") return svg("path", {class: "glyph crash", d: `M${x} -7l7 7l-7 7l-7 -7z`});
+  if (kind === "finalising" || kind === "finalised")
+    return svg("rect", {class: `glyph ${role}`, x: x - 4, y: -4, width: 8, height: 8});
+  return svg("circle", {class: `glyph ${role}`, cx: x, r: isRoutine || kind === "frame" ? 2.5 : 4});
+}
+
+function band(height = ROW) {
+  return svg("rect", {class: "band", y: -ROW / 2, width: "100%", height});
+}
+
+const weightiest = findings => ["fail", "warn", "known", "declared"].find(
+  standing => findings.some(finding => finding.standing === standing));
+const sentence = ({says, thread}) => thread ? `${says}  [thread ${thread}]` : says;
+const note = findings => `↳ breaks ${[...new Set(findings.map(finding => finding.rule))].join(", ")}`;
+
+function eventRow({event, findings}, lanes, columns) {
+  const lane = lanes.get(event.module);
+  const isMarked = findings.length > 0;
+  const isMinor = event.isRoutine || event.kind === "frame";
+  return svg("g", {class: `event ${isMarked ? `marked ${weightiest(findings)}` : isMinor ? "minor" : ""}`,
+                   "data-event": event.at, role: "listitem", tabindex: -1},
+    band(isMarked ? 2 * ROW : ROW),
+    isMarked && svg("path", {class: "pointer", d: "M6 -5l9 5l-9 5z"}),
+    svg("text", {class: "index", x: GUTTER - 8}, String(event.at)),
+    arrow(event, lanes), glyph(event, lane),
+    svg("text", {class: `actor ${lane.role}`, x: columns.actor}, lane.name),
+    svg("text", {class: "says", x: columns.says}, sentence(event)));
+}
+
+function foldRow({folded}, lanes, columns, unfold) {
+  const what = `${folded.length} ${folded.every(event => event.isRoutine) ? "routine " : ""}events`;
+  const keydown = key => {
+    if (key.key !== "Enter" && key.key !== " ") return;
+    key.preventDefault();
+    unfold(folded);
+  };
+  return svg("g", {class: "fold", role: "button", tabindex: 0, "aria-label": `Show ${what}`,
+                   click: () => unfold(folded), keydown},
+    band(),
+    [...new Set(folded.map(event => lanes.get(event.module)))].map(
+      ({x, role}) => svg("circle", {class: `hollow ${role}`, cx: x, r: 2.5})),
+    svg("text", {x: columns.says}, `+ ${what}`));
+}
+
+function laneHeads(lanes, width) {
+  const cut = name => name.length > 16 ? `${name.slice(0, 15)}…` : name;
+  const height = 20 + 4.2 * Math.max(...[...lanes.values()].map(lane => cut(lane.name).length), 4);
+  return svg("svg", {class: "heads", width, height, "aria-hidden": "true"},
+    [...lanes.values()].map(({name, role, x}) => svg("g", {class: `head ${role}`},
+      svg("path", {class: "lane", d: `M${x} ${height - 6}v6`}),
+      svg("text", {transform: `translate(${x - 2} ${height - 11}) rotate(-35)`}, cut(name)))));
+}
+
+function picture(journal, findings, view, unfold) {
+  const events = eventsOf(journal);
+  const lanes = lanesOf(journal, events);
+  const rows = rowsOf(events, findings, view);
+  const longest = texts => LETTER * texts.reduce((most, text) => Math.max(most, text.length), 0);
+  const actor = GUTTER + LANE * lanes.size + 8;
+  const columns = {actor, says: actor + longest([...lanes.values()].map(lane => lane.name)) + 14};
+  const width = columns.says + 16 + longest(
+    [journal.ending, ...rows.map(row => row.event ? sentence(row.event) : row.notes ? note(row.notes) : "")]);
+  const height = (rows.length + 1) * ROW + 4;
+  const exit = rows.findIndex(row => row.event?.kind === "exit-began");
+  const drawn = rows.map(row => {
+    if (row.event) return eventRow(row, lanes, columns);
+    if (row.folded) return foldRow(row, lanes, columns, unfold);
+    return svg("g", {class: `note ${weightiest(row.notes)}`, role: "listitem"},
+               svg("text", {x: columns.says}, note(row.notes)));
+  });
+  drawn.push(svg("g", {class: "ending", role: "listitem"}, svg("text", {x: columns.says}, journal.ending)));
+  drawn.forEach((row, at) => row.setAttribute("transform", `translate(0 ${at * ROW + ROW / 2})`));
+  return [laneHeads(lanes, width), svg("svg", {class: "events", width, height, role: "list"},
+    exit >= 0 && svg("rect", {class: "exiting", y: exit * ROW, width: "100%", height: (rows.length - exit) * ROW}),
+    [...lanes.values()].map(({role, x}) => svg("path", {class: `lane ${role}`, d: `M${x} 0V${rows.length * ROW}`})),
+    spansOf(rows, lanes), drawn)];
+}
+
+class Timeline {
+  static showsRoutine = false;
+
+  constructor() {
+    this.frame = html("div", {class: "timeline", tabindex: 0, role: "group", "aria-label": "Timeline"});
+    const box = html("input", {type: "checkbox", id: "routine", change: () => {
+      Timeline.showsRoutine = box.checked;
+      this.show(this.journal, this.findings, this.event);
+    }});
+    box.checked = Timeline.showsRoutine;
+    this.element = html("div", {},
+      html("div", {class: "heading"}, html("h3", {}, "Timeline"),
+        html("span", {class: "quiet legend"}, "▶ offending event  ■ finalisation  ◆ fault  ░ process exiting"),
+        html("label", {}, box, " Routine events")),
+      this.frame);
+  }
+
+  show(journal, findings, event) {
+    Object.assign(this, {journal, findings, event, unfolded: new Set()});
+    this.draw();
+    const row = this.row(event);
+    const above = row && row.getBoundingClientRect().top - this.frame.getBoundingClientRect().top;
+    this.frame.scrollTop += row ? above - this.frame.clientHeight * 0.7 : -this.frame.scrollTop;
+  }
+
+  row(event) {
+    return this.frame.querySelector(`[data-event="${event}"]`);
+  }
+
+  draw() {
+    const view = {unfolded: this.unfolded, showsRoutine: Timeline.showsRoutine};
+    this.frame.replaceChildren(...picture(this.journal, this.findings, view, folded => {
+      const {scrollTop} = this.frame;
+      for (const {at} of folded) this.unfolded.add(at);
+      this.draw();
+      this.frame.scrollTop = scrollTop;
+      this.row(folded[0].at).focus({preventScroll: true});
+    }));
+  }
+}
