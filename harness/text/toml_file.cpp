@@ -18,11 +18,9 @@ void refuse_deep_keys(std::string_view text, const std::string& file_name) {
   std::size_t dots = 0;
   for (const char letter : text) {
     if (letter == '\n') ++line, dots = 0;
-    if (letter == '=') dots = 0;
     if (letter == '.' && ++dots > most_dots_in_a_line)
       throw PlacedError(
-          compose("{}:{}: nested past the limit of {} dots", file_name, line, most_dots_in_a_line));
-    if (letter == ',') dots -= dots > 0 ? 1 : 0;
+          compose("{}:{}: past the limit of {} dots in a line", file_name, line, most_dots_in_a_line));
   }
 }
 

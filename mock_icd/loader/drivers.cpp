@@ -48,15 +48,16 @@ bool set_up_icd2(Platform& platform, IcdGetFunction get_function) {
 }
 
 // Another loader in the process may follow our dispatch data in any object that it made while the data
-// was ours. So the record is freed only if we were the first here and can take the data back.
+// was ours. So the record is freed only if we were the first here.
 bool may_free(Platform& platform) {
   if (faulty(leaks_tables)) return false;
   if (!platform.data_accepted || faulty(trusts_dispatch_data) || faulty(ignores_refused_set) ||
       faulty(sets_data_once))
     return true;
   if (platform.had_data) return false;
-  return icd_object(platform.id).dispatch_data != &platform ||
-         platform.driver->set_data(platform.id, nullptr) == CL_SUCCESS;
+  // A driver that refuses this has refused every later loader too, so none has a right to follow the data.
+  if (icd_object(platform.id).dispatch_data == &platform) platform.driver->set_data(platform.id, nullptr);
+  return true;
 }
 
 enum class Taken { no, resident, unloadable };

@@ -1,0 +1,65 @@
+// Makes each case a GoogleTest case. The subject comes from CLSHUTDOWN_LOADER, CLSHUTDOWN_DRIVER,
+// CLSHUTDOWN_LAYER and CLSHUTDOWN_BASELINE, which mean what the options of those names do.
+#include <gtest/gtest.h>
+
+#include "engine/engine.hpp"
+#include "engine/installation.hpp"
+#include "results/baseline.hpp"
+#include "results/explanation.hpp"
+#include "scenario/selection.hpp"
+
+namespace clshutdown {
+namespace {
+
+std::string setting(const char* name) { return os::environment()[compose("CLSHUTDOWN_{}", name)]; }
+
+class CaseTest : public testing::Test {
+ public:
+  explicit CaseTest(Case to_run) : definition(std::move(to_run)) {}
+
+  void TestBody() override {
+    static Engine engine(
+        {.loader = setting("LOADER"), .driver = setting("DRIVER"), .layer = setting("LAYER")});
+    static const Baseline baseline =
+        setting("BASELINE").empty() ? Baseline() : Baseline(to_path(setting("BASELINE")));
+    const Journal journal = engine.run(definition);
+    Row row = row_for(definition);
+    row.add(judge(journal));
+    baseline.apply(row);
+    const Results results = results_for(engine.subject());
+    const std::string explanation = explain_findings(row, {journal}, results.again(row, {}));
+    if (row.fails_the_run(false) || row.verdict == Verdict::error)
+      FAIL() << describe_subject(results) << "\n" << explanation << row.reason;
+    if (row.verdict == Verdict::skip || row.verdict == Verdict::inconclusive)
+      GTEST_SKIP() << name_of(row.verdict) << ": " << row.reason;
+    std::cout << explanation;
+  }
+
+ private:
+  Case definition;
+};
+
+// A "-" would begin the negative part of a filter.
+std::string test_name(std::string text) {
+  std::replace(text.begin(), text.end(), '-', '_');
+  return text;
+}
+
+}  // namespace
+}  // namespace clshutdown
+
+int main(int count, char** arguments) try {
+  using namespace clshutdown;
+  os::start_program(count, arguments);
+  testing::InitGoogleTest(&count, arguments);
+  for (const Case& one :
+       select_cases(load_cases({data_folder("scenarios")}, os::system), {"*"}, os::system)) {
+    const std::string family = family_of(one.id);
+    testing::RegisterTest(test_name(family).c_str(), test_name(one.id.substr(family.size() + 1)).c_str(),
+                          nullptr, nullptr, __FILE__, __LINE__, [one] { return new CaseTest(one); });
+  }
+  return RUN_ALL_TESTS();
+} catch (const std::exception& error) {
+  std::cerr << error.what() << "\n";
+  return clshutdown::bad_input;
+}
