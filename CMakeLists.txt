@@ -31,3 +31,8 @@ if(CLSHUTDOWN_BUILD_TESTS)
   enable_testing()
 endif()
 add_subdirectory(suites)
+
+include(ci/cmake/AddTests.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(ci/cmake/Install.cmake)
+endif()
