@@ -300,7 +300,8 @@ def _row(fields: _Fields) -> Row:
 
 
 def _shard(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", text)
+    # It is stored as it was typed, and the program allows spaces and a sign.
+    match = re.fullmatch(r"\s*\+?([0-9]{1,10})\s*/\s*\+?([0-9]{1,10})", text)
     if not match or not 1 <= int(match[1]) <= int(match[2]):
         raise InputError('"shard" must be I/N, with I from 1 to N')
     return int(match[1]), int(match[2])

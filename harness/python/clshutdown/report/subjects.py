@@ -8,8 +8,8 @@ from ..stored import Part, Run
 
 # A word as each system's clshutdown quotes it. One value has one spelling, so none needs unquoting.
 _WORD = {"linux": re.compile(r"(?:'[^']*'|\\'|[^\s'])+"), "windows": re.compile(r'"(?:\\.|[^"\\])*"|\S+')}
-# The parts are compared by hash wherever they lie, and a time limit does not change what is tested.
-_NOT_SETTINGS = ("--loader", "--driver", "--layer", "--timeout")
+# The parts are compared by hash wherever they lie, and the last two do not change the subject.
+_NOT_SETTINGS = ("--loader", "--driver", "--layer", "--timeout", "--scenario")
 _SWITCHES = ("--assume-unloadable",)
 
 
@@ -20,8 +20,12 @@ class Label:
     system: str
     qualifiers: tuple[str, ...]
 
+    @property
+    def particulars(self) -> list[str]:
+        return [one for one in (self.files, self.system, *self.qualifiers) if one]
+
     def __str__(self) -> str:
-        return f"{self.title} ({', '.join(filter(None, (self.files, self.system, *self.qualifiers)))})"
+        return f"{self.title} ({', '.join(self.particulars)})"
 
 
 def parts_of(run: Run) -> dict[str, Part]:

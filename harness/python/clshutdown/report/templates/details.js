@@ -2,6 +2,7 @@
 
 const details = document.getElementById("details");
 const rulesOfColumns = data.columns.map(column => new Map(column.rules));
+const CARDS_ABOVE_TIMELINE = 2;
 const STANDINGS = {known: "known", declared: "declared by the scenario"};
 
 function ruleLines(name, column, ...tags) {
@@ -83,6 +84,8 @@ function showDetails(one, column) {
   const cell = one.cells[column] ?? {word: "not run", status: "skip", reason: "This subject's runs lack the case."};
   const findings = cell.findings ?? [];
   const groups = groupsOf(findings);
+  const leading = groups.slice(0, CARDS_ABOVE_TIMELINE).filter(([one]) => one.standing === groups[0][0].standing);
+  const others = groups.slice(leading.length);
   const timeline = new Timeline();
   const texts = html("div", {});
   // The findings of a repeated case may come from different runs, each with a journal of its own.
@@ -99,13 +102,15 @@ function showDetails(one, column) {
       html("span", {class: `pill ${cell.status}`}, sign(cell.status), cell.word), html("h2", {}, one.id)),
     html("p", {}, one.summary),
     html("p", {class: "quiet"}, html("span", {class: "number"}, String(column + 1)), " ", data.columns[column].label,
-         cell.rate && html("b", {class: "tag rate"}, cell.rate)),
+         cell.rate && html("b", {class: "tag"}, cell.rate),
+         others.length > 0 && html("span", {class: "tag"}, `${others.flat().length} more below the timeline`)),
     cell.reason && html("div", {class: `finding ${cell.status}`}, html("div", {class: "message"}, cell.reason)),
-    groups.map(group => findingCard(group, column, goTo)),
+    leading.map(group => findingCard(group, column, goTo)),
     (cell.gone ?? []).map(rule => goneCard(rule, column)),
     hasJournal && timeline.element,
+    others.length > 0 && [html("h3", {}, "Further findings"), others.map(group => findingCard(group, column, goTo))],
     observationsTable(one), cell.again && againBlock(cell.again), originsList(one.origins), texts));
   details.scrollTop = 0;
   const mark = hasJournal && showJournal(first);
-  if (mark) details.scrollTop += Math.max(0, mark.getBoundingClientRect().bottom + ROW - details.getBoundingClientRect().bottom);
+  if (mark) reveal(mark, details, ROW);
 }

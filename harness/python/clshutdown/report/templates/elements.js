@@ -19,6 +19,13 @@ function svg(tag, attributes, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+// Unlike scrollIntoView, this leaves the page itself where it is.
+function reveal(element, panel, margin) {
+  const [inner, outer] = [element.getBoundingClientRect(), panel.getBoundingClientRect()];
+  if (inner.bottom + 12 > outer.bottom) panel.scrollTop += inner.bottom + margin - outer.bottom;
+  panel.scrollLeft += Math.max(0, inner.right - outer.left - panel.clientWidth);
+}
+
 function sign(status) {
   return html("span", {class: "sign", "aria-hidden": "true"}, data.signs[status] ?? data.signs.pass);
 }

@@ -19,7 +19,8 @@ class Matrix {
     this.matches = matches;
     this.rows = matches.map(({one}) => html("tr", {"data-case": one.id},
       html("th", {scope: "row", title: one.summary},
-           html("span", {class: "quiet"}, one.family), html("wbr", {}), one.id.slice(one.family.length)),
+           html("span", {class: "quiet"}, one.family),
+           one.id.slice(one.family.length).split(/(?<=\/)/).map(part => [part, html("wbr", {})])),
       one.cells.map(cell => html("td", {role: "gridcell", tabindex: -1, "aria-selected": false},
         cell ? html("span", {class: `pill ${cell.status}`, title: cell.rate ?? ""}, sign(cell.status), cell.word,
                     cell.share && html("small", {}, cell.share))
@@ -61,6 +62,9 @@ class Matrix {
     if (move) {
       this.choose(this.row + move[0], this.column + move[1]);
       this.chosenCell.focus({preventScroll: true});
+      // The headers stay in place, and would otherwise cover the cell.
+      const corner = document.querySelector("#matrix th");
+      this.chosenCell.style.scrollMargin = `${corner.offsetHeight}px 0 0 ${corner.offsetWidth}px`;
       this.chosenCell.scrollIntoView({block: "nearest", inline: "nearest"});
     } else if (key.key === "Enter" || key.key === " ") details.focus();
     else return;

@@ -25,8 +25,7 @@ function openFromAddress() {
   const subject = Number.parseInt(state.get("subject"));
   matrix.show(applyFilters(), {id, column: subject > 0 ? subject - 1 : undefined});
   const panel = document.getElementById("cases");
-  const below = (matrix.chosenCell?.getBoundingClientRect().bottom ?? 0) - panel.getBoundingClientRect().bottom;
-  if (below > 0) panel.scrollTop += below + panel.clientHeight / 3;
+  if (matrix.chosenCell) reveal(matrix.chosenCell, panel, panel.clientHeight / 3);
 }
 
 function refilter() {

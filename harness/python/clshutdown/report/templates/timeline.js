@@ -1,8 +1,10 @@
 // Draws a journal: time runs down, each module has a lane, and what an event says stands beside it.
 
 const ROW = 22;
-const LANE = 34;
-const GUTTER = 58;
+const LINE = 16;  // each further one of a row
+const LANE = 28;
+const GUTTER = 54;
+const FEWEST_LETTERS = 32;
 const LETTER = 7.3;  // the width of one at the picture's font size
 const EVENTS_BEFORE_MARK = 4;
 const EVENTS_DRAWN_NEAR = 1000;  // a flooded journal would stall the browser if it were drawn whole
@@ -29,7 +31,7 @@ function lanesOf(journal, events) {
   }));
 }
 
-// Each row is an event, a finding under its event, or a fold of several events.
+// Each row is an event with its findings, or a fold of several events.
 function rowsOf(events, findings, view) {
   const marks = findings.map(finding => finding.event);
   const anchors = [0, events.length, ...marks];
@@ -41,9 +43,7 @@ function rowsOf(events, findings, view) {
   for (const event of events) {
     const last = rows.at(-1);
     if (!isFolded(event)) {
-      const own = findings.filter(finding => finding.event === event.at);
-      rows.push({event, findings: own});
-      if (own.length) rows.push({notes: own});
+      rows.push({event, findings: findings.filter(finding => finding.event === event.at)});
     } else if (last?.folded && last.folded.length < EVENTS_DRAWN_NEAR) last.folded.push(event);
     else rows.push({folded: [event]});
   }
@@ -55,7 +55,7 @@ function spansOf(rows, lanes) {
   const spans = [];
   const span = (module, from, to) => spans.push(svg("rect", {
     class: `span ${lanes.get(module).role}`, x: lanes.get(module).x - 6, width: 12, rx: 3,
-    y: from * ROW + 3, height: (to - from + 1) * ROW - 6}));
+    y: rows[from].top + 3, height: rows[to].top - rows[from].top + ROW - 6}));
   const beginnings = new Set(SPANS.values());
   rows.forEach((row, at) => {
     for (const {kind, module, thread} of row.folded ?? (row.event ? [row.event] : [])) {
@@ -95,18 +95,26 @@ const weightiest = findings => ["fail", "warn", "known", "declared"].find(
 const sentence = ({says, thread}) => thread ? `${says}  [thread ${thread}]` : says;
 const note = findings => `↳ breaks ${[...new Set(findings.map(finding => finding.rule))].join(", ")}`;
 
-function eventRow({event, findings}, lanes, columns) {
+function wrapped(text, letters) {
+  return text.match(new RegExp(`.{1,${letters}}$|.{1,${letters - 1}} |.{1,${letters}}`, "gsu")) ?? [""];
+}
+
+function paragraph(name, lines, x, firstLine = 0) {
+  return svg("text", {class: name}, lines.map((line, at) => svg("tspan", {x, y: (firstLine + at) * LINE}, line)));
+}
+
+function eventRow({event, findings, lines, noteLines, height}, lanes, columns) {
   const lane = lanes.get(event.module);
   const isMarked = findings.length > 0;
   const isMinor = event.isRoutine || event.kind === "frame";
   return svg("g", {class: `event ${isMarked ? `marked ${weightiest(findings)}` : isMinor ? "minor" : ""}`,
                    "data-event": event.at, role: "listitem", tabindex: -1},
-    band(isMarked ? 2 * ROW : ROW),
+    band(height),
     isMarked && svg("path", {class: "pointer", d: "M6 -5l9 5l-9 5z"}),
     svg("text", {class: "index", x: GUTTER - 8}, String(event.at)),
     arrow(event, lanes), glyph(event, lane),
     svg("text", {class: `actor ${lane.role}`, x: columns.actor}, lane.name),
-    svg("text", {class: "says", x: columns.says}, sentence(event)));
+    paragraph("says", lines, columns.says), isMarked && paragraph("note", noteLines, columns.says, lines.length));
 }
 
 function foldRow({folded}, lanes, columns, unfold) {
@@ -133,29 +141,38 @@ function laneHeads(lanes, width) {
       svg("text", {transform: `translate(${x - 2} ${height - 11}) rotate(-35)`}, cut(name)))));
 }
 
+// Gives each row its lines, top and height, and returns the height of them all.
+function layOut(rows, letters) {
+  let top = 0;
+  for (const row of rows) {
+    row.lines = wrapped(row.event ? sentence(row.event) : "", letters);
+    row.noteLines = row.findings?.length ? wrapped(note(row.findings), letters) : [];
+    row.height = ROW + LINE * (row.lines.length + row.noteLines.length - 1);
+    row.top = top;
+    top += row.height;
+  }
+  return top;
+}
+
 function picture(journal, findings, view, unfold) {
   const events = eventsOf(journal);
   const lanes = lanesOf(journal, events);
   const rows = rowsOf(events, findings, view);
-  const longest = texts => LETTER * texts.reduce((most, text) => Math.max(most, text.length), 0);
-  const actor = GUTTER + LANE * lanes.size + 8;
-  const columns = {actor, says: actor + longest([...lanes.values()].map(lane => lane.name)) + 14};
-  const width = columns.says + 16 + longest(
-    [journal.ending, ...rows.map(row => row.event ? sentence(row.event) : row.notes ? note(row.notes) : "")]);
-  const height = (rows.length + 1) * ROW + 4;
-  const exit = rows.findIndex(row => row.event?.kind === "exit-began");
-  const drawn = rows.map(row => {
-    if (row.event) return eventRow(row, lanes, columns);
-    if (row.folded) return foldRow(row, lanes, columns, unfold);
-    return svg("g", {class: `note ${weightiest(row.notes)}`, role: "listitem"},
-               svg("text", {x: columns.says}, note(row.notes)));
-  });
-  drawn.push(svg("g", {class: "ending", role: "listitem"}, svg("text", {x: columns.says}, journal.ending)));
-  drawn.forEach((row, at) => row.setAttribute("transform", `translate(0 ${at * ROW + ROW / 2})`));
-  return [laneHeads(lanes, width), svg("svg", {class: "events", width, height, role: "list"},
-    exit >= 0 && svg("rect", {class: "exiting", y: exit * ROW, width: "100%", height: (rows.length - exit) * ROW}),
-    [...lanes.values()].map(({role, x}) => svg("path", {class: `lane ${role}`, d: `M${x} 0V${rows.length * ROW}`})),
-    spansOf(rows, lanes), drawn)];
+  const actor = GUTTER + LANE * lanes.size + 6;
+  const columns = {actor, says: actor + LETTER * Math.max(0, ...[...lanes.values()].map(lane => lane.name.length)) + 12};
+  const letters = Math.max(FEWEST_LETTERS, Math.floor((view.width - columns.says - 4) / LETTER));
+  const width = Math.ceil(columns.says + letters * LETTER);
+  const bottom = layOut(rows, letters);
+  const ending = wrapped(journal.ending, letters);
+  const exit = rows.find(row => row.event?.kind === "exit-began");
+  const placed = (element, top) => filled(element, {transform: `translate(0 ${top + ROW / 2})`}, []);
+  return [laneHeads(lanes, width),
+    svg("svg", {class: "events", width, height: bottom + 12 + LINE * ending.length, role: "list"},
+      exit && svg("rect", {class: "exiting", y: exit.top, width: "100%", height: bottom - exit.top}),
+      [...lanes.values()].map(({role, x}) => svg("path", {class: `lane ${role}`, d: `M${x} 0V${bottom}`})),
+      spansOf(rows, lanes),
+      rows.map(row => placed(row.event ? eventRow(row, lanes, columns) : foldRow(row, lanes, columns, unfold), row.top)),
+      placed(svg("g", {role: "listitem"}, paragraph("ending", ending, columns.says)), bottom))];
 }
 
 class Timeline {
@@ -188,7 +205,7 @@ class Timeline {
   }
 
   draw() {
-    const view = {unfolded: this.unfolded, showsRoutine: Timeline.showsRoutine};
+    const view = {unfolded: this.unfolded, showsRoutine: Timeline.showsRoutine, width: this.frame.clientWidth};
     this.frame.replaceChildren(...picture(this.journal, this.findings, view, folded => {
       const {scrollTop} = this.frame;
       for (const {at} of folded) this.unfolded.add(at);
