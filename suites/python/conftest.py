@@ -1,4 +1,5 @@
-"""Gives the tests the built program, and the source tree's Python package."""
+"""Gives the tests the built program, the source tree's Python package, and made-up runs."""
+import json
 import os
 import subprocess
 import sys
@@ -27,3 +28,49 @@ def clshutdown():
                               capture_output=True, encoding="utf-8", **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def make_run(tmp_path_factory):
+    """Writes a run's folder. Each row gives only what differs from a passing case with one journal."""
+
+    def write_journal(file, events, output):
+        header = {"format": 1, "scenario": 'id = "any"\n', "os": "linux", "wine": False,
+                  "modules": {"host": "host", "loader": "loader", "driver1": "gpu"},
+                  "loader_fingerprint": 0, "copy_fingerprint": 0, "assume_unloadable": False, "lacks": "",
+                  "control_failure": "", "control_reports": []}
+        trailer = {"ending": "exited", "status": 0, "output": output, "output_flooded": False,
+                   "journal_flooded": False, "strays": 0}
+        file.write_text("".join(json.dumps(line) + "\n" for line in (header, *events, trailer)))
+
+    def full_row(folder, number, given, strict):
+        row = {"verdict": "pass", "observations": {}, "reason": "", "summary": "", "origin": [], "runs": 1,
+               "worst_runs": 1, "shown": 0, "gone": [], **given}
+        row["findings"] = [{"rule": "ends-cleanly", "level": "safety", "blame": "loader", "event": 0,
+                            "message": "it crashed", "run": 0, "declared": False, "known": "", **finding}
+                           for finding in row.get("findings", [])]
+        row["fails_the_run"] = bool(row["gone"]) or any(
+            not one["known"] and not one["declared"] and (strict or one["level"] != "advisory")
+            for one in row["findings"])
+        histories = row.pop("histories", [[{"kind": "hook-began", "module": "host", "says": "main began"}]])
+        for run, events in enumerate(histories):
+            write_journal(folder / f"{number}.{run}.jsonl", events, row.get("output", ""))
+        return {"journals": [f"{number}.{run}.jsonl" for run in range(len(histories))], **row}
+
+    def make(*rows, loader=None, subject=None, **fields):
+        folder = tmp_path_factory.mktemp("run")
+        loader = {"name": "/a/libOpenCL.so", "path": "/a/libOpenCL.so", "hash": "xxh64:11111111",
+                  "version": "Loader 1.0", **(loader or {})}
+        results = {
+            "format": 1, "version": "0.1.0", "arguments": f" --loader {loader['name']}", "shard": "1/1",
+            "strict": False, "complete": True,
+            "subject": {"loader": loader, "driver": None, "layer": None, "os": "linux", "bits": 64,
+                        "wine": False, "wine_version": "", **(subject or {})},
+            "rules": {"ends-cleanly": {"level": "safety", "holds": "it ends", "basis": "programs must end"}},
+            "results": [full_row(folder, number, row, fields.get("strict"))
+                        for number, row in enumerate(rows)],
+            **fields}
+        (folder / "results.json").write_text(json.dumps(results, indent=1))
+        return folder
+
+    return make

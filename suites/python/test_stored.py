@@ -1,0 +1,135 @@
+"""Reading results.json and journals, sound and unsound."""
+import json
+import os
+
+import pytest
+
+from clshutdown.errors import InputError
+from clshutdown.stored import load_journal, load_run
+
+CASE = {"scenario": "exit.a", "verdict": "fail", "findings": [{}]}
+
+
+def edit(file, old, new):
+    content = file.read_bytes()
+    assert old in content
+    file.write_bytes(content.replace(old, new, 1))
+
+
+def first_journal(folder):
+    run = load_run(folder)
+    return load_journal(run, run.rows[0].journals[0])
+
+
+def test_reads_what_the_program_writes(clshutdown, tmp_path):
+    clshutdown("run", "exit.clean", "--loader", "model:unloads-during-exit", "--repeat", 2, "--shard", "+1/1",
+               "--out", tmp_path)
+    run = load_run(tmp_path)
+    assert (run.subject.loader.name, run.subject.driver) == ("model:unloads-during-exit", None)
+    assert (run.shard, run.complete, run.exploration) == ((1, 1), True, None)
+    row = next(row for row in run.rows if row.findings)
+    finding = row.findings[0]
+    assert (row.runs, len(row.journals)) == (2, 2)
+    assert run.rules[finding.rule].basis
+    journal = load_journal(run, row.journals[finding.run])
+    offence = journal.events[finding.event]
+    assert (offence.kind, offence.module, offence.flag) == ("unload-requested", "loader", True)
+    assert offence.says.startswith(f"dlclose({journal.modules[offence.target]})")
+    assert row.id in journal.scenario
+    assert journal.ending.how == "exited"
+
+
+def test_tolerates_a_bom_crlf_and_blank_lines(make_run):
+    folder = make_run(CASE)
+    before = load_run(folder), first_journal(folder)
+    for file in folder.iterdir():
+        file.write_bytes(b"\xef\xbb\xbf\r\n" + file.read_bytes().replace(b"\n", b"\r\n \r\n"))
+    assert (load_run(folder), first_journal(folder)) == before
+
+
+def test_what_is_not_unicode_is_replaced_and_the_rest_is_kept(make_run):
+    folder = make_run({"scenario": "a\udc80", "observations": {"\ud800": "BYTES"}})
+    edit(folder / "results.json", b"BYTES", b"\xff")
+    edit(folder / "0.0.jsonl", b"main began", "a\u2028b\x85c".encode())
+    row = load_run(folder).rows[0]
+    assert (row.id, row.observations) == ("a\ufffd", {"\ufffd": "\ufffd"})
+    assert first_journal(folder).events[0].says == "a\u2028b\x85c"
+
+
+@pytest.mark.parametrize("old, new, cause", [
+    (b'"format": 1', b'"format": 2', "reads format 1 only"),
+    (b'"format": 1', b'"format": true', "reads format 1 only"),
+    (b'"format": 1,', b"", "clshutdown did not write this file"),
+    (b'"format": 1,', b'"format": 1,,', "results.json:2: not JSON"),
+    (b'"bits": 64', b'"bits": "64"', '"bits" must be a whole number'),
+    (b'"bits": 64', b'"bits": NaN', '"bits" must be a whole number'),
+    (b'"bits": 64', b'"bits": ' + b"9" * 5000, "a number is too long"),
+    (b'"bits": 64,', b"", '"bits" is missing'),
+    (b'"1/1"', b'"3/2"', '"shard" must be I/N'),
+    (b'"fail"', b'"great"', 'case "exit.a": "verdict" is "great"'),
+    (b'"event": 0', b'"event": -1', '"event" is out of range'),
+    (b'"run": 0', b'"run": 1', "run 1 has no journal"),
+    (b'"origin": []', b'"origin": [1]', 'each of "origin" must be a string'),
+    (b'"results": [', b'"results": [null,', "a result must be an object"),
+    (b'"0.1.0"', b"[" * 16 + b"]" * 16, "nested past the limit of 16 levels"),
+    (b'"0.1.0"', b"[" * 100000, "nested past the limit of 16 levels"),
+], ids=lambda value: value if isinstance(value, str) else "")
+def test_unsound_results(make_run, old, new, cause):
+    folder = make_run(CASE)
+    edit(folder / "results.json", old, new)
+    with pytest.raises(InputError) as error:
+        load_run(folder)
+    assert str(error.value).startswith(f"{folder}/results.json:")
+    assert cause in str(error.value)
+
+
+def test_nesting_at_the_limit_is_read(make_run):
+    assert load_run(make_run(CASE, extra=json.loads("[" * 15 + "]" * 15))).rows
+
+
+@pytest.mark.parametrize("name", ["../x", "a/../../x", "/x", "..\\x", "C:x", "x\0"])
+def test_a_name_cannot_lead_out_of_the_folder(make_run, name):
+    for row in ({"journals": [name]}, {"scenario_file": name}):
+        with pytest.raises(InputError, match="outside the run's folder"):
+            load_run(make_run({**CASE, **row}))
+    with pytest.raises(InputError, match="outside the run's folder"):
+        load_journal(load_run(make_run(CASE)), name)
+
+
+def test_a_link_cannot_lead_out_of_the_folder(make_run):
+    folder = make_run({**CASE, "journals": ["link"]})
+    (folder / "link").symlink_to(make_run(CASE) / "0.0.jsonl")
+    with pytest.raises(InputError, match="outside the run's folder"):
+        first_journal(folder)
+
+
+@pytest.mark.parametrize("change, cause", [
+    (lambda lines: [], ":1: the journal is cut off"),
+    (lambda lines: lines[:2], ":2: the journal is cut off"),
+    (lambda lines: [lines[0], lines[1][:20]], ":2: the journal is cut off"),
+    (lambda lines: [*lines, lines[1]], ":4: the journal goes on after its ending"),
+    (lambda lines: lines[1:], ":1: clshutdown did not write this file"),
+    (lambda lines: [lines[0], "\n", "oops\n", lines[2]], ":3: not JSON"),
+    (lambda lines: [lines[0], '{"kind": 5}\n', lines[2]], ':2: "kind" must be a string'),
+    (lambda lines: ['{"format": 1}\n', *lines[1:]], ':1: "scenario" is missing'),
+])
+def test_unsound_journals(make_run, change, cause):
+    file = make_run(CASE) / "0.0.jsonl"
+    file.write_text("".join(change(file.read_text().splitlines(keepends=True))))
+    with pytest.raises(InputError) as error:
+        first_journal(file.parent)
+    assert str(error.value).startswith(f"{file}{cause}")
+
+
+@pytest.mark.parametrize("name, mebibytes", [("results.json", 256), ("0.0.jsonl", 64)])
+def test_files_that_cannot_be_read(make_run, name, mebibytes):
+    file = make_run(CASE) / name
+    os.truncate(file, (mebibytes << 20) + 1)
+    with pytest.raises(InputError, match=f"{name}: larger than the limit of {mebibytes} MiB"):
+        first_journal(file.parent)
+    file.unlink()
+    with pytest.raises(InputError, match=f"{name}: No such file"):
+        first_journal(file.parent)
+    os.mkfifo(file)
+    with pytest.raises(InputError, match=f"{name}: not a regular file"):
+        first_journal(file.parent)
