@@ -13,8 +13,9 @@ explorer::Settings settings_from(const Options& options) {
   const Shard shard = parse_shard(options.shard);
   const std::size_t all = options.cases != 0 ? options.cases : default_cases;
   const std::size_t share = all / shard.count + (shard.index <= all % shard.count ? 1 : 0);
-  return {options.seed, options.exhaustive && options.cases == 0 ? SIZE_MAX : share, shard, options.jobs,
-          options.exhaustive};
+  // No seed goes into an exhaustive run, and its 0 keeps it apart from the searches in a report.
+  return {options.exhaustive ? 0 : options.seed, options.exhaustive && options.cases == 0 ? SIZE_MAX : share,
+          shard, options.jobs, options.exhaustive};
 }
 
 // A group is known by its own rule. What else its smallest program breaks can differ with the seed.
@@ -37,7 +38,7 @@ int explore_command(const Options& options) {
   RunFolder folder(to_path(options.out));
   Results results = results_for(engine.subject());
   results.strict = options.strict;
-  results.shard = options.shard;
+  results.shard = settings.shard.text();
   Console console(results, options.verbose);
 
   const auto found = [&](const explorer::Group& group, const Journal& journal) {

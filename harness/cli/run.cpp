@@ -67,7 +67,7 @@ int run_command(const Options& options) {
   RunFolder folder(to_path(options.out));
   Results results = results_for(engine.subject());
   results.strict = options.strict;
-  results.shard = options.shard;
+  results.shard = parse_shard(options.shard).text();
   for (const std::string& file : options.scenarios)
     results.arguments += " --scenario " + os::shell_word(file);
   results.rows.resize(cases.size());

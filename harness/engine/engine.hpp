@@ -14,7 +14,7 @@ class Engine {
   // Has a first child try the subject out. Throws SubjectError if it cannot be tested.
   explicit Engine(const SubjectOptions& options);
 
-  Journal run(const Case& definition);
+  Journal run(const Case& definition, double share_of_limit = 1);
   const Subject& subject() const { return judged; }
 
  private:
@@ -23,7 +23,7 @@ class Engine {
     std::vector<std::string> reports;
   };
 
-  Journal run_once(const Case& definition);
+  Journal run_once(const Case& definition, double share_of_limit = 1);
   Control control_for(const Case& definition);
 
   Subject judged;

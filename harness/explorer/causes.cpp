@@ -7,10 +7,10 @@ std::vector<Symptom> symptoms_of(const Judgement& judgement, const Ending& endin
   std::vector<Symptom> symptoms;
   for (const Finding& finding : findings) {
     const bool is_general = finding.rule == "ends-cleanly";
-    const auto is_twin = [&](const Finding& other) {
-      return &other != &finding && other.event == finding.event;
+    const auto is_its_crash = [&](const Finding& other) {
+      return other.rule == "ends-cleanly" && other.event == finding.event;
     };
-    if (!is_general || std::none_of(findings.begin(), findings.end(), is_twin))
+    if (is_general || std::none_of(findings.begin(), findings.end(), is_its_crash))
       symptoms.push_back({finding.rule, finding.level, is_general && ending.how == Ending::How::hung});
   }
   return symptoms;
@@ -38,7 +38,8 @@ Features features_of(const Case& definition) {
 }
 
 bool Cause::explains(const Symptom& other, const Features& of_case) const {
-  return symptom == other && std::includes(of_case.begin(), of_case.end(), features.begin(), features.end());
+  return symptom.covers(other) &&
+         std::includes(of_case.begin(), of_case.end(), features.begin(), features.end());
 }
 
 std::string Cause::id() const {
@@ -48,22 +49,29 @@ std::string Cause::id() const {
                  symptom.hang ? "/hang" : "", is_milder ? "/advisory" : "");
 }
 
-void shrink(Program program, const Symptom& symptom, Journal& journal, Engine& engine) {
+void shrink(Program program, Symptom& symptom, Journal& journal, Engine& engine) {
+  const auto keep_if_it_shows = [&](Journal run) {
+    for (const Symptom& shown : symptoms_of(judge(run), run.ending))
+      if (shown.covers(symptom)) {
+        symptom = shown;
+        journal = std::move(run);
+        return true;
+      }
+    return false;
+  };
+  // Any step may hang, so the steps get a short time limit. A hang is then confirmed with the full one.
+  const std::pair original{symptom, journal};
+  constexpr double share_of_limit = 0.05;
   std::map<std::uint64_t, bool> tried{{digest_of(journal.definition), true}};
   const auto adopt = [&](const Program& smaller) {
     const Case definition = express(smaller, os::system);
     const auto [outcome, is_new] = tried.try_emplace(digest_of(definition), false);
-    if (is_new) {
-      Journal run = engine.run(definition);
-      const std::vector<Symptom> symptoms = symptoms_of(judge(run), run.ending);
-      outcome->second = std::find(symptoms.begin(), symptoms.end(), symptom) != symptoms.end();
-      if (outcome->second) journal = std::move(run);
-    }
+    if (is_new) outcome->second = keep_if_it_shows(engine.run(definition, share_of_limit));
     const bool is_kept = outcome->second && outcome->first == digest_of(journal.definition);
     if (is_kept) program = smaller;
     return is_kept;
   };
-  // Large runs of axes go first: each success can cost a whole time limit, if the symptom is a hang.
+  // Whole runs of axes go first, which takes fewer steps.
   for (std::size_t width = 32; width > 0; width /= 2)
     for (std::size_t first = 0; first < sizeof(Program); first += width) {
       Program smaller = program;
@@ -80,6 +88,8 @@ void shrink(Program program, const Symptom& symptom, Journal& journal, Engine& e
         shrank = adopt(smaller) || shrank;
       }
   }
+  if (symptom.hang && !keep_if_it_shows(engine.run(journal.definition)))
+    std::tie(symptom, journal) = original;
 }
 
 std::uint64_t digest_of(const Case& definition) {

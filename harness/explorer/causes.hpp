@@ -15,9 +15,12 @@ struct Symptom {
   Level level;
   bool hang;
 
-  bool operator==(const Symptom&) const = default;
+  // The same, at this level or a milder one.
+  bool covers(const Symptom& other) const {
+    return rule == other.rule && hang == other.hang && level <= other.level;
+  }
 };
-// A crash that a more specific rule accounts for is not listed again under ends-cleanly.
+// A crash is one symptom, under ends-cleanly, whichever other rules it happens to break.
 std::vector<Symptom> symptoms_of(const Judgement& judgement, const Ending& ending);
 
 // What is unusual about a case, whichever driver, layer or library has it: "icd2", "two-loaders", "unload".
@@ -35,7 +38,8 @@ struct Cause {
 };
 
 // `journal` is that of `program`, and is replaced with that of each smaller program that has the symptom too.
-void shrink(Program program, const Symptom& symptom, Journal& journal, Engine& engine);
+// The symptom may turn out graver in a smaller program.
+void shrink(Program program, Symptom& symptom, Journal& journal, Engine& engine);
 
 // Equal for cases that run the same program.
 std::uint64_t digest_of(const Case& definition);

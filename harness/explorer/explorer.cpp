@@ -84,7 +84,7 @@ void Explorer::run(Trial& trial) const {
   trial.ran = true;
 }
 
-void Explorer::add_group(const Trial& trial, const Symptom& symptom) {
+void Explorer::add_group(const Trial& trial, Symptom symptom) {
   Journal journal = trial.journal.value();
   bool is_minimal = true;
   try {

@@ -52,7 +52,7 @@ class Explorer {
   std::vector<Trial> next_batch();
   void run(Trial& trial) const;
   void learn_from(Trial& trial);
-  void add_group(const Trial& trial, const Symptom& symptom);
+  void add_group(const Trial& trial, Symptom symptom);
   std::size_t group_for(const Symptom& symptom, const Features& features) const;
 
   Engine& engine;

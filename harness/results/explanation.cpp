@@ -64,12 +64,11 @@ std::string label_of(Verdict verdict) {
 std::string explain_findings(const Row& row, const std::vector<Journal>& journals, const std::string& again) {
   std::string text;
   const Finding* previous = nullptr;
+  const bool has_graver = std::any_of(row.findings.begin(), row.findings.end(),
+                                      [](const Finding& one) { return one.fails(false); });
   for (const Finding& finding : row.findings) {
     if (finding.declared || !finding.known.empty()) continue;
-    const Verdict verdict =
-        finding.level == Level::advisory && row.verdict == Verdict::fail && row.findings.size() > 1
-            ? Verdict::warn
-            : row.verdict;
+    const Verdict verdict = finding.level == Level::advisory && has_graver ? Verdict::warn : row.verdict;
     const std::string rate =
         row.runs == 1 ? "" : compose(", {} of {} {}ed", row.worst_runs, row.runs, name_of(row.verdict));
     text += compose("{} {}: {} ({}, {}){}\n  {}\n", label_of(verdict), row.id, finding.rule,

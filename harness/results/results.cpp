@@ -7,7 +7,7 @@ void Row::add(Judgement run) {
   for (Finding& finding : run.findings) {
     finding.run = runs;
     if (std::none_of(findings.data(), findings.data() + earlier, [&](const Finding& one) {
-          return one.rule == finding.rule && one.level <= finding.level;
+          return one.rule == finding.rule && one.level <= finding.level && one.declared == finding.declared;
         }))
       findings.push_back(std::move(finding));
   }
@@ -40,7 +40,8 @@ std::string Results::again(const Row& row, const Path& folder) const {
   const std::string file = row.scenario_file.empty()
                                ? ""
                                : " --scenario " + os::shell_word(utf8(folder / to_path(row.scenario_file)));
-  return compose("clshutdown run {}{}{}", row.id, arguments, file);
+  return compose("clshutdown run {}{}{}{}", os::shell_word(row.id), arguments, file,
+                 strict ? " --strict" : "");
 }
 
 ExitStatus Results::exit_status() const {

@@ -38,8 +38,11 @@ Breaches missing_entry_is_stub(const History& history) {
   if (!has_icd2(history) || !std::all_of(drivers.begin(), drivers.end(), lacks)) return {};
   for (const Call& call : history.calls) {
     if (!is_lacked(call.entry().entry) || call.late) continue;
-    if (!call.ended)
-      return broken(*call.began, "{}, which the driver lacks, never returned", call.entry().name);
+    const Line* crash = history.crash;
+    if (crash && crash->value == 0 && history.around(*crash).call == &call)
+      return broken(*crash, "{}, which the driver lacks, was called through a null pointer",
+                    call.entry().name);
+    if (!call.ended) continue;
     if (!is_error(call) || (call.ended->code != 0 && call.ended->code != invalid_operation))
       return broken(*call.ended, "the driver lacks it, but {}", history.says(*call.ended));
   }

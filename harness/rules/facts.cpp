@@ -28,7 +28,11 @@ bool is_switched_on(const Case& definition, const char* variable) {
 }
 
 bool has_icd2(const History& history) {
-  return history.first(Kind::icd2_asked) || history.first(Kind::object_seen);
+  // Any loader may pass on a client's own request for those functions, which is no traced call.
+  const Lines asked = history.all(Kind::icd2_asked);
+  return history.first(Kind::object_seen) || std::any_of(asked.begin(), asked.end(), [&](const Line& line) {
+           return history.around(line).call != nullptr;
+         });
 }
 
 bool unloads_without_claim(const History& history) {

@@ -6,8 +6,8 @@
 namespace clshutdown {
 
 // From best to worst, which is how the runs of a repeated case are merged.
-enum class Verdict : std::uint8_t { pass, skip, inconclusive, warn, error, fail };
-constexpr const char* spellings(Verdict /*tag*/) { return "pass skip inconclusive warn error fail"; }
+enum class Verdict : std::uint8_t { pass, skip, inconclusive, warn, fail, error };
+constexpr const char* spellings(Verdict /*tag*/) { return "pass skip inconclusive warn fail error"; }
 
 struct Finding {
   std::string rule;

@@ -19,6 +19,7 @@ struct Shard {
   std::size_t index = 1;  // from 1
   std::size_t count = 1;
 
+  std::string text() const { return std::to_string(index) + "/" + std::to_string(count); }
   bool holds(std::uint64_t number) const { return number % count == index - 1; }
 };
 Shard parse_shard(const std::string& text);

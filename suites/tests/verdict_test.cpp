@@ -69,6 +69,15 @@ TEST(Verdict, AProcessThatVanishesInADetachFailsWhateverItsStatus) {
   EXPECT_TRUE(breaks(judge(journal), "ends-cleanly"));
 }
 
+TEST(Verdict, AClientsOwnRequestForIcd2FunctionsDoesNotMakeTheLoaderIcd2) {
+  Journal journal = with_fault("model:hands-out-icd-functions",
+                               cases_of("needs = 'icd2'\n[host]\nmain = ['look up icd functions']")[0]);
+  const std::size_t listed = History(journal).first(Kind::platforms_listed)->at;
+  for (Line& line : journal.lines)
+    if (line.kind == Kind::icd2_asked && line.at < listed) line = {{}, line.at};
+  EXPECT_EQ(judge(journal).reason, "the loader does not support ICD2");
+}
+
 TEST(Verdict, AFailedControlRunExcusesTheDriver) {
   Journal journal = Engine({.driver = "mock:crashes-on-leaks"}).run(shipped("driver.leak/launched"));
   ASSERT_EQ(verdict_of(journal), "fail");

@@ -100,7 +100,7 @@ class Cell:
         command = f"clshutdown run {_shell_word(row.id, run)}{run.arguments}"
         if row.scenario_file:
             command += f" --scenario {_shell_word(str(run.folder / row.scenario_file), run)}"
-        return command
+        return command + (" --strict" if run.strict else "")
 
     @property
     def causes(self) -> list[str]:
