@@ -36,7 +36,7 @@ enum class LateCall : std::uint8_t { release, query, every_entry, enumerate, cou
 
 enum class Generation : std::uint8_t { absent, icd1, icd2, count };
 enum class Consent : std::uint8_t { count = 6 };
-enum class Oddity : std::uint8_t { count = 17 };
+enum class Oddity : std::uint8_t { count = 18 };
 enum class LayerKind : std::uint8_t { absent, count = 6 };
 
 struct ClientAxes {

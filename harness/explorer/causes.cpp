@@ -65,6 +65,9 @@ void shrink(Program program, Symptom& symptom, Journal& journal, Engine& engine)
   std::map<std::uint64_t, bool> tried{{digest_of(journal.definition), true}};
   const auto adopt = [&](const Program& smaller) {
     const Case definition = express(smaller, os::system);
+    // With a new feature it could have the same symptom from another cause.
+    if (!Cause{symptom, features_of(definition)}.explains(symptom, features_of(journal.definition)))
+      return false;
     const auto [outcome, is_new] = tried.try_emplace(digest_of(definition), false);
     if (is_new) outcome->second = keep_if_it_shows(engine.run(definition, share_of_limit));
     const bool is_kept = outcome->second && outcome->first == digest_of(journal.definition);

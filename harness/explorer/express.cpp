@@ -12,11 +12,11 @@ using enum DriverTrait;
 constexpr auto consents =
     std::to_array({"", "unloadable", "answers-false", "answers-true", "near-miss-name answers-true",
                    "unloadable two-platforms second-platform-resident"});
-constexpr auto oddities =
-    std::to_array({"", "two-platforms", "khr-suffix", "thread", "reentrant", "no-platforms thread",
-                   "no-khr-icd", "no-platform-function", "no-suffix", "missing-library", "empty-file",
-                   "icd2 lacks-entries", "icd2 refuses-second-set", "icd2 refuses-set", "icd2 first-tag-only",
-                   "icd2 second-tag-only", "icd2 no-set-function"});
+constexpr auto oddities = std::to_array(
+    {"", "two-platforms", "khr-suffix", "thread", "reentrant", "no-platforms", "no-platforms thread",
+     "no-khr-icd", "no-platform-function", "no-suffix", "missing-library", "empty-file", "icd2 lacks-entries",
+     "icd2 refuses-second-set", "icd2 refuses-set", "icd2 first-tag-only", "icd2 second-tag-only",
+     "icd2 no-set-function"});
 constexpr auto layer_kinds =
     std::to_array({"", "new", "old calls-at-end", "no-deinit", "new-only", "new fails-init"});
 static_assert(consents.size() == ordinal(Consent::count) && oddities.size() == ordinal(Oddity::count) &&

@@ -85,9 +85,9 @@ std::string stayed_mapped(const History& history) {
 std::string harness_failure(const History& history) {
   const Ending& ending = history.journal.ending;
   if (ending.how == Ending::How::not_started) return ending.output;
-  const bool is_silent = history.journal.lines.empty() && ending.how == Ending::How::exited &&
-                         (ending.status >> 28U != 0xC || ending.status == dll_not_found ||
-                          ending.status == entry_point_not_found);
+  const bool is_silent =
+      history.journal.lines.empty() && ending.how == Ending::How::exited &&
+      (!ending.is_crash() || ending.status == dll_not_found || ending.status == entry_point_not_found);
   if (!is_silent) return "";
   return compose("the child ended with status {} before its first event. {}", ending.status,
                  trimmed(ending.output));
@@ -96,6 +96,10 @@ std::string harness_failure(const History& history) {
 std::string wrong_subject(const History& history) {
   const Setup& setup = history.journal.setup;
   if (!setup.control_failure.empty()) return "the same steps fail inside main too: " + setup.control_failure;
+  // A crash or hang is plain to see without the journal. Anything else would rest on events that are missing.
+  if (const Ending& ending = history.journal.ending;
+      ending.journal_flooded && ending.how == Ending::How::exited && !ending.is_crash())
+    return "the journal overflowed or was written over";
   for (const Line& bound : history.all(Kind::bound)) {
     const Module wanted = history.definition.client(bound.module).source;
     const bool is_other_file = (wanted == Module::loader && bound.value != setup.loader_fingerprint) ||
@@ -155,7 +159,6 @@ std::string unconfirmed_order(const History& history) {
 
 std::string unconfirmed(const History& history) {
   const Case& in = history.definition;
-  if (history.journal.ending.journal_flooded) return "the journal overflowed or was written over";
   for (const Line& line : history.journal.lines) {
     const bool is_planned =
         line.kind == Kind::open_failed && line.target == Module::loader_copy && in.copy == Copy::missing;

@@ -7,7 +7,8 @@ namespace clshutdown {
 
 // The fixture could not run.
 std::string harness_failure(const History& history);
-// Nothing in the journal can be held against the subject: another library ran, or the control run failed.
+// Nothing in the journal can be held against the subject: another library ran, the control run
+// failed, or events are lost.
 std::string wrong_subject(const History& history);
 // The subject lacks what the case is about, so even a crash says nothing of it.
 std::string missing_premise(const History& history);

@@ -45,7 +45,7 @@ const Line* last_seen(const History& history) {
 Breaches exit_cut_short(const History& history) {
   const Lines begun = history.all(Kind::finalising);
   const Lines ended = history.all(Kind::finalised);
-  if (begun.empty() || history.journal.ending.journal_flooded) return {};
+  if (begun.empty()) return {};
   const Line& last = begun.back();
   if (!last.flag || last.thread != history.exit->thread ||
       (!ended.empty() && ended.back().get().at > last.at))
@@ -67,7 +67,7 @@ Breaches ends_cleanly(const History& history) {
   const std::string when = last ? circumstances(history, *last) : "";
   const System system = history.journal.setup.system;
   if (ending.how == Ending::How::hung) return {{last, "the process hung" + when, blame}};
-  if (ending.how == Ending::How::signalled || ending.status >> 28U == 0xC)
+  if (ending.is_crash())
     return {
         {last, compose("the process died of {}{}", describe_fault_code(ending.status, system), when), blame}};
   const std::string planned =

@@ -78,7 +78,7 @@ void observe_events(const History& history, Variables& seen) {
 Variables observe(const History& history) {
   const Ending& ending = history.journal.ending;
   Variables seen;
-  if (history.crash || ending.how == Ending::How::signalled)
+  if (history.crash || ending.is_crash())
     seen["ending"] = "crash";
   else
     seen["ending"] = ending.how == Ending::How::hung ? "hang" : compose("status {}", ending.status);

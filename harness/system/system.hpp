@@ -19,6 +19,8 @@ struct Ending {
   bool journal_flooded = false;
   std::uint32_t strays = 0;  // processes that outlived it and were killed
 
+  // Windows has no signals: a crash leaves its exception's code as the status.
+  bool is_crash() const { return how == How::signalled || (how == How::exited && status >> 28U == 0xC); }
   bool operator==(const Ending&) const = default;
 };
 constexpr const char* spellings(Ending::How /*tag*/) { return "exited signalled hung not-started"; }

@@ -15,9 +15,8 @@ sys.path.insert(0, str(ROOT / "harness" / "python"))
 
 
 @pytest.fixture(scope="session")
-def clshutdown():
+def clshutdown(program):
     """Runs the program. `env` adds to the environment; other keywords go to subprocess.run."""
-    program = ROOT / os.environ.get("CLSHUTDOWN_PROGRAM", "build/linux/bin/clshutdown")
     if not program.is_file():
         pytest.fail(f"{program} is not built; build it, or name another in CLSHUTDOWN_PROGRAM")
 
@@ -74,3 +73,20 @@ def make_run(tmp_path_factory):
         return folder
 
     return make
+
+
+@pytest.fixture(scope="session")
+def program():
+    return ROOT / os.environ.get("CLSHUTDOWN_PROGRAM", "build/linux/bin/clshutdown")
+
+
+@pytest.fixture(scope="session")
+def build_layer(tmp_path_factory):
+    """Compiles programs/unruly_layer.c with the given flags."""
+    def build(*flags):
+        layer = tmp_path_factory.mktemp("layer") / "unruly.so"
+        subprocess.run(["gcc", "-w", "-g", "-shared", "-fPIC", "-DCL_TARGET_OPENCL_VERSION=300", *flags,
+                        Path(__file__).parent / "programs" / "unruly_layer.c", "-o", layer], check=True)
+        return layer
+
+    return build

@@ -1,0 +1,41 @@
+"""Fail if a file includes from a folder that its own may not use."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Iterator
+
+ROOT = Path(__file__).resolve().parent.parent
+PROTOCOL = {"protocol"}
+# Each part of the harness may use those before it.
+HARNESS = ["text", "scenario", "system", "journal", "rules", "engine", "results", "explorer", "cli"]
+ALLOWED = {
+    "fixtures/protocol": PROTOCOL,
+    "fixtures/runtime_loader": set(),
+    "fixtures/probe": PROTOCOL | {"probe"},
+    "fixtures/client": PROTOCOL | {"client", "runtime_loader"},
+    "mock_icd/mischief": PROTOCOL | {"mischief"},
+    "mock_icd/driver": PROTOCOL | {"driver", "mischief"},
+    "mock_icd/layer": PROTOCOL | {"layer", "mischief"},
+    "mock_icd/loader": PROTOCOL | {"loader"},
+    **{f"harness/{part}": PROTOCOL | set(HARNESS[:place + 1]) for place, part in enumerate(HARNESS)},
+    "suites": PROTOCOL | set(HARNESS) - {"cli"},
+}
+
+
+def violations() -> Iterator[str]:
+    sources = (path for top in ("fixtures", "harness", "mock_icd", "suites")
+               for path in sorted((ROOT / top).rglob("*.[ch]*")) if path.suffix in (".cpp", ".hpp", ".h"))
+    for path in sources:
+        name = path.relative_to(ROOT).as_posix()
+        allowed = next((parts for folder, parts in ALLOWED.items() if name.startswith(folder + "/")), set())
+        for number, line in enumerate(path.read_text().splitlines(), 1):
+            match = re.match(r'#include "([^/"]+)/', line)
+            if match and match[1] not in allowed:
+                yield f"{name}:{number}: this folder may not include from {match[1]}/"
+            if name.startswith("harness/") and re.match(r'#include (<CL/|"protocol/opencl)', line):
+                yield f"{name}:{number}: the harness never uses OpenCL"
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(violations()) or None)

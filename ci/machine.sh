@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# What ci/check, ci/test and ci/bench need from the machine: packages, builds and Wine. Source it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the Debian packages that are missing. Elsewhere it names them and goes on.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian. If the build fails, install your system's equivalents of: $*" >&2
+    return
+  fi
+  local name missing=()
+  for name; do
+    dpkg-query -W -f '${Status}\n' "$name" 2>/dev/null | grep -q 'ok installed' || missing+=("$name")
+  done
+  [ ${#missing[@]} = 0 ] && return
+  echo "Installing ${missing[*]}" >&2
+  # A broken source of something else on the machine need not stop this.
+  as_root apt-get -qq update >&2 || true
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends "${missing[@]}" >/dev/null || {
+    echo "Could not install them. As root, run: apt-get install ${missing[*]}" >&2
+    return 125
+  }
+}
+
+install_build_packages() {
+  install_packages g++ cmake ninja-build opencl-c-headers nlohmann-json3-dev libcli11-dev libfmt-dev \
+    libtomlplusplus-dev libxxhash-dev libgtest-dev python3 python3-jinja2 "$@"
+}
+
+windows_packages=(g++-mingw-w64-x86-64-posix googletest wine wine64)
+
+# build PRESET TARGET [CMAKE OPTION...]. It prints only what went wrong.
+build() {
+  local preset=$1 target=$2 log
+  shift 2
+  echo "Building $target with the $preset preset" >&2
+  log=$(cd "$root" && cmake --preset "$preset" "$@" 2>&1 && cmake --build --preset "$preset" --target "$target" 2>&1) || {
+    echo "$log" >&2
+    return 125
+  }
+}
+
+# A prefix of its own for each run, with one server that stays: a child takes 20 ms with it and seconds without.
+start_wine() {
+  WINEPREFIX=$(mktemp -d)
+  export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe=d;winemenubuilder.exe=d;mscoree=d;mshtml=d'
+  export LC_ALL=C.UTF-8
+  trap 'wineserver --kill; wineserver --wait; rm -rf "$WINEPREFIX"' EXIT
+  wineserver --persistent </dev/null >/dev/null 2>&1
+  DISPLAY='' wine wineboot --init </dev/null >/dev/null 2>&1
+}
+
+debian_ocl_icd() {
+  dpkg-query -L "ocl-icd-libopencl1:$(dpkg --print-architecture)" | grep '/libOpenCL\.so\.1$'
+}
+
+# "2.3.1" for a package whose version is 2.3.1-1.
+debian_version() {
+  dpkg-query -W -f '${source:Upstream-Version}\n' "$1" | head -n 1
+}

@@ -1,0 +1,21 @@
+# Another project's use of the suite, by find_package or, given SUITE_SOURCE, by add_subdirectory.
+cmake_minimum_required(VERSION 3.22)
+project(consumer C)
+enable_testing()
+
+if(SUITE_SOURCE)
+  add_subdirectory("${SUITE_SOURCE}" clshutdown EXCLUDE_FROM_ALL)
+else()
+  find_package(clshutdown 0.1 REQUIRED)
+endif()
+add_compile_definitions(CL_TARGET_OPENCL_VERSION=300)
+
+add_library(layer MODULE ../programs/unruly_layer.c)
+clshutdown_add_tests(NAME layer LAYER layer PATTERNS vendor-layer.unload)
+clshutdown_add_tests(NAME new LOADER model:keeps-drivers PATTERNS unload.loader/icd2-unloadable ARGS --strict)
+clshutdown_add_tests(NAME known LOADER model:keeps-drivers PATTERNS unload.loader ARGS --strict BASELINE known.toml)
+clshutdown_add_tests(NAME missing DRIVER no-such-driver.so PATTERNS driver.icd-interface)
+
+add_executable(count_platforms ../programs/count_platforms.c)
+target_compile_definitions(count_platforms PRIVATE CLRT_DYNAMIC)
+target_link_libraries(count_platforms PRIVATE clshutdown::runtime_loader)

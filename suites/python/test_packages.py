@@ -1,0 +1,94 @@
+"""The installed suite, its CMake function and its header, away from the checkout."""
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
+
+
+def output_of(*words, **options):
+    done = subprocess.run([*map(str, words)], capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def unpacked(tmp_path_factory, preset, generator):
+    folder = tmp_path_factory.mktemp("packages")
+    output_of("cpack", "-G", generator, "-B", folder, cwd=ROOT / "build" / preset)
+    package = next(path for path in folder.iterdir() if path.is_file())
+    home = folder / "où ça va"
+    if generator == "DEB":
+        output_of("dpkg-deb", "--extract", package, home)
+    else:
+        shutil.unpack_archive(package, home)
+    output_of("chmod", "-R", "a-w", home)
+    return next(home.iterdir())
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    return unpacked(tmp_path_factory, "linux", "TGZ")
+
+
+@pytest.mark.parametrize("generator", ["TGZ", "DEB"])
+def test_a_linux_package_runs_the_suite_and_the_reports_without_a_compiler(tmp_path_factory, tmp_path, generator):
+    home = unpacked(tmp_path_factory, "linux", generator)
+    before = sorted(home.rglob("*"))
+    bare = {"cwd": home, "env": {"PATH": "/nowhere"}}
+    assert "fail" not in output_of(home / "bin/clshutdown", "run", "--loader", "model", "--out", tmp_path, **bare)
+    output_of(home / "bin/clshutdown", "report", tmp_path, "--html", tmp_path / "page.html", **bare)
+    assert "exit.clean" in (tmp_path / "page.html").read_text() and sorted(home.rglob("*")) == before
+
+
+@pytest.mark.skipif("WINEPREFIX" not in os.environ, reason="ci/test starts Wine for this")
+def test_the_windows_package_runs_and_refuses_wines_own_opencl(tmp_path_factory, tmp_path, clshutdown):
+    run = ["wine", unpacked(tmp_path_factory, "windows", "ZIP") / "bin/clshutdown.exe", "run", "double-init"]
+    assert "under Wine" in output_of(*run, "--loader", "model", "--out", tmp_path / "résultats")
+    assert "Wine" in clshutdown("report", tmp_path / "résultats").stdout
+    for loader, message in [(r"C:\windows\system32\opencl.dll", "Wine's own"),
+                            (ROOT / "build/windows32/lib/clshutdown/model-loader.dll", "wrong architecture")]:
+        done = subprocess.run([*run, "--loader", loader], capture_output=True, text=True)
+        assert done.returncode == 125 and message in done.stderr
+    # Under this name Wine would put its own library in the subject's place.
+    named = shutil.copy(ROOT / "build/windows/lib/clshutdown/model-loader.dll", tmp_path / "OpenCL.dll")
+    assert "clshutdown model loader" in output_of(*run, "--loader", named, env={**os.environ,
+                                                                                "WINEDLLOVERRIDES": "opencl=b"})
+
+
+@pytest.mark.parametrize("route", ["find_package", "add_subdirectory"])
+def test_another_project_gets_a_ctest_test_for_each_case(prefix, tmp_path, route):
+    option = f"-DCMAKE_PREFIX_PATH={prefix}" if route == "find_package" else f"-DSUITE_SOURCE={ROOT}"
+    output_of("cmake", "-S", HERE / "consumer", "-B", tmp_path, "-G", "Ninja", option)
+    output_of("cmake", "--build", tmp_path)
+    log = subprocess.run(["ctest", "--test-dir", tmp_path], capture_output=True, text=True).stdout
+    outcomes = dict(re.findall(r"Test +#\d+: (\S+) [. *]+(\w+)", log))
+    assert outcomes.pop("new.unload.loader/icd2-unloadable") == "Failed"
+    assert outcomes.pop("missing.driver.icd-interface") == "Failed"
+    assert outcomes["known.unload.loader/icd2-unloadable"] == "Passed"
+    assert outcomes["layer.vendor-layer.unload/current/launched"] == "Passed"
+    assert outcomes["layer.vendor-layer.unload/legacy/launched"] == "Skipped"
+    assert len(outcomes) == 11 and "Failed" not in outcomes.values()
+    assert output_of(tmp_path / "count_platforms", "no-such-loader") == "-9001 -9001 0\n"
+
+
+@pytest.mark.parametrize("language", [["gcc", "-std=c99"], ["g++", "-std=c++11", "-x", "c++"]], ids=["c", "c++"])
+@pytest.mark.parametrize("mode", ["-DCLRT_DYNAMIC", "-lOpenCL"])
+def test_one_source_builds_linked_or_not(prefix, tmp_path, language, mode):
+    output_of(*language, "-Wall", "-Wextra", "-pedantic", "-Werror", "-DCL_TARGET_OPENCL_VERSION=300",
+              "-I", prefix / "include", HERE / "programs/count_platforms.c", mode, "-o", tmp_path / "count")
+    assert ("libOpenCL" in output_of("ldd", tmp_path / "count")) == (mode == "-lOpenCL")
+    shutil.copy("/etc/OpenCL/vendors/pocl.icd", tmp_path)
+    assert output_of(tmp_path / "count", env={"OCL_ICD_VENDORS": f"{tmp_path}/"}) == "0 0 1\n"
+
+
+def test_clinfo_works_through_the_model_loader(prefix, tmp_path):
+    shutil.copy("/etc/OpenCL/vendors/pocl.icd", tmp_path)
+    shutil.copy(prefix / "lib/clshutdown/model-loader.so", tmp_path / "libOpenCL.so.1")
+    info = output_of(shutil.which("clinfo"), env={**os.environ, "LD_LIBRARY_PATH": tmp_path,
+                                                  "OCL_ICD_VENDORS": tmp_path, "OCL_ICD_FILENAMES": ""})
+    assert "clshutdown model loader" in info and "Portable Computing Language" in info
