@@ -1,0 +1,216 @@
+"""Builds reproducers and runs their tests: each must fail with its fault, and pass without."""
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+WORKERS = 2
+HOSTILE = "<b>&\"'\\*/${HOME}@HOME@;$<1:x>]]#`|%s\x1b\x7fé??/\\"
+
+
+def output_of(*words, env=None):
+    # Not a pipe, which a Wine server that the command starts would hold open.
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        done = subprocess.run(list(map(str, words)), stdout=log, stderr=log, timeout=300,
+                              env={**os.environ, "WINEDEBUG": "-all", **(env or {})})
+        log.seek(0)
+        return done.returncode, log.read()
+
+
+def succeed(*words):
+    status, output = output_of(*words)
+    assert status == 0, output
+    return output
+
+
+@dataclass
+class Fault:
+    option: str
+    name: str
+    rule: str
+    case: str
+
+
+@dataclass
+class System:
+    command: list
+    modules: Path
+    suffix: str
+    cmake_options: list
+    clshutdown: object
+
+    def faults(self):
+        found = []
+        for option, more in (("--driver", []), ("--layer", ["--layers"])):
+            listing = succeed(*self.command, "faults", *more)
+            for name, rule, case in re.findall(r"^(\S+) .* by (\S+) in (\S+)$", listing, re.M):
+                found.append(Fault("--loader" if name.startswith("model:") else option, name, rule, case))
+        return found
+
+    def module(self, name):
+        return self.modules / (name + self.suffix)
+
+    def generate(self, folder, case, *options):
+        status, output = output_of(*self.command, "run", case, *options, "--out", folder / "run")
+        assert status in (0, 1), output
+        done = self.clshutdown("repro", case, "--from", folder / "run", "--out", folder / "project")
+        assert done.returncode == 0, done.stderr
+
+    def build(self, folder, *options):
+        generator = ["-G", "Ninja"] if shutil.which("ninja") else []
+        # Trying the compiler out would take longer than building the project.
+        succeed("cmake", *generator, "-S", folder / "project", "-B", folder / "build", *self.cmake_options,
+                "-DCMAKE_C_COMPILER_FORCED=ON", "-DCMAKE_C_FLAGS=-Werror",
+                f"-DLOADER={self.module('model-loader')}", *options)
+        succeed("cmake", "--build", folder / "build", "-j", "1")
+
+
+def outcome(folder, env=None):
+    status, output = output_of("ctest", "--test-dir", folder / "build", "--output-on-failure", env=env)
+    if status == 0:
+        return "skipped" if "Skipped" in output else "passed"
+    judged = re.search(r"CMake Error .*\n +(FAIL|INCONCLUSIVE): ", output)
+    return judged[1] if judged else output
+
+
+@pytest.fixture(scope="module")
+def linux(clshutdown):
+    program = ROOT / os.environ.get("CLSHUTDOWN_PROGRAM", "build/linux/bin/clshutdown")
+    return System([program], program.parents[1] / "lib/clshutdown", ".so", ["-DTIMEOUT=3"], clshutdown)
+
+
+@pytest.fixture(scope="module")
+def windows(clshutdown):
+    program = ROOT / os.environ.get("CLSHUTDOWN_WINDOWS_PROGRAM", "build/windows/bin/clshutdown.exe")
+    if not program.is_file():
+        pytest.skip(f"{program} is not built")
+    toolchain = ["--toolchain", ROOT / "ci/toolchains/mingw-x86_64.cmake"]
+    return System(["wine", program], program.parents[1] / "lib/clshutdown", ".dll", toolchain, clshutdown)
+
+
+def with_and_without(system, fault, folder):
+    system.generate(folder, fault.case, fault.option, fault.name)
+    system.build(folder)
+    if fault.option == "--loader":
+        return outcome(folder, {"CLSHUTDOWN_MODEL_FAULT": fault.name.removeprefix("model:")}), outcome(folder)
+    with_fault = outcome(folder)
+    system.build(folder, "-DFAULT=OFF")
+    return with_fault, outcome(folder)
+
+
+def in_parallel(work, items, tmp_path):
+    with ThreadPoolExecutor(WORKERS) as pool:
+        return list(pool.map(work, items, (tmp_path / str(number) for number in range(len(items)))))
+
+
+def check_both_directions(system, faults, tmp_path):
+    assert faults
+    outcomes = in_parallel(lambda fault, folder: with_and_without(system, fault, folder), faults, tmp_path)
+    assert [(fault, seen) for fault, seen in zip(faults, outcomes) if seen != ("FAIL", "passed")] == []
+
+
+def check_passing(system, cases, tmp_path):
+    def build_and_test(case, folder):
+        system.generate(folder, case, "--loader", "model")
+        system.build(folder)
+        return outcome(folder)
+
+    assert dict(zip(cases, in_parallel(build_and_test, cases, tmp_path))) == dict.fromkeys(cases, "passed")
+
+
+def test_every_seeded_fault_on_linux(linux, tmp_path):
+    check_both_directions(linux, linux.faults(), tmp_path)
+
+
+def test_seeded_faults_under_wine(windows, linux, tmp_path):
+    """One for each rule, and those that only Windows has. CLSHUTDOWN_ALL_FAULTS=1 takes them all."""
+    faults, on_linux = windows.faults(), linux.faults()
+    first_of_rule = {fault.rule: fault for fault in reversed(faults)}
+    check_both_directions(windows, [
+        fault for fault in faults
+        if fault not in on_linux or first_of_rule[fault.rule] is fault or os.getenv("CLSHUTDOWN_ALL_FAULTS")
+    ], tmp_path)
+    assert "under Wine" in (tmp_path / "0/project/README.md").read_text()
+
+
+def test_passing_cases_on_linux(linux, tmp_path):
+    check_passing(linux, ["adapter.proxy/initialises/icd1", "adapter.torn-down/icd1", "header.missing-loader",
+                          "header.non-icd-driver", "late-call.extension-pointers/icd2",
+                          "threads.thread-local-release/icd1", "threads.exit-from-worker/icd1",
+                          "threads.call-resumes-after-shutdown/icd2"], tmp_path)
+
+
+def test_passing_cases_under_wine(windows, tmp_path):
+    check_passing(windows, ["adapter.detached-first/icd1",
+                            "static-release.loads-loader-later/delayed/destructor-function/icd2"], tmp_path)
+
+
+def test_a_passing_cases_project_still_checks_its_rules(linux, tmp_path):
+    linux.generate(tmp_path, "layers.unload/new/icd2-unloadable", "--loader", "model")
+    linux.build(tmp_path)
+    assert outcome(tmp_path) == "passed"
+    for fault in ("keeps-drivers", "keeps-layers", "ends-layers-twice", "swallows-releases"):
+        assert outcome(tmp_path, {"CLSHUTDOWN_MODEL_FAULT": fault}) == "FAIL", fault
+
+
+def test_the_machines_settings_are_kept_out(linux, tmp_path):
+    linux.generate(tmp_path, "unload.loader/icd2-unloadable", "--loader", "model:keeps-drivers")
+    linux.build(tmp_path)
+    assert outcome(tmp_path, {"OCL_ICD_FORCE_LEGACY_TERMINATION": "1", "OCL_ICD_VENDORS": "/"}) == "passed"
+
+
+def test_another_course_or_a_false_loader_is_no_pass(linux, tmp_path):
+    linux.generate(tmp_path, "static-release.cache-outlives-loader/icd1", "--loader", "model")
+    linux.build(tmp_path, f"-DLOADER={ROOT / 'LICENSE'}")
+    assert outcome(tmp_path) == "FAIL"
+    lists = tmp_path / "project/CMakeLists.txt"
+    lists.write_text(re.sub("(loader-stand-in) (library-cache)", r"\2 \1", lists.read_text()))
+    linux.build(tmp_path)
+    assert outcome(tmp_path) == "INCONCLUSIVE"
+
+
+def test_a_missing_feature_skips_the_test(linux, tmp_path):
+    linux.generate(tmp_path, "layers.unload/old/icd1", "--loader", "model", "unload.unused")
+    linux.build(tmp_path)
+    assert outcome(tmp_path) == "skipped"
+
+
+def test_a_static_loader_must_be_given(linux, tmp_path):
+    linux.generate(tmp_path, "static-loader.in-plugin/model/icd2", "--loader", "model")
+    with pytest.raises(AssertionError, match="-DSTATIC_LOADER=PATH"):
+        linux.build(tmp_path)
+
+
+def test_hostile_text_stays_text(linux, tmp_path):
+    def toml(text):
+        return json.dumps(text).replace("\x7f", "\\u007f")
+
+    name, value = HOSTILE.replace("{", "("), HOSTILE.replace("{", "(") + "\n\t)"
+    (tmp_path / "hostile.toml").write_text(f"""
+        id = "hostile"
+        summary = {toml(HOSTILE + chr(10) + "#error injected")}
+        origin = {toml(value)}
+        env = {{ {toml(name)} = {toml(value)} }}
+        order = [{toml(name + " run")}]
+        [library.{toml(name)}]
+        run = ["create context"]
+        [host]
+        main = [{toml("open " + name)}, {toml("call " + name)}]
+        """)
+    linux.generate(tmp_path, "hostile", "--scenario", tmp_path / "hostile.toml", "--loader", "model",
+                   "--env", f"GIVEN={HOSTILE}")
+    linux.build(tmp_path, "-DWRAP=bash;-c;cp /proc/$$/environ seen && exec $0")
+    assert outcome(tmp_path) == "passed"
+    seen = (tmp_path / "build/seen").read_text().split("\0")
+    assert f"GIVEN={HOSTILE}" in seen and f"{name}={value}" in seen
+    readme = (tmp_path / "project/README.md").read_text()
+    prose = "\n".join(line for line in readme.splitlines() if not line.startswith("    "))
+    assert "<b>" not in prose and "\x1b" not in readme and "\n#error" not in readme
