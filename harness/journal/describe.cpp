@@ -124,6 +124,7 @@ std::string describe(const Line& line, const Journal& journal) {
                  : compose("{} left a {} at {}", target, phrase_of(static_cast<Leftover>(line.index)),
                            line.text);
     case cannot_observe: return compose("has no import through which the probe can watch its {}", index);
+    case wrote_freed: return "a block was written to after it had been freed at " + line.text;
     case forked: return "a forked child began";
   }
   return "";

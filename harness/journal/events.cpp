@@ -40,7 +40,7 @@ const std::vector<std::string>* index_names(Kind kind) {
 }
 
 bool is_sound(const Event& event, const Case& definition) {
-  if (event.kind > Kind::forked || ordinal(event.module) >= module_count ||
+  if (ordinal(event.kind) >= names_of<Kind>().size() || ordinal(event.module) >= module_count ||
       ordinal(event.target) >= module_count)
     return false;
   if (const auto* names = index_names(event.kind);

@@ -5,9 +5,14 @@ namespace clshutdown {
 namespace {
 
 // The fixtures and mocks are taken to be sound, so what goes wrong in them was done to them.
-Blame blame_for_damage(const History& history, Module where = Module::none) {
+Blame blame_for_damage(const History& history, const Line* where = nullptr) {
   const Module vendors = history.definition.vendors_module();
-  if (vendors == Module::none || is_loader(where)) return Blame::loader;
+  if (vendors == Module::none) return Blame::loader;
+  if (where && is_loader(where->module)) {
+    // While it is alive, a loader that crashes in a call has tripped over the vendor's object.
+    const Line* ended = history.last_before(*where, Kind::finalising, where->module);
+    if (!history.around(*where).call || (ended && ended->flag)) return Blame::loader;
+  }
   return is_driver(vendors) ? Blame::driver : Blame::layer;
 }
 
@@ -25,7 +30,7 @@ std::string circumstances(const History& history, const Line& line) {
 
 Breaches crashed(const History& history) {
   const Line& fault = *history.crash;
-  return blaming(blame_for_damage(history, fault.module),
+  return blaming(blame_for_damage(history, &fault),
                  broken(fault, "{} crashed{}: {}{}", fault.thread == 0 ? "the process" : "a thread",
                         circumstances(history, fault), history.says(fault),
                         history.ended_as_planned() ? "; the exit status hides it" : ""));
@@ -50,7 +55,7 @@ Breaches exit_cut_short(const History& history) {
   if (!last.flag || last.thread != history.exit->thread ||
       (!ended.empty() && ended.back().get().at > last.at))
     return {};
-  return blaming(blame_for_damage(history, last.module),
+  return blaming(blame_for_damage(history, &last),
                  broken(last, "the process vanished while {} was finalised; the exit status hides it",
                         history.name(last.module)));
 }
@@ -80,8 +85,10 @@ Breaches no_call_into_dead_code(const History& history) {
     if (call.flag)
       return broken(call, "{} entered {} after its clDeinitLayer", find_entry(call.index)->name,
                     history.name(call.module));
-  return history.crash && history.crash->index != as_index(FaultSite::elsewhere) ? crashed(history)
-                                                                                 : Breaches{};
+  if (history.crash && history.crash->index != as_index(FaultSite::elsewhere)) return crashed(history);
+  const Line* write = history.first(Kind::wrote_freed);
+  return write ? blaming(blame_for_damage(history, write), broken(*write, "{}", history.says(*write)))
+               : Breaches{};
 }
 
 Breaches checker_is_quiet(const History& history) {
@@ -111,8 +118,9 @@ Rules crash_rules() {
        "hang",
        no_text, ends_cleanly},
       {"no-call-into-dead-code", Level::safety,
-       "nothing enters a layer, driver or table that has been deinitialised, unloaded or freed", no_text,
-       no_call_into_dead_code},
+       "nothing enters a layer, driver or table that has been deinitialised, unloaded or freed, and nothing "
+       "writes to freed memory during exit",
+       no_text, no_call_into_dead_code},
       {"checker-is-quiet", Level::safety,
        "Valgrind or a sanitizer, where one is in use, reports no error beyond those of the control run",
        no_text, checker_is_quiet},

@@ -41,7 +41,7 @@ constexpr const char* spellings(Kind /*tag*/) {
          "icd2-asked platforms-given data-set unloadable-asked driver-called object-destroyed "
          "statics-destroyed layer-initialised layer-called layer-ending layer-ended reentered "
          "load-requested unload-requested finalising finalised fault fault-handled frame stalled measured "
-         "leftover cannot-observe forked";
+         "leftover cannot-observe forked wrote-freed";
 }
 constexpr const char* spellings(FaultSite /*tag*/) { return "elsewhere freed-memory unloaded-code"; }
 constexpr const char* spellings(Resource /*tag*/) {

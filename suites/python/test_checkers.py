@@ -1,4 +1,4 @@
-"""checker-is-quiet, with Valgrind and with AddressSanitizer."""
+"""Memory errors that crash nothing: with Valgrind, with AddressSanitizer, and with the probe alone."""
 CASE = "vendor-layer.unload/current/enumerated"
 FAULT = ["--env", "UNRULY=reads-freed-memory"]
 
@@ -19,3 +19,11 @@ def test_a_subject_built_with_address_sanitizer_is_judged_with_its_report(clshut
     assert done.returncode == 1
     assert "checker-is-quiet" in done.stdout and "heap-use-after-free in clDeinitLayer" in done.stdout
     assert "unruly_layer.c" in done.stdout
+
+
+def test_a_write_to_freed_memory_during_exit_needs_no_checker(clshutdown, build_layer):
+    run = ["run", "vendor-layer.exit/current/return", "--layer", build_layer(), "--env", "UNRULY=writes-freed-memory"]
+    assert clshutdown(*run, "--loader", "model").returncode == 0
+    # This loader calls clDeinitLayer at exit, which the model does not.
+    done = clshutdown(*run, "--loader", "model:routes-into-ended-layers")
+    assert done.returncode == 1 and "written to after it had been freed at unruly.so" in done.stdout

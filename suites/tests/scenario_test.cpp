@@ -128,7 +128,7 @@ TEST(Pattern, NamesACaseAScenarioOrAFamily) {
 TEST(Vocabulary, EachListIsAsLongAsItsEnumeration) {
   EXPECT_EQ(name_of(Module::layer3), names_of<Module>().back());
   EXPECT_EQ(name_of(Hook::destructor_function), "destructor-function");
-  EXPECT_EQ(name_of(Kind::forked), "forked");
+  EXPECT_EQ(name_of(Kind::wrote_freed), "wrote-freed");
   EXPECT_EQ(name_of(DriverTrait::subject), "subject");
   EXPECT_EQ(name_of(LayerTrait::subject), "subject");
   EXPECT_EQ(name_of(Moment::callback), "callback");

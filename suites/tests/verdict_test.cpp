@@ -85,6 +85,16 @@ TEST(Verdict, AFailedControlRunExcusesTheDriver) {
   EXPECT_EQ(verdict_of(journal), "inconclusive");
 }
 
+TEST(Verdict, ACrashInTheLoaderIsTheDriversUntilTheLoaderHasEnded) {
+  Journal journal = Engine({.driver = "mock:uses-freed-state"})
+                        .run(shipped("driver.library-releases/static-destructor/launched"));
+  Line& fault = journal.lines[History(journal).crash->at];
+  fault.module = Module::loader;
+  EXPECT_EQ(name_of(judge(journal).findings.at(0).blame), "driver");
+  journal.lines[0] = {{.kind = Kind::finalising, .module = Module::loader, .flag = true, .thread = 9}};
+  EXPECT_EQ(name_of(judge(journal).findings.at(0).blame), "loader");
+}
+
 TEST(Verdict, ADeviceWithoutACompilerSkipsOnlyWhatNeedsOne) {
   Engine engine({.driver = "mock", .device = 1});
   EXPECT_EQ(verdict_of(engine.run(shipped("driver.leak/created"))), "pass");

@@ -46,5 +46,10 @@ cl_int clDeinitLayer(void) {
     free(block);
     size = block[1];
   }
+  if (is("writes-freed-memory")) {
+    char* volatile block = malloc(8);
+    free(block);
+    block[1] = 0;
+  }
   return size == 1;
 }
