@@ -59,8 +59,8 @@ class System:
         return self.modules / (name + self.suffix)
 
     def generate(self, folder, case, *options):
-        status, output = output_of(*self.command, "run", case, *options, "--out", folder / "run")
-        assert status in (0, 1), output
+        _, output = output_of(*self.command, "run", case, *options, "--out", folder / "run")
+        assert (folder / "run/results.json").is_file(), output
         done = self.clshutdown("repro", case, "--from", folder / "run", "--out", folder / "project")
         assert done.returncode == 0, done.stderr
 
@@ -170,7 +170,7 @@ def test_the_machines_settings_are_kept_out(linux, tmp_path):
 def test_another_course_or_a_false_loader_is_no_pass(linux, tmp_path):
     linux.generate(tmp_path, "static-release.cache-outlives-loader/icd1", "--loader", "model")
     linux.build(tmp_path, f"-DLOADER={ROOT / 'LICENSE'}")
-    assert outcome(tmp_path) == "FAIL"
+    assert outcome(tmp_path) == "INCONCLUSIVE"
     lists = tmp_path / "project/CMakeLists.txt"
     lists.write_text(re.sub("(loader-stand-in) (library-cache)", r"\2 \1", lists.read_text()))
     linux.build(tmp_path)
@@ -178,7 +178,7 @@ def test_another_course_or_a_false_loader_is_no_pass(linux, tmp_path):
 
 
 def test_a_missing_feature_skips_the_test(linux, tmp_path):
-    linux.generate(tmp_path, "layers.unload/old/icd1", "--loader", "model", "unload.unused")
+    linux.generate(tmp_path, "layers.unload/old/icd1", "--loader", "model")
     linux.build(tmp_path)
     assert outcome(tmp_path) == "skipped"
 

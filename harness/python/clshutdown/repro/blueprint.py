@@ -53,11 +53,6 @@ class Blueprint:
         return [name for name, is_wanted in wanted.items() if is_wanted]
 
     @cached_property
-    def features(self) -> list[str]:
-        """What the subject must take up, or the test is skipped."""
-        return ["ICD2"] * self.case.needs_icd2 + [layer.id for layer in self.layers]
-
-    @cached_property
     def may_skip(self) -> bool:
         return self.work.has("launch_long") or (self.case.binds("direct") and self.case.does("close loader"))
 
