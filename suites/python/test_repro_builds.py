@@ -14,6 +14,18 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 WORKERS = 2
 HOSTILE = "<b>&\"'\\*/${HOME}@HOME@;$<1:x>]]#`|%s\x1b\x7fé??/\\"
+LAYER = """
+#include <stdlib.h>
+#ifdef _WIN32
+#include <windows.h>
+#endif
+static void* table[1];
+int clGetLayerInfo(unsigned name, size_t capacity, unsigned* out, size_t* size) { return *out = 100, 0; }
+int clInitLayerWithProperties(unsigned entries, void* below, unsigned* count, void*** out, void* properties) {
+  return *count = 1, *out = table, 0;
+}
+__attribute__((destructor)) static void end(void) { FLAW }
+"""
 
 
 def output_of(*words, env=None):
@@ -181,6 +193,22 @@ def test_a_missing_feature_skips_the_test(linux, tmp_path):
     linux.generate(tmp_path, "layers.unload/old/icd1", "--loader", "model")
     linux.build(tmp_path)
     assert outcome(tmp_path) == "skipped"
+
+
+@pytest.mark.parametrize("name, compiler, flaw", [
+    ("linux", "cc", "int* volatile block = malloc(64); free(block); *block = 0;"),
+    ("windows", "x86_64-w64-mingw32-gcc-posix", "TerminateProcess(GetCurrentProcess(), 0);")])
+def test_a_vendors_layer_whose_flaw_leaves_the_status_alone(request, tmp_path, name, compiler, flaw):
+    system = request.getfixturevalue(name)
+    (tmp_path / "layer.c").write_text(LAYER)
+    sound, flawed = (tmp_path / (stem + system.suffix) for stem in ("sound", "flawed"))
+    for library, statements in ((sound, ""), (flawed, flaw)):
+        succeed(compiler, "-shared", "-fPIC", f"-DFLAW={statements}", tmp_path / "layer.c", "-o", library)
+    system.generate(tmp_path, "vendor-layer.exit/current/return", "--layer", flawed)
+    assert "Verdict: **fail**" in (tmp_path / "project/README.md").read_text()
+    for library, wanted in ((flawed, "FAIL"), (sound, "passed")):
+        system.build(tmp_path, f"-DLAYER={library}")
+        assert outcome(tmp_path) == wanted
 
 
 def test_a_static_loader_must_be_given(linux, tmp_path):

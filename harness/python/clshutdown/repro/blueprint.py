@@ -136,7 +136,20 @@ class Blueprint:
 
     @cached_property
     def watches_finalising(self) -> bool:
-        return "finalised" in self.moments or self.checks("layer-ends-in-deinit")
+        return "finalised" in self.moments or self.checks("layer-ends-in-deinit") or self.may_vanish
+
+    @cached_property
+    def may_vanish(self) -> bool:
+        """Windows ends an exiting process on the spot if it waits for a lock that a killed thread holds."""
+        findings = self.evidence.findings
+        has_vanished = any(finding.message.startswith("the process vanished") for finding in findings)
+        return has_vanished or (self.windows and not findings and (self.threads or self.is_real))
+
+    @cached_property
+    def finds_late_writes(self) -> bool:
+        has_written = any(event.kind == "wrote-freed" for event in self.evidence.journal.events)
+        may_write = not self.evidence.findings and (self.tears_down or self.threads or self.is_real)
+        return self.checks.poison and not self.windows and (has_written or may_write)
 
     @cached_property
     def hears_drivers(self) -> bool:

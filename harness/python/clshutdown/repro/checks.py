@@ -36,7 +36,8 @@ _APPLIES: dict[str, Callable[[Case, Work], bool]] = {
         and not {LEGACY_SWITCH, NO_UNLOADING_SWITCH} & case.variables.keys()),
     "legacy-termination": lambda case, work: case.is_switched_on(LEGACY_SWITCH),
     "unloading-switch-holds": lambda case, work: case.is_switched_on(NO_UNLOADING_SWITCH),
-    "reload-leaks-nothing": lambda case, work: case.does("measure") and not case.vendors,
+    "reload-leaks-nothing": lambda case, work: (
+        case.does("measure") and not case.vendors and LEGACY_SWITCH not in case.variables),
     "late-call-answers": lambda case, work: _calls_late(case) and _sees_drivers(case),
     "missing-entry-is-stub": lambda case, work: bool(case.drivers) and all(
         driver.has("icd2") and driver.has("lacks-entries") for driver in case.drivers),
