@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PROTOCOL = {"protocol"}
 # Each part of the harness may use those before it.
 HARNESS = ["text", "scenario", "system", "journal", "rules", "engine", "results", "explorer", "cli"]
-ALLOWED = {
+ALLOWED: dict[str, set[str]] = {
     "fixtures/protocol": PROTOCOL,
     "fixtures/runtime_loader": set(),
     "fixtures/probe": PROTOCOL | {"probe"},
@@ -28,7 +28,7 @@ def violations() -> Iterator[str]:
                for path in sorted((ROOT / top).rglob("*.[ch]*")) if path.suffix in (".cpp", ".hpp", ".h"))
     for path in sources:
         name = path.relative_to(ROOT).as_posix()
-        allowed = next((parts for folder, parts in ALLOWED.items() if name.startswith(folder + "/")), set())
+        allowed = {part for folder in ALLOWED if name.startswith(folder + "/") for part in ALLOWED[folder]}
         for number, line in enumerate(path.read_text().splitlines(), 1):
             match = re.match(r'#include "([^/"]+)/', line)
             if match and match[1] not in allowed:

@@ -16,6 +16,10 @@ Journal Engine::run_once(const Case& definition, double share_of_limit) {
   Journal journal{
       definition,
       {.system = os::system, .wine = wine, .assume_unloadable = judged.options.assume_unloadable}};
+  // The rules must know of a switch that --env has set.
+  for (const char* name : {legacy_switch, no_unloading_switch})
+    if (const auto set = judged.variables.find(name); set != judged.variables.end())
+      journal.definition.variables.insert(*set);
   if (definition.has_binding(Binding::static_subject) && !has_static_subject()) {
     journal.setup.lacks = "the suite was configured without CLSHUTDOWN_STATIC_LOADER";
     return journal;

@@ -9,7 +9,10 @@ def test_valgrind_turns_a_silent_use_after_free_into_a_finding(clshutdown, build
     assert clshutdown(*run, "--wrap", "valgrind -q").returncode == 0
     done = clshutdown(*run, *FAULT, "--wrap", "valgrind -q")
     assert done.returncode == 1
-    assert "checker-is-quiet (safety, layer)" in done.stdout and "Invalid read of size 1 in clDeinitLayer" in done.stdout
+    assert (
+        "checker-is-quiet (safety, layer)" in done.stdout
+        and "Invalid read of size 1 in clDeinitLayer" in done.stdout
+    )
 
 
 def test_a_subject_built_with_address_sanitizer_is_judged_with_its_report(clshutdown, build_layer):
@@ -22,7 +25,14 @@ def test_a_subject_built_with_address_sanitizer_is_judged_with_its_report(clshut
 
 
 def test_a_write_to_freed_memory_during_exit_needs_no_checker(clshutdown, build_layer):
-    run = ["run", "vendor-layer.exit/current/return", "--layer", build_layer(), "--env", "UNRULY=writes-freed-memory"]
+    run = [
+        "run",
+        "vendor-layer.exit/current/return",
+        "--layer",
+        build_layer(),
+        "--env",
+        "UNRULY=writes-freed-memory",
+    ]
     assert clshutdown(*run, "--loader", "model").returncode == 0
     # This loader calls clDeinitLayer at exit, which the model does not.
     done = clshutdown(*run, "--loader", "model:routes-into-ended-layers")

@@ -27,10 +27,16 @@ def test_a_failure_shows_the_event_the_basis_and_a_command_that_works(clshutdown
     assert clshutdown(*re.search("again  clshutdown (.*)", done.stdout)[1].split()).returncode == 1
 
 
-@pytest.mark.parametrize("words, status", [
-    (["exit", "--loader", "model"], 0), (WARNS, 0), (CRASHES, 1), (["no-such-case"], 2),
-    (["layers.unload/old", "--loader", "model"], 125),
-])
+@pytest.mark.parametrize(
+    "words, status",
+    [
+        (["exit", "--loader", "model"], 0),
+        (WARNS, 0),
+        (CRASHES, 1),
+        (["no-such-case"], 2),
+        (["layers.unload/old", "--loader", "model"], 125),
+    ],
+)
 def test_exit_status(clshutdown, words, status):
     assert clshutdown("run", *words).returncode == status
 
@@ -40,8 +46,9 @@ def test_results_name_the_subject_and_can_be_judged_again(clshutdown, tmp_path):
     stored = json.loads((tmp_path / "results.json").read_text())
     assert stored["format"] == 1 and stored["subject"]["os"] == "linux" and stored["subject"]["wine"] is False
     assert stored["subject"]["loader"]["hash"] and "model" in stored["subject"]["loader"]["version"]
-    assert {"rule": "ends-cleanly", "level": "safety", "blame": "loader"}.items() <= \
-        stored["results"][0]["findings"][0].items()
+    assert {"rule": "ends-cleanly", "level": "safety", "blame": "loader"}.items() <= stored["results"][0][
+        "findings"
+    ][0].items()
     again = clshutdown("judge", tmp_path)
     assert again.returncode == 1 and "3 cases: 3 fail" in again.stdout and "CHANGED" not in again.stdout
 
@@ -85,7 +92,9 @@ def test_an_explored_group_runs_again_and_a_baseline_hides_it_under_another_seed
     assert clshutdown("explore", *loader, "--cases", 300, "--out", tmp_path).returncode == 1
     row = next(row for row in rows(tmp_path) if "two-loaders" in row["scenario"])
     assert clshutdown("run", "--scenario", tmp_path / row["scenario_file"], *loader).returncode == 1
-    assert clshutdown("run", "--scenario", tmp_path / row["scenario_file"], "--loader", "model").returncode == 0
+    assert (
+        clshutdown("run", "--scenario", tmp_path / row["scenario_file"], "--loader", "model").returncode == 0
+    )
 
     loader = ["--loader", "model:skips-khr-icd-check", "--cases", 300]
     clshutdown("explore", *loader, "--out", tmp_path)
@@ -95,7 +104,9 @@ def test_an_explored_group_runs_again_and_a_baseline_hides_it_under_another_seed
 
 
 def test_debug_runs_the_child_under_gdb_and_keeps_the_staging(clshutdown, tmp_path):
-    done = clshutdown("debug", *CRASHES, "--with", "gdb -q -batch -ex run -ex bt --args", env={"TMPDIR": str(tmp_path)})
+    done = clshutdown(
+        "debug", *CRASHES, "--with", "gdb -q -batch -ex run -ex bt --args", env={"TMPDIR": str(tmp_path)}
+    )
     assert "SIGSEGV" in done.stdout and "model-loader.so" in done.stdout
     by_hand = "\n".join(re.findall(r"^  (?:export .*|/.*)$", done.stdout, re.MULTILINE))
     assert subprocess.run(["bash", "-c", by_hand], capture_output=True).returncode in (-11, 139)
@@ -114,7 +125,9 @@ def test_version(clshutdown):
 
 def test_without_python_reports_say_so_and_the_rest_works(clshutdown, tmp_path):
     missing = {"CLSHUTDOWN_PYTHON": "no-such-python"}
-    assert clshutdown("run", "exit.unused", "--loader", "model", "--out", tmp_path, env=missing).returncode == 0
+    assert (
+        clshutdown("run", "exit.unused", "--loader", "model", "--out", tmp_path, env=missing).returncode == 0
+    )
     done = clshutdown("report", tmp_path, env=missing)
     assert done.returncode == 125 and "needs Python" in done.stderr
 
@@ -137,7 +150,10 @@ def test_the_catalogue_page_is_current(clshutdown):
 
 def test_every_shipped_baseline_names_real_cases(clshutdown):
     for baseline in (ROOT / "suites" / "baselines").glob("*.toml"):
-        assert clshutdown("run", "exit.unused", "--loader", "model", "--baseline", baseline).returncode in (0, 1)
+        assert clshutdown("run", "exit.unused", "--loader", "model", "--baseline", baseline).returncode in (
+            0,
+            1,
+        )
     known = set(re.findall(r"^\S+$", clshutdown("explain", "*").stdout, re.MULTILINE))
     for baseline in (ROOT / "suites" / "baselines").glob("*.toml"):
         assert set(re.findall(r'^  "([^*]*)",$', baseline.read_text(), re.MULTILINE)) <= known, baseline

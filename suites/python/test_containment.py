@@ -30,33 +30,67 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
-@pytest.mark.parametrize("mischief, verdict, report", [
-    ("floods-output", "pass", "its output was cut off"),
-    ("prints-for-ever", "fail", "the process hung"),
-    ("floods-journal", "inconclusive", "the journal overflowed"),
-    ("closes-descriptors", "pass", "1 pass"),
-    ("forks-away", "pass", "1 of its processes outlived it"),
-    ("ignores-signals", "fail", "the process hung"),
-])
-def test_an_unruly_subject_is_contained_and_reported(clshutdown, build_layer, tmp_path, mischief, verdict, report):
-    done = clshutdown("run", CASE, "--layer", build_layer(), "--env", f"UNRULY={mischief}", "--timeout", 1,
-                      "--out", tmp_path / "out", env={"TMPDIR": str(tmp_path)})
+@pytest.mark.parametrize(
+    "mischief, verdict, report",
+    [
+        ("floods-output", "pass", "its output was cut off"),
+        ("prints-for-ever", "fail", "the process hung"),
+        ("floods-journal", "inconclusive", "the journal overflowed"),
+        ("closes-descriptors", "pass", "1 pass"),
+        ("forks-away", "pass", "1 of its processes outlived it"),
+        ("ignores-signals", "fail", "the process hung"),
+    ],
+)
+def test_an_unruly_subject_is_contained_and_reported(
+    clshutdown, build_layer, tmp_path, mischief, verdict, report
+):
+    done = clshutdown(
+        "run",
+        CASE,
+        "--layer",
+        build_layer(),
+        "--env",
+        f"UNRULY={mischief}",
+        "--timeout",
+        1,
+        "--out",
+        tmp_path / "out",
+        env={"TMPDIR": str(tmp_path)},
+    )
     assert json.loads((tmp_path / "out" / "results.json").read_text())["results"][0]["verdict"] == verdict
     assert report in done.stdout and "\x1b" not in done.stdout
     assert not processes_with(str(tmp_path)) and os.listdir(tmp_path) == ["out"]
 
 
 def test_a_hang_shows_the_stack(clshutdown):
-    done = clshutdown("run", "driver.pending/blocked", "--driver", "mock:hangs-on-pending-work", "--timeout", 0.2)
+    done = clshutdown(
+        "run", "driver.pending/blocked", "--driver", "mock:hangs-on-pending-work", "--timeout", 0.2
+    )
     assert "the process hung" in done.stdout and "in driver1.so+" in done.stdout
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_run_leaves_no_child_and_keeps_finished_cases(program, tmp_path, number):
     out = tmp_path / "out"
-    run = subprocess.Popen([program, "run", "discovery.icd-functions", "discovery.reentrant-driver", "exit", "-j", "1",
-                            "--loader", "model:deadlocks-on-reentry", "--timeout", "600", "--out", out],
-                           env={**os.environ, "TMPDIR": str(tmp_path)}, stdout=subprocess.DEVNULL)
+    run = subprocess.Popen(
+        [
+            program,
+            "run",
+            "discovery.icd-functions",
+            "discovery.reentrant-driver",
+            "exit",
+            "-j",
+            "1",
+            "--loader",
+            "model:deadlocks-on-reentry",
+            "--timeout",
+            "600",
+            "--out",
+            out,
+        ],
+        env={**os.environ, "TMPDIR": str(tmp_path)},
+        stdout=subprocess.DEVNULL,
+    )
     wait_until(lambda: len(list(out.glob("*/*.jsonl"))) == 3 and len(processes_with(str(tmp_path))) == 2)
     run.send_signal(number)
     assert run.wait(60) == -number
@@ -69,8 +103,19 @@ def test_a_stopped_run_leaves_no_child_and_keeps_finished_cases(program, tmp_pat
 
 
 def test_an_interrupted_search_keeps_what_it_found(program, tmp_path):
-    run = subprocess.Popen([program, "explore", "--loader", "model:skips-khr-icd-check", "--cases", "10000000",
-                            "--out", tmp_path], stdout=subprocess.DEVNULL)
+    run = subprocess.Popen(
+        [
+            program,
+            "explore",
+            "--loader",
+            "model:skips-khr-icd-check",
+            "--cases",
+            "10000000",
+            "--out",
+            tmp_path,
+        ],
+        stdout=subprocess.DEVNULL,
+    )
     wait_until(lambda: list(tmp_path.glob("*/*.toml")))
     run.send_signal(signal.SIGINT)
     run.wait(60)
@@ -87,15 +132,28 @@ def test_a_write_that_fails_leaves_the_earlier_results_whole(clshutdown, tmp_pat
 
 
 def test_the_callers_opencl_settings_change_nothing(clshutdown, tmp_path):
-    hostile = {"OCL_ICD_FILENAMES": "libpocl.so.2", "OCL_ICD_VENDORS": "/nowhere", "OPENCL_LAYERS": "/nowhere.so",
-               "OCL_ICD_FORCE_LEGACY_TERMINATION": "1", "CLSHUTDOWN_MODEL_FAULT": "keeps-drivers"}
+    hostile = {
+        "OCL_ICD_FILENAMES": "libpocl.so.2",
+        "OCL_ICD_VENDORS": "/nowhere",
+        "OPENCL_LAYERS": "/nowhere.so",
+        "OCL_ICD_FORCE_LEGACY_TERMINATION": "1",
+        "CLSHUTDOWN_MODEL_FAULT": "keeps-drivers",
+    }
     for name, env in (("plain", {}), ("hostile", hostile)):
-        assert clshutdown("run", "unload", "--loader", "model", "--out", tmp_path / name, env=env).returncode == 0
+        assert (
+            clshutdown("run", "unload", "--loader", "model", "--out", tmp_path / name, env=env).returncode
+            == 0
+        )
     assert "\n0 of " in clshutdown("diff", tmp_path / "plain", tmp_path / "hostile").stdout
 
 
 def test_two_runs_at_once_do_not_meet(program, clshutdown, tmp_path):
-    runs = [subprocess.Popen([program, "run", "exit", "unload", "--loader", "model", "-j", "8", "--out", tmp_path],
-                             stdout=subprocess.DEVNULL) for _ in range(2)]
+    runs = [
+        subprocess.Popen(
+            [program, "run", "exit", "unload", "--loader", "model", "-j", "8", "--out", tmp_path],
+            stdout=subprocess.DEVNULL,
+        )
+        for _ in range(2)
+    ]
     assert [run.wait(120) for run in runs] == [0, 0]
     assert clshutdown("judge", tmp_path).returncode == 0

@@ -36,11 +36,15 @@ def prefix(tmp_path_factory):
 
 
 @pytest.mark.parametrize("generator", ["TGZ", "DEB"])
-def test_a_linux_package_runs_the_suite_and_the_reports_without_a_compiler(tmp_path_factory, tmp_path, generator):
+def test_a_linux_package_runs_the_suite_and_the_reports_without_a_compiler(
+    tmp_path_factory, tmp_path, generator
+):
     home = unpacked(tmp_path_factory, "linux", generator)
     before = sorted(home.rglob("*"))
     bare = {"cwd": home, "env": {"PATH": "/nowhere"}}
-    assert "fail" not in output_of(home / "bin/clshutdown", "run", "--loader", "model", "--out", tmp_path, **bare)
+    assert "fail" not in output_of(
+        home / "bin/clshutdown", "run", "--loader", "model", "--out", tmp_path, **bare
+    )
     output_of(home / "bin/clshutdown", "report", tmp_path, "--html", tmp_path / "page.html", **bare)
     assert "exit.clean" in (tmp_path / "page.html").read_text() and sorted(home.rglob("*")) == before
 
@@ -50,14 +54,17 @@ def test_the_windows_package_runs_and_refuses_wines_own_opencl(tmp_path_factory,
     run = ["wine", unpacked(tmp_path_factory, "windows", "ZIP") / "bin/clshutdown.exe", "run", "double-init"]
     assert "under Wine" in output_of(*run, "--loader", "model", "--out", tmp_path / "résultats")
     assert "Wine" in clshutdown("report", tmp_path / "résultats").stdout
-    for loader, message in [(r"C:\windows\system32\opencl.dll", "Wine's own"),
-                            (ROOT / "build/windows32/lib/clshutdown/model-loader.dll", "wrong architecture")]:
+    for loader, message in [
+        (r"C:\windows\system32\opencl.dll", "Wine's own"),
+        (ROOT / "build/windows32/lib/clshutdown/model-loader.dll", "wrong architecture"),
+    ]:
         done = subprocess.run([*run, "--loader", loader], capture_output=True, text=True)
         assert done.returncode == 125 and message in done.stderr
     # Under this name Wine would put its own library in the subject's place.
     named = shutil.copy(ROOT / "build/windows/lib/clshutdown/model-loader.dll", tmp_path / "OpenCL.dll")
-    assert "clshutdown model loader" in output_of(*run, "--loader", named, env={**os.environ,
-                                                                                "WINEDLLOVERRIDES": "opencl=b"})
+    assert "clshutdown model loader" in output_of(
+        *run, "--loader", named, env={**os.environ, "WINEDLLOVERRIDES": "opencl=b"}
+    )
 
 
 @pytest.mark.parametrize("route", ["find_package", "add_subdirectory"])
@@ -76,11 +83,25 @@ def test_another_project_gets_a_ctest_test_for_each_case(prefix, tmp_path, route
     assert output_of(tmp_path / "count_platforms", "no-such-loader") == "-9001 -9001 0\n"
 
 
-@pytest.mark.parametrize("language", [["gcc", "-std=c99"], ["g++", "-std=c++11", "-x", "c++"]], ids=["c", "c++"])
+@pytest.mark.parametrize(
+    "language", [["gcc", "-std=c99"], ["g++", "-std=c++11", "-x", "c++"]], ids=["c", "c++"]
+)
 @pytest.mark.parametrize("mode", ["-DCLRT_DYNAMIC", "-lOpenCL"])
 def test_one_source_builds_linked_or_not(prefix, tmp_path, language, mode):
-    output_of(*language, "-Wall", "-Wextra", "-pedantic", "-Werror", "-DCL_TARGET_OPENCL_VERSION=300",
-              "-I", prefix / "include", HERE / "programs/count_platforms.c", mode, "-o", tmp_path / "count")
+    output_of(
+        *language,
+        "-Wall",
+        "-Wextra",
+        "-pedantic",
+        "-Werror",
+        "-DCL_TARGET_OPENCL_VERSION=300",
+        "-I",
+        prefix / "include",
+        HERE / "programs/count_platforms.c",
+        mode,
+        "-o",
+        tmp_path / "count",
+    )
     assert ("libOpenCL" in output_of("ldd", tmp_path / "count")) == (mode == "-lOpenCL")
     shutil.copy("/etc/OpenCL/vendors/pocl.icd", tmp_path)
     assert output_of(tmp_path / "count", env={"OCL_ICD_VENDORS": f"{tmp_path}/"}) == "0 0 1\n"
@@ -89,6 +110,8 @@ def test_one_source_builds_linked_or_not(prefix, tmp_path, language, mode):
 def test_clinfo_works_through_the_model_loader(prefix, tmp_path):
     shutil.copy("/etc/OpenCL/vendors/pocl.icd", tmp_path)
     shutil.copy(prefix / "lib/clshutdown/model-loader.so", tmp_path / "libOpenCL.so.1")
-    info = output_of(shutil.which("clinfo"), env={**os.environ, "LD_LIBRARY_PATH": tmp_path,
-                                                  "OCL_ICD_VENDORS": tmp_path, "OCL_ICD_FILENAMES": ""})
+    info = output_of(
+        shutil.which("clinfo"),
+        env={**os.environ, "LD_LIBRARY_PATH": tmp_path, "OCL_ICD_VENDORS": tmp_path, "OCL_ICD_FILENAMES": ""},
+    )
     assert "clshutdown model loader" in info and "Portable Computing Language" in info

@@ -95,6 +95,11 @@ TEST(Verdict, ACrashInTheLoaderIsTheDriversUntilTheLoaderHasEnded) {
   EXPECT_EQ(name_of(judge(journal).findings.at(0).blame), "loader");
 }
 
+TEST(Verdict, ASwitchFromTheCommandLineCountsAsOneFromTheScenario) {
+  Engine engine({.loader = "model", .variables = {compose("{}=1", no_unloading_switch)}});
+  EXPECT_EQ(verdict_of(engine.run(shipped("unload.loader/icd2-unloadable"))), "pass");
+}
+
 TEST(Verdict, ADeviceWithoutACompilerSkipsOnlyWhatNeedsOne) {
   Engine engine({.driver = "mock", .device = 1});
   EXPECT_EQ(verdict_of(engine.run(shipped("driver.leak/created"))), "pass");

@@ -68,11 +68,9 @@ class Vectors {
 // Returns -1 and sets errno if the program could not be started.
 [[gnu::noinline]] pid_t start_once(const Vectors& command, int output, int session) {
   volatile int error = 0;
-  // NOLINTBEGIN(clang-analyzer-*vfork,clang-analyzer-unix.Vfork): posix_spawn cannot set the parent-death
-  // signal
+  // posix_spawn cannot set the parent-death signal.
   const pid_t child = vfork();
   if (child == 0) become_child(command, output, session, error);
-  // NOLINTEND(clang-analyzer-*vfork,clang-analyzer-unix.Vfork)
   if (child < 0 || error == 0) return child;
   waitpid(child, nullptr, 0);
   errno = error;

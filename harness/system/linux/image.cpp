@@ -7,8 +7,8 @@
 #include "system/system.hpp"
 #include "text/compose.hpp"
 
-extern "C" const ElfW(Ehdr)
-    __ehdr_start;  // NOLINT(bugprone-reserved-identifier): the linker's name for our own header
+// The linker's name for this program's own header.
+extern "C" const ElfW(Ehdr) __ehdr_start;
 
 namespace clshutdown::os {
 namespace {

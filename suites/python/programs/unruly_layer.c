@@ -42,12 +42,12 @@ cl_int clDeinitLayer(void) {
   for (int number = 1; is("ignores-signals") && number < NSIG; ++number) signal(number, SIG_IGN);
   while (is("ignores-signals")) pause();
   if (is("reads-freed-memory")) {
-    char* volatile block = malloc(8);
+    unsigned char* volatile block = malloc(8);
     free(block);
     size = block[1];
   }
   if (is("writes-freed-memory")) {
-    char* volatile block = malloc(8);
+    unsigned char* volatile block = malloc(8);
     free(block);
     block[1] = 0;
   }
