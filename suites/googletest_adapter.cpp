@@ -20,8 +20,7 @@ class CaseTest : public testing::Test {
   void TestBody() override {
     static Engine engine(
         {.loader = setting("LOADER"), .driver = setting("DRIVER"), .layer = setting("LAYER")});
-    static const Baseline baseline =
-        setting("BASELINE").empty() ? Baseline() : Baseline(to_path(setting("BASELINE")));
+    static const Baseline baseline(to_path(setting("BASELINE")));
     const Journal journal = engine.run(definition);
     Row row = row_for(definition);
     row.add(judge(journal));

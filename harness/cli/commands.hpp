@@ -33,10 +33,6 @@ std::vector<Case> known_cases(const Options& options);
 std::vector<Case> chosen_cases(const Options& options);
 int run_command(const Options& options);
 int judge_command(const Options& options);
-// Runs `work`, and stores and summarises what it has put into `results` even if it is cut short.
-class Console;
-class RunFolder;
-int conclude(Results& results, RunFolder& folder, Console& console, const std::function<void()>& work);
 
 // explore.cpp
 int explore_command(const Options& options);

@@ -1,16 +1,12 @@
-#include "cli/commands.hpp"
-#include "cli/console.hpp"
+#include "cli/recorded_run.hpp"
 #include "explorer/explorer.hpp"
-#include "results/baseline.hpp"
-#include "results/run_folder.hpp"
 
 namespace clshutdown {
 namespace {
 
 constexpr std::size_t default_cases = 2000;
 
-explorer::Settings settings_from(const Options& options) {
-  const Shard shard = parse_shard(options.shard);
+explorer::Settings settings_from(const Options& options, const Shard& shard) {
   const std::size_t all = options.cases != 0 ? options.cases : default_cases;
   const std::size_t share = all / shard.count + (shard.index <= all % shard.count ? 1 : 0);
   // No seed goes into an exhaustive run, and its 0 keeps it apart from the searches in a report.
@@ -31,46 +27,31 @@ void apply(const Baseline& baseline, const explorer::Group& group, Row& row) {
 }  // namespace
 
 int explore_command(const Options& options) {
-  const explorer::Settings settings = settings_from(options);
-  const Baseline baseline = options.baseline.empty() ? Baseline() : Baseline(to_path(options.baseline));
   os::catch_interruptions();
-  Engine engine(options.subject);
-  RunFolder folder(to_path(options.out));
-  Results results = results_for(engine.subject());
-  results.strict = options.strict;
-  results.shard = settings.shard.text();
-  Console console(results, options.verbose);
-
+  RecordedRun run(options);
+  std::vector<Row>& rows = run.results.rows;
   const auto found = [&](const explorer::Group& group, const Journal& journal) {
     Row row = row_for(journal.definition);
     row.add(judge(journal, options.strict));
-    folder.keep_journal(journal, row);
-    folder.keep_scenario(journal.definition, row);
-    apply(baseline, group, row);
-    console.show(row, {journal},
-                 folder.path.empty() ? "explore with --out DIR, which keeps this program as a scenario file"
-                                     : results.again(row, folder.path));
-    results.rows.push_back(std::move(row));
+    run.folder.keep_journal(journal, row);
+    run.folder.keep_scenario(journal.definition, row);
+    apply(run.baseline, group, row);
+    run.console.show(row, {journal},
+                     run.folder.path.empty()
+                         ? "explore with --out DIR, which keeps this program as a scenario file"
+                         : run.results.again(row, run.folder.path));
+    rows.push_back(std::move(row));
   };
-  const auto advanced = [&](const Exploration& totals) {
-    console.show_progress(compose("{}, {}, {}", counted(totals.cases, "case"),
-                                  counted(totals.orders, "order"), counted(results.rows.size(), "group")));
+  const auto advanced = [&](const Exploration& totals, const std::vector<explorer::Group>& groups) {
+    run.results.exploration = totals;
+    for (std::size_t index = 0; index < rows.size(); ++index)
+      rows[index].occurrences = groups[index].occurrences;
+    run.console.show_progress(compose("{}, {}, {}", counted(totals.cases, "case"),
+                                      counted(totals.orders, "order"), counted(rows.size(), "group")));
   };
-  explorer::Explorer search(engine, settings, {found, advanced});
-  const auto take_totals = [&] {
-    results.exploration = search.totals;
-    for (std::size_t index = 0; index < results.rows.size(); ++index)
-      results.rows[index].occurrences = search.groups[index].occurrences;
-  };
-  return conclude(results, folder, console, [&] {
-    try {
-      search.explore();
-    } catch (...) {
-      take_totals();
-      throw;
-    }
-    take_totals();
-  });
+  explorer::Explorer search(run.engine, settings_from(options, run.shard), {found, advanced});
+  run.results.exploration = search.totals;
+  return run.carry_out([&] { search.explore(); });
 }
 
 }  // namespace clshutdown

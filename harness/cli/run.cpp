@@ -1,11 +1,6 @@
 // The commands that give verdicts on scenarios: run and judge.
-#include "cli/commands.hpp"
-#include "cli/console.hpp"
-#include "engine/engine.hpp"
+#include "cli/recorded_run.hpp"
 #include "engine/installation.hpp"
-#include "results/baseline.hpp"
-#include "results/run_folder.hpp"
-#include "scenario/selection.hpp"
 
 namespace clshutdown {
 namespace {
@@ -44,56 +39,33 @@ std::vector<Case> chosen_cases(const Options& options) {
   return share;
 }
 
-int conclude(Results& results, RunFolder& folder, Console& console, const std::function<void()>& work) {
-  std::exception_ptr trouble;
-  try {
-    work();
-  } catch (...) {
-    trouble = std::current_exception();
-  }
-  results.complete = results.complete && !trouble;
-  std::erase_if(results.rows, [](const Row& row) { return row.runs == 0; });
-  console.close(results);
-  folder.finish(results);
-  if (trouble) std::rethrow_exception(trouble);
-  return results.exit_status();
-}
-
 int run_command(const Options& options) {
   const std::vector<Case> cases = chosen_cases(options);
-  const Baseline baseline = options.baseline.empty() ? Baseline() : Baseline(to_path(options.baseline));
   os::catch_interruptions();
-  Engine engine(options.subject);
-  RunFolder folder(to_path(options.out));
-  Results results = results_for(engine.subject());
-  results.strict = options.strict;
-  results.shard = parse_shard(options.shard).text();
+  RecordedRun run(options);
   for (const std::string& file : options.scenarios)
-    results.arguments += " --scenario " + os::shell_word(file);
-  results.rows.resize(cases.size());
-
-  Console console(results, options.verbose);
+    run.results.arguments += " --scenario " + os::shell_word(file);
+  run.results.rows.resize(cases.size());
   std::atomic<std::size_t> done{0};
-  return conclude(results, folder, console, [&] {
-    in_parallel(cases.size(), options.jobs, [&](std::size_t index) {
-      Row row = row_for(cases[index]);
-      std::vector<Journal> journals;
-      while (row.runs < options.repeat) {
-        Journal journal = engine.run(cases[index]);
-        folder.keep_journal(journal, row);
-        add_run(row, journals, std::move(journal), options.strict);
-      }
-      baseline.apply(row);
-      console.show(row, journals, results.again(row, folder.path));
-      console.show_progress(compose("[{}/{}] {}", ++done, cases.size(), row.id));
-      results.rows[index] = std::move(row);
-    });
-  });
+  const auto run_case = [&](std::size_t index) {
+    Row row = row_for(cases[index]);
+    std::vector<Journal> journals;
+    while (row.runs < options.repeat) {
+      Journal journal = run.engine.run(cases[index]);
+      run.folder.keep_journal(journal, row);
+      add_run(row, journals, std::move(journal), options.strict);
+    }
+    run.baseline.apply(row);
+    run.console.show(row, journals, run.results.again(row, run.folder.path));
+    run.console.show_progress(compose("[{}/{}] {}", ++done, cases.size(), row.id));
+    run.results.rows[index] = std::move(row);
+  };
+  return run.carry_out([&] { in_parallel(cases.size(), options.jobs, run_case); });
 }
 
 int judge_command(const Options& options) {
   const Path folder = to_path(options.folders.at(0));
-  const Baseline baseline = options.baseline.empty() ? Baseline() : Baseline(to_path(options.baseline));
+  const Baseline baseline(to_path(options.baseline));
   Results results = read_results(folder);
   results.strict = options.strict;
   Console console(results, options.verbose);

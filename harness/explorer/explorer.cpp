@@ -127,8 +127,8 @@ void Explorer::explore() {
       std::erase_if(batch, [](const Trial& trial) { return !trial.ran; });
     }
     for (Trial& trial : batch) learn_from(trial);
+    listener.advanced(totals, groups);
     if (os::interrupted()) throw Interrupted{};
-    listener.advanced(totals);
   }
 }
 

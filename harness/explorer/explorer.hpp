@@ -28,7 +28,7 @@ class Explorer {
   // `found` gets each new group with the journal of its smallest program, and `advanced` each batch's totals.
   struct Listener {
     std::function<void(const Group&, const Journal&)> found;
-    std::function<void(const Exploration&)> advanced;
+    std::function<void(const Exploration&, const std::vector<Group>&)> advanced;
   };
 
   Explorer(Engine& runner, const Settings& chosen, Listener to_tell);

@@ -7,6 +7,7 @@
 namespace clshutdown {
 
 Baseline::Baseline(const Path& file) {
+  if (file.empty()) return;
   const toml::table table = parse_toml(read_text(file, largest_toml_mebibytes), utf8(file));
   check_format(table);
   allow_only(table, {"format", "subject", "known"});

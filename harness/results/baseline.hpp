@@ -7,8 +7,7 @@ namespace clshutdown {
 
 class Baseline {
  public:
-  Baseline() = default;
-  // Throws InputError.
+  // An empty path gives a baseline that knows nothing. Throws InputError.
   explicit Baseline(const Path& file);
 
   // Marks the row's known findings, and lists those that have gone.

@@ -69,7 +69,10 @@ void allow_only(const toml::table& table, const std::vector<std::string>& keys) 
 }
 
 void check_format(const toml::table& file) {
-  if (const toml::node* format = file.get("format"); format && format->value_exact<std::int64_t>() != 1)
+  const toml::node* format = file.get("format");
+  if (format && !format->is_integer())
+    throw mistake_at(format->source(), "a number without quotes is expected here");
+  if (format && format->as_integer()->get() != 1)
     throw mistake_at(format->source(), "this version of clshutdown reads format 1 only");
 }
 

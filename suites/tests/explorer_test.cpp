@@ -11,7 +11,7 @@ std::vector<Group> explore(const char* loader, const Settings& settings, Explora
   const auto found = [&](const Group& /*group*/, const Journal& journal) {
     if (smallest) smallest->push_back(journal.definition);
   };
-  Explorer explorer(engine, settings, {found, [](const Exploration& /*so_far*/) {}});
+  Explorer explorer(engine, settings, {found, [](const auto&... /*progress*/) {}});
   explorer.explore();
   if (totals) *totals = explorer.totals;
   return explorer.groups;

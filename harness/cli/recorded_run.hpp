@@ -1,0 +1,30 @@
+// What run and explore have in common: a subject that has been tried out, and somewhere for results to go.
+#pragma once
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "engine/engine.hpp"
+#include "results/baseline.hpp"
+#include "results/run_folder.hpp"
+#include "scenario/selection.hpp"
+
+namespace clshutdown {
+
+class RecordedRun {
+ public:
+  explicit RecordedRun(const Options& options);
+
+  // Does `work`, and then stores and summarises the results, also if it was cut short. Returns the exit
+  // status.
+  int carry_out(const std::function<void()>& work);
+
+  // In this order, so that bad input is refused before a child starts or a file is written.
+  const Shard shard;
+  const Baseline baseline;
+  Engine engine;
+  RunFolder folder;
+  Results results;
+  Console console;
+};
+
+}  // namespace clshutdown
