@@ -8,6 +8,15 @@ namespace {
 
 const bool on_linux = os::system == System::on_linux;
 
+Path temporary_folder() {
+  std::error_code error;
+  Path folder = std::filesystem::temp_directory_path(error);
+  if (error)
+    throw std::system_error(error,
+                            on_linux ? "cannot stage children in TMPDIR" : "cannot stage children in TMP");
+  return folder;
+}
+
 const char* template_of(Binding binding) {
   switch (binding) {
     case Binding::linked: return "linked";
@@ -71,9 +80,7 @@ PrivateFolder::~PrivateFolder() {
 }
 
 Stage::Stage(const Subject& judged)
-    : folder{os::make_private_folder(std::filesystem::temp_directory_path())},
-      session(folder.path),
-      subject(judged) {}
+    : folder{os::make_private_folder(temporary_folder())}, session(folder.path), subject(judged) {}
 
 const std::string& Stage::copy_of(const Path& original, const std::string& stem) {
   if (const auto known = copies.find(stem); known != copies.end()) return known->second;

@@ -156,4 +156,4 @@ def test_every_shipped_baseline_names_real_cases(clshutdown):
         )
     known = set(re.findall(r"^\S+$", clshutdown("explain", "*").stdout, re.MULTILINE))
     for baseline in (ROOT / "suites" / "baselines").glob("*.toml"):
-        assert set(re.findall(r'^  "([^*]*)",$', baseline.read_text(), re.MULTILINE)) <= known, baseline
+        assert set(re.findall(r'^  "([^*"]*)",$', baseline.read_text(), re.MULTILINE)) <= known, baseline

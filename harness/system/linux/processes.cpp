@@ -7,6 +7,7 @@
 #include <fstream>
 #include <iterator>
 #include <mutex>
+#include <set>
 #include <sstream>
 #include <thread>
 
@@ -77,9 +78,11 @@ void collect_stacks(pid_t process, const Session& session) {
 }
 
 // The system gives orphans to the main thread, which has no child of its own while other threads have theirs.
-std::uint32_t end_orphans(const std::string& family) {
+std::uint32_t end_orphans(const std::string& family, const Session& session) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
+  // A process that is dying with its parent has no environment left. Its family knows it from the journal.
+  static std::set<std::uint64_t> unclaimed;
   std::uint32_t alive = 0;
   for (bool found = true; found;) {
     found = false;
@@ -89,11 +92,19 @@ std::uint32_t end_orphans(const std::string& family) {
           variables.find(compose("{}={}", family_variable, family) + '\0') != std::string::npos;
       if (!is_ours && variables.find(family_variable) != std::string::npos) continue;
       kill(orphan, SIGKILL);
-      waitpid(orphan, nullptr, 0);
-      alive += is_ours ? 1 : 0;
+      int status = 0;
+      waitpid(orphan, &status, 0);
+      if (is_ours)
+        ++alive;
+      else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        unclaimed.insert(orphan);
       found = true;
     }
   }
+  for (std::uint32_t at = 0; !unclaimed.empty() && at < std::min(session.reserved.load(), journal_capacity);
+       ++at)
+    if (const Event& event = session.records[at].event; event.kind == Kind::forked)
+      alive += unclaimed.erase(event.value);
   return alive;
 }
 
