@@ -40,7 +40,7 @@ build() {
   shift 2
   echo "Building $target with the $preset preset" >&2
   log=$(cd "$root" && cmake --preset "$preset" "$@" 2>&1 && cmake --build --preset "$preset" --target "$target" 2>&1) || {
-    echo "$log" >&2
+    grep -v '^\[[0-9]*/[0-9]*\] ' <<<"$log" >&2
     return 125
   }
 }
