@@ -11,7 +11,7 @@ Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
   try_subject(judged, [this](const Case& definition) { return run_once(definition); });
 }
 
-Journal Engine::run_once(const Case& definition, double share_of_limit) {
+Journal Engine::run_once(const Case& definition, bool brief) {
   static const bool wine = !os::wine_version().empty();
   Journal journal{
       definition,
@@ -31,7 +31,7 @@ Journal Engine::run_once(const Case& definition, double share_of_limit) {
   }
   if (!stage) stage = std::make_unique<Stage>(judged);
   journal.ending = os::run_child(stage->prepare(definition, journal.setup), stage->session,
-                                 judged.time_limit(definition) * share_of_limit);
+                                 judged.time_limit(definition, brief));
   take_events(*stage->session.memory, journal);
   const std::lock_guard lock(mutex);
   idle_stages.push_back(std::move(stage));
@@ -56,10 +56,10 @@ Engine::Control Engine::control_for(const Case& definition) {
   return result.get();
 }
 
-Journal Engine::run(const Case& definition, double share_of_limit) {
+Journal Engine::run(const Case& definition, bool brief) {
   if (os::interrupted()) throw Interrupted{};
   const Control control = definition.vendors_module() == Module::none ? Control{} : control_for(definition);
-  Journal journal = run_once(definition, share_of_limit);
+  Journal journal = run_once(definition, brief);
   journal.setup.control_failure = control.failure;
   journal.setup.control_reports = control.reports;
   return journal;

@@ -14,7 +14,8 @@ class Engine {
   // Has a first child try the subject out. Throws SubjectError if it cannot be tested.
   explicit Engine(const SubjectOptions& options);
 
-  Journal run(const Case& definition, double share_of_limit = 1);
+  // With `brief`, the time limit is the shortest that tells a hang from a start-up.
+  Journal run(const Case& definition, bool brief = false);
   const Subject& subject() const { return judged; }
 
  private:
@@ -23,7 +24,7 @@ class Engine {
     std::vector<std::string> reports;
   };
 
-  Journal run_once(const Case& definition, double share_of_limit = 1);
+  Journal run_once(const Case& definition, bool brief = false);
   Control control_for(const Case& definition);
 
   Subject judged;

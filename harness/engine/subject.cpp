@@ -109,7 +109,9 @@ std::string SubjectOptions::as_arguments() const {
   return text + (assume_unloadable ? " --assume-unloadable" : "");
 }
 
-double Subject::time_limit(const Case& of) const {
+double Subject::time_limit(const Case& of, bool brief) const {
+  if (brief && launcher.empty())
+    return std::min(os::system == System::on_linux ? 0.1 : 1.0, time_limit(of, false));
   if (options.timeout != 0) return options.timeout;
   if (!launcher.empty()) return 300;
   const Module vendors = of.vendors_module();

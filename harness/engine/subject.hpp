@@ -38,7 +38,7 @@ struct Subject {
   std::vector<std::string> launcher;
   Variables variables;  // every child's environment, before the case's own
 
-  double time_limit(const Case& of) const;
+  double time_limit(const Case& of, bool brief) const;
 };
 
 inline constexpr std::size_t largest_library_mebibytes = 2048;

@@ -61,7 +61,6 @@ void shrink(Program program, Symptom& symptom, Journal& journal, Engine& engine)
   };
   // Any step may hang, so the steps get a short time limit. A hang is then confirmed with the full one.
   const std::pair original{symptom, journal};
-  constexpr double share_of_limit = 0.05;
   std::map<std::uint64_t, bool> tried{{digest_of(journal.definition), true}};
   const auto adopt = [&](const Program& smaller) {
     const Case definition = express(smaller, os::system);
@@ -69,7 +68,7 @@ void shrink(Program program, Symptom& symptom, Journal& journal, Engine& engine)
     if (!Cause{symptom, features_of(definition)}.explains(symptom, features_of(journal.definition)))
       return false;
     const auto [outcome, is_new] = tried.try_emplace(digest_of(definition), false);
-    if (is_new) outcome->second = keep_if_it_shows(engine.run(definition, share_of_limit));
+    if (is_new) outcome->second = keep_if_it_shows(engine.run(definition, true));
     const bool is_kept = outcome->second && outcome->first == digest_of(journal.definition);
     if (is_kept) program = smaller;
     return is_kept;
