@@ -44,9 +44,11 @@ bool Cause::explains(const Symptom& other, const Features& of_case) const {
 
 std::string Cause::id() const {
   const bool is_milder = symptom.level != find_rule(symptom.rule)->level;
-  return compose("explored.{}/{}{}{}", symptom.rule,
-                 features.empty() ? "plain" : join({features.begin(), features.end()}, "+"),
-                 symptom.hang ? "/hang" : "", is_milder ? "/advisory" : "");
+  std::string cause = features.empty() ? "plain" : join({features.begin(), features.end()}, "+");
+  // A program whose shrinking was cut short can have more features than an id has room for.
+  if (cause.size() > 120) cause = compose("{}+{:08x}", cause.substr(0, 110), hash_of(cause) >> 32U);
+  return compose("explored.{}/{}{}{}", symptom.rule, cause, symptom.hang ? "/hang" : "",
+                 is_milder ? "/advisory" : "");
 }
 
 void shrink(Program program, Symptom& symptom, Journal& journal, Engine& engine) {

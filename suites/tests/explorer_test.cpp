@@ -79,6 +79,14 @@ TEST(Explorer, ShrinksManyFailuresToOneSmallScenario) {
   EXPECT_EQ(smallest[0].clients[0][Hook::run], (Steps{{Op::enumerate}, {Op::return_from_main}}));
 }
 
+TEST(Cause, AnyIdFitsInAScenarioFile) {
+  const std::vector<std::string>& traits = names_of<DriverTrait>();
+  Case definition = express({}, os::system);
+  definition.id =
+      Cause{{"no-call-into-dead-code", Level::advisory, true}, {traits.begin(), traits.end()}}.id();
+  EXPECT_EQ(read_scenario(write_scenario(definition), "generated", os::system).at(0).id, definition.id);
+}
+
 // Such a library is unloaded by whichever dlclose comes next, perhaps one that its own dependency is making.
 TEST(Generator, NeverClosesALibraryThatAThreadLocalHolds) {
   Program program{};
