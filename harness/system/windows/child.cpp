@@ -12,9 +12,15 @@ bool start(const Command& command, DWORD flags, STARTUPINFOW& startup, PROCESS_I
   std::transform(command.words.begin(), command.words.end(), words.begin(), shell_word);
   std::string block;
   for (const auto& [name, value] : command.variables) block.append(name).append("=").append(value) += '\0';
-  return CreateProcessW(nullptr, widen(join(words, " ")).data(), nullptr, nullptr, TRUE,
-                        flags | CREATE_UNICODE_ENVIRONMENT, widen(block + '\0').data(), nullptr, &startup,
-                        &started) != 0;
+  // Wine fails to set up about one new process in some thousands, before any of the program has run.
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    if (CreateProcessW(nullptr, widen(join(words, " ")).data(), nullptr, nullptr, TRUE,
+                       flags | CREATE_UNICODE_ENVIRONMENT, widen(block + '\0').data(), nullptr, &startup,
+                       &started))
+      return true;
+    if (GetLastError() != ERROR_INTERNAL_ERROR) break;
+  }
+  return false;
 }
 
 // The child inherits `output` and no other handle, such as the pipe of a child that starts beside it.
