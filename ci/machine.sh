@@ -51,6 +51,14 @@ start_wine() {
   export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe=d;winemenubuilder.exe=d;mscoree=d;mshtml=d'
   export LC_ALL=C.UTF-8
   trap 'wineserver --kill; wineserver --wait; rm -rf "$WINEPREFIX"' EXIT
+  # With a random layout, one Wine process in some thousands finds an address that it needs taken, and does
+  # not start. Containers may forbid turning that off; clshutdown then starts its own children again.
+  if setarch -R true 2>/dev/null; then
+    mkdir "$WINEPREFIX/bin"
+    printf '#!/usr/bin/env bash\nexec setarch -R %q "$@"\n' "$(command -v wine)" >"$WINEPREFIX/bin/wine"
+    chmod +x "$WINEPREFIX/bin/wine"
+    PATH=$WINEPREFIX/bin:$PATH
+  fi
   wineserver --persistent </dev/null >/dev/null 2>&1
   DISPLAY='' wine wineboot --init </dev/null >/dev/null 2>&1
 }
