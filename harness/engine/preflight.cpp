@@ -9,13 +9,10 @@ namespace clshutdown {
 namespace {
 
 Case trial(Binding binding, DriverTrait driver) {
-  Case definition{.id = "trial", .drivers = {DriverTraits{}.add(driver)}};
-  Client& host = definition.client(Module::host);
-  host.binding = binding;
-  host.source = binding == Binding::direct ? Module::driver1 : Module::loader;
-  host[Hook::run] = {{Op::identify},
-                     {os::system == System::on_linux ? Op::immediate_exit : Op::terminate_process}};
-  return definition;
+  Case definition{.drivers = {DriverTraits{}.add(driver)}};
+  definition.client(Module::host).binding = binding;
+  definition.client(Module::host)[Hook::run] = {{Op::identify}};
+  return control_of(definition);
 }
 
 std::string identity(const History& history, Identity what) {
@@ -72,7 +69,7 @@ void try_driver(Subject& subject, const History& history) {
                            identity(history, Identity::device), identity(history, Identity::driver_version));
   if (driver.path.empty() || !driver.hash.empty()) return;
   driver.path = to_path(identity(history, Identity::driver_file));
-  driver.hash = compose("xxh64:{:016x}", hash_of(read_file(driver.path, largest_library_mebibytes)));
+  driver.set_hash(read_file(driver.path, largest_library_mebibytes));
 }
 
 // A loader may take a layer only in legacy mode, which is for the cases to say.

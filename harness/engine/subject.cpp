@@ -34,7 +34,7 @@ std::string read_subject(const Path& path) {
 void examine(Part& part, const Path& given, Subject& subject) {
   const std::string content = read_subject(given);
   part.path = std::filesystem::absolute(given).make_preferred();
-  part.hash = compose("xxh64:{:016x}", hash_of(content));
+  part.set_hash(content);
   if (utf8(part.path).size() >= max_path)
     throw SubjectError(
         compose("{}: the path is longer than the limit of {} bytes", utf8(given), max_path - 1));
@@ -92,6 +92,8 @@ void set_variables(Subject& subject) {
 }
 
 }  // namespace
+
+void Part::set_hash(std::string_view content) { hash = compose("xxh64:{:016x}", hash_of(content)); }
 
 std::string SubjectOptions::as_arguments() const {
   std::string text;

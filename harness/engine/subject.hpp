@@ -26,6 +26,8 @@ struct Part {
   Path path;         // empty for a mock
   std::string hash;
   std::string version;  // what it says of itself
+
+  void set_hash(std::string_view content);
 };
 
 struct Subject {

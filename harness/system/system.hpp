@@ -9,6 +9,8 @@
 
 namespace clshutdown {
 
+inline constexpr std::size_t most_output_kept = 65536;
+
 // How a child ended.
 struct Ending {
   enum class How : std::uint8_t { exited, signalled, hung, not_started };
@@ -19,13 +21,18 @@ struct Ending {
   bool journal_flooded = false;
   std::uint32_t strays = 0;  // processes that outlived it and were killed
 
+  void add_output(std::string_view more) {
+    const std::size_t room = most_output_kept - output.size();
+    output.append(more.substr(0, room));
+    output_flooded = output_flooded || more.size() > room;
+  }
+
   // Windows has no signals: a crash leaves its exception's code as the status.
   bool is_crash() const { return how == How::signalled || (how == How::exited && status >> 28U == 0xC); }
   bool operator==(const Ending&) const = default;
 };
 constexpr const char* spellings(Ending::How /*tag*/) { return "exited signalled hung not-started"; }
 
-inline constexpr std::size_t most_output_kept = 65536;
 // A child that is still getting somewhere at its time limit is given up to this many times as long.
 inline constexpr int patience = 20;
 

@@ -91,10 +91,7 @@ bool drain(int pipe, Ending& ending) {
   char block[65536];
   const ssize_t length = read(pipe, block, sizeof block);
   if (length <= 0) return length < 0;
-  const std::size_t kept =
-      std::min(static_cast<std::size_t>(length), most_output_kept - ending.output.size());
-  ending.output.append(block, kept);
-  ending.output_flooded = ending.output_flooded || kept < static_cast<std::size_t>(length);
+  ending.add_output({block, static_cast<std::size_t>(length)});
   return true;
 }
 

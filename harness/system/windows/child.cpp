@@ -60,10 +60,7 @@ void drain(HANDLE pipe, Ending& ending) {
   DWORD length = 0;
   if (!PeekNamedPipe(pipe, nullptr, 0, nullptr, &length, nullptr) || length == 0) return;
   std::string block(length, '\0');
-  if (!ReadFile(pipe, block.data(), length, &length, nullptr)) return;
-  const std::size_t kept = std::min<std::size_t>(length, most_output_kept - ending.output.size());
-  ending.output.append(block, 0, kept);
-  ending.output_flooded = ending.output_flooded || kept < length;
+  if (ReadFile(pipe, block.data(), length, &length, nullptr)) ending.add_output({block.data(), length});
 }
 
 // Windows does not say whether a thread wants a processor. So past its limit a child has hung if it has had
