@@ -8,7 +8,10 @@ from typing import Iterator
 ROOT = Path(__file__).resolve().parent.parent
 PROTOCOL = {"protocol"}
 # Each part of the harness may use those before it.
-HARNESS = ["text", "scenario", "system", "journal", "rules", "engine", "results", "explorer", "cli"]
+HARNESS = ["text", "system", "journal", "rules", "scenario", "verdict", "engine", "results", "explorer",
+           "cli"]
+# Journals and rules come before scenarios, and of the judge only this file may see one.
+SEES_THE_CASE = "harness/verdict/confirmation.cpp"
 ALLOWED: dict[str, set[str]] = {
     "fixtures/protocol": PROTOCOL,
     "fixtures/runtime_loader": set(),
@@ -29,10 +32,12 @@ def violations() -> Iterator[str]:
     for path in sources:
         name = path.relative_to(ROOT).as_posix()
         allowed = {part for folder in ALLOWED if name.startswith(folder + "/") for part in ALLOWED[folder]}
+        if name.startswith("harness/verdict/") and name != SEES_THE_CASE:
+            allowed.remove("scenario")
         for number, line in enumerate(path.read_text().splitlines(), 1):
             match = re.match(r'#include "([^/"]+)/', line)
             if match and match[1] not in allowed:
-                yield f"{name}:{number}: this folder may not include from {match[1]}/"
+                yield f"{name}:{number}: this file may not include from {match[1]}/"
             if name.startswith("harness/") and re.match(r'#include (<CL/|"protocol/opencl)', line):
                 yield f"{name}:{number}: the harness never uses OpenCL"
 

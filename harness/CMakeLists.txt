@@ -1,5 +1,5 @@
 file(GLOB harness_sources CONFIGURE_DEPENDS
-  engine/*.cpp explorer/*.cpp journal/*.cpp results/*.cpp rules/*.cpp scenario/*.cpp text/*.cpp
+  engine/*.cpp explorer/*.cpp journal/*.cpp results/*.cpp rules/*.cpp scenario/*.cpp text/*.cpp verdict/*.cpp
   system/${CLSHUTDOWN_SYSTEM}/*.cpp)
 add_library(clshutdown_harness STATIC ${harness_sources})
 target_include_directories(clshutdown_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -17,8 +17,8 @@ function(clshutdown_mock_layer generation)
 endfunction()
 clshutdown_mock_layer(old clInitLayer)
 clshutdown_mock_layer(new clInitLayer clInitLayerWithProperties clDeinitLayer)
-clshutdown_mock_layer(new_only clInitLayerWithProperties clDeinitLayer)
-clshutdown_mock_layer(no_deinit clInitLayer clInitLayerWithProperties)
+clshutdown_mock_layer(new-only clInitLayerWithProperties clDeinitLayer)
+clshutdown_mock_layer(no-deinit clInitLayer clInitLayerWithProperties)
 
 clshutdown_child_objects(model_objects
   loader/drivers.cpp loader/layers.cpp loader/lifetime.cpp loader/routing.cpp loader/${CLSHUTDOWN_SYSTEM}.cpp)

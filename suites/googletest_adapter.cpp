@@ -7,6 +7,7 @@
 #include "results/baseline.hpp"
 #include "results/explanation.hpp"
 #include "scenario/selection.hpp"
+#include "text/compose.hpp"
 
 namespace clshutdown {
 namespace {
@@ -21,16 +22,16 @@ class CaseTest : public testing::Test {
     static Engine engine(
         {.loader = setting("LOADER"), .driver = setting("DRIVER"), .layer = setting("LAYER")});
     static const Baseline baseline(to_path(setting("BASELINE")));
-    const Journal journal = engine.run(definition);
-    Row row = row_for(definition);
-    row.add(judge(journal));
-    baseline.apply(row);
+    const Evidence evidence = engine.run(definition);
+    CaseResult result = result_for(definition);
+    result.add(judge(evidence));
+    baseline.apply(result);
     const Results results = results_for(engine.subject());
-    const std::string explanation = explain_findings(row, {journal}, results.again(row, {}));
-    if (row.fails_the_run(false) || row.verdict == Verdict::error)
-      FAIL() << describe_subject(results) << "\n" << explanation << row.reason;
-    if (row.verdict == Verdict::skip || row.verdict == Verdict::inconclusive)
-      GTEST_SKIP() << name_of(row.verdict) << ": " << row.reason;
+    const std::string explanation = explain_findings(result, {evidence.journal}, results.again(result, {}));
+    if (result.fails_the_run(false) || result.verdict == Verdict::error)
+      FAIL() << describe_subject(results) << "\n" << explanation << result.reason;
+    if (result.verdict == Verdict::skip || result.verdict == Verdict::inconclusive)
+      GTEST_SKIP() << name_of(result.verdict) << ": " << result.reason;
     std::cout << explanation;
   }
 

@@ -3,6 +3,7 @@
 
 #include "engine/subject.hpp"
 #include "results/results.hpp"
+#include "text/compose.hpp"
 
 namespace clshutdown {
 
@@ -12,7 +13,7 @@ struct Options {
   std::vector<std::string> patterns;
   std::vector<std::string> scenarios;
   std::vector<std::string> folders;
-  std::string name;  // a rule or a case
+  std::string name;  // a rule, a case or a journal
   std::string out;
   std::string baseline;
   std::string shard = "1/1";
@@ -42,9 +43,15 @@ int list_command(const Options& options);
 int faults_command(const Options& options);
 int explain_command(const Options& options);
 
-// stored.cpp
+// manual.cpp
+std::string catalogue_page(const std::vector<Case>& cases);
+
+// baseline.cpp, diff.cpp and export.cpp
 int baseline_command(const Options& options);
 int diff_command(const Options& options);
+int export_command(const Options& options);
+
+// python.cpp
 // `arguments` begin with "report" or "repro".
 int python_command(const std::vector<std::string>& arguments);
 

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "results/explanation.hpp"
+#include "text/compose.hpp"
 
 namespace clshutdown {
 namespace {
@@ -23,19 +24,19 @@ std::string with_colour(const std::string& text) {
 }
 
 // The default run lists what needs attention. With --verbose every case has a line.
-std::string short_form(const Row& row, bool verbose) {
-  const bool needs_attention = !row.reason.empty() && row.verdict != Verdict::skip;
+std::string short_form(const CaseResult& result, bool verbose) {
+  const bool needs_attention = !result.reason.empty() && result.verdict != Verdict::skip;
   if (!verbose && !needs_attention) return "";
   const bool is_note =
-      needs_attention && row.verdict != Verdict::inconclusive && row.verdict != Verdict::error;
-  std::string text = compose("{} {}{}{}\n", is_note ? "NOTE" : label_of(row.verdict), row.id,
-                             row.reason.empty() ? "" : ": ", row.reason);
+      needs_attention && result.verdict != Verdict::inconclusive && result.verdict != Verdict::error;
+  std::string text = compose("{} {}{}{}\n", is_note ? "NOTE" : label_of(result.verdict), result.id,
+                             result.reason.empty() ? "" : ": ", result.reason);
   if (!verbose) return text;
-  for (const Finding& finding : row.findings)
+  for (const Finding& finding : result.findings)
     if (finding.declared || !finding.known.empty())
       text +=
           compose("  {}  {}: {}\n", finding.declared ? "declared" : "known", finding.rule, finding.message);
-  for (const auto& [name, value] : row.observations) text += compose("  {}: {}\n", name, value);
+  for (const auto& [name, value] : result.observations) text += compose("  {}: {}\n", name, value);
   return text;
 }
 
@@ -57,8 +58,8 @@ void Console::write(const std::string& text) {
   print((terminal ? clear_line : "") + (coloured ? with_colour(text) : text));
 }
 
-void Console::show(const Row& row, const std::vector<Journal>& journals, const std::string& again) {
-  write(explain_findings(row, journals, again) + printable(short_form(row, verbose)));
+void Console::show(const CaseResult& result, const std::vector<Journal>& journals, const std::string& again) {
+  write(explain_findings(result, journals, again) + printable(short_form(result, verbose)));
 }
 
 void Console::show_progress(const std::string& text) {
@@ -68,8 +69,8 @@ void Console::show_progress(const std::string& text) {
 
 void Console::close(const Results& results) {
   std::map<std::string, std::size_t> skips;
-  for (const Row& row : results.rows)
-    if (row.verdict == Verdict::skip && !verbose) ++skips[row.reason];
+  for (const CaseResult& result : results.cases)
+    if (result.verdict == Verdict::skip && !verbose) ++skips[result.reason];
   for (const auto& [reason, count] : skips)
     write(printable(compose("SKIP {}: {}\n", counted(count, "case"), reason)));
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;

@@ -15,7 +15,7 @@ class Console {
   Console(const Results& of, bool every_case);
 
   // Any thread may call these two.
-  void show(const Row& row, const std::vector<Journal>& journals, const std::string& again);
+  void show(const CaseResult& result, const std::vector<Journal>& journals, const std::string& again);
   void show_progress(const std::string& text);
   void close(const Results& results);
 

@@ -18,18 +18,19 @@ int debug_command(const Options& options) {
   const Subject subject = find_subject(launched);
 
   Stage stage(subject);
-  Setup setup;
-  os::Command command = stage.prepare(exact == cases.end() ? cases[0] : *exact, setup);
+  Runner& runner = stage.runner;
+  Header header;
+  os::Command command = stage.prepare(exact == cases.end() ? cases[0] : *exact, header);
   // The session becomes a file, so that the child can be started again after this program has gone.
-  const Path session = stage.folder.path / "plan";
-  write_file(session, {reinterpret_cast<const char*>(stage.session.memory), offsetof(Session, records)});
-  std::filesystem::resize_file(session, sizeof(Session));
+  const Path session = runner.folder.path / "plan";
+  write_file(session, {reinterpret_cast<const char*>(runner.session.memory), sizeof(Session)});
+  std::filesystem::resize_file(session, Session::size_for(runner.session.capacity));
   command.variables[session_variable] = utf8(session);
-  stage.folder.keep = true;
+  runner.folder.keep = true;
 
   std::string text =
       compose("The case is staged in {}, which stays until you delete it. To start it by hand:\n",
-              utf8(stage.folder.path));
+              utf8(runner.folder.path));
   Variables inherited = os::environment();
   for (const auto& [name, value] : command.variables)
     if (inherited[name] != value)

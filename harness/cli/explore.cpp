@@ -15,12 +15,12 @@ explorer::Settings settings_from(const Options& options, const Shard& shard) {
 }
 
 // A group is known by its own rule. What else its smallest program breaks can differ with the seed.
-void apply(const Baseline& baseline, const explorer::Group& group, Row& row) {
-  baseline.apply(row);
-  row.gone.clear();
-  for (const Finding& own : row.findings)
-    if (own.rule == group.cause.symptom.rule)
-      for (Finding& other : row.findings)
+void apply(const Baseline& baseline, const explorer::Group& group, CaseResult& result) {
+  baseline.apply(result);
+  result.gone.clear();
+  for (const Finding& own : result.findings)
+    if (own.rule == group.failure.symptom.rule)
+      for (Finding& other : result.findings)
         if (other.known.empty()) other.known = own.known;
 }
 
@@ -29,25 +29,25 @@ void apply(const Baseline& baseline, const explorer::Group& group, Row& row) {
 int explore_command(const Options& options) {
   os::catch_interruptions();
   RecordedRun run(options);
-  std::vector<Row>& rows = run.results.rows;
-  const auto found = [&](const explorer::Group& group, const Journal& journal) {
-    Row row = row_for(journal.definition);
-    row.add(judge(journal, options.strict));
-    run.folder.keep_journal(journal, row);
-    run.folder.keep_scenario(journal.definition, row);
-    apply(run.baseline, group, row);
-    run.console.show(row, {journal},
+  std::vector<CaseResult>& found_cases = run.results.cases;
+  const auto found = [&](const explorer::Group& group, const Evidence& evidence) {
+    CaseResult result = result_for(evidence.scenario.value());
+    result.add(judge(evidence, options.strict));
+    run.folder.keep_journal(evidence, result);
+    run.folder.keep_scenario(evidence.scenario.value(), result);
+    apply(run.baseline, group, result);
+    run.console.show(result, {evidence.journal},
                      run.folder.path.empty()
                          ? "explore with --out DIR, which keeps this program as a scenario file"
-                         : run.results.again(row, run.folder.path));
-    rows.push_back(std::move(row));
+                         : run.results.again(result, run.folder.path));
+    found_cases.push_back(std::move(result));
   };
   const auto advanced = [&](const Exploration& totals, const std::vector<explorer::Group>& groups) {
     run.results.exploration = totals;
-    for (std::size_t index = 0; index < rows.size(); ++index)
-      rows[index].occurrences = groups[index].occurrences;
+    for (std::size_t index = 0; index < found_cases.size(); ++index)
+      found_cases[index].occurrences = groups[index].occurrences;
     run.console.show_progress(compose("{}, {}, {}", counted(totals.cases, "case"),
-                                      counted(totals.orders, "order"), counted(rows.size(), "group")));
+                                      counted(totals.orders, "order"), counted(found_cases.size(), "group")));
   };
   explorer::Explorer search(run.engine, settings_from(options, run.shard), {found, advanced});
   run.results.exploration = search.totals;

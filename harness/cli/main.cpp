@@ -109,6 +109,9 @@ class CommandLine {
         ->check(CLI::Range(0.01, 86400.0));
     text(to, "--wrap", options.subject.wrap, "COMMAND",
          "Start each child with this in front, such as \"valgrind -q\"");
+    to.add_option("--max-events", options.subject.max_events, "The length of each child's journal")
+        ->check(CLI::Range(least_max_events, most_max_events))
+        ->capture_default_str();
     add_verdicts(to);
   }
 
@@ -164,6 +167,11 @@ class CommandLine {
     add_folders(
         command("diff", diff_command, "Show which verdicts and observations changed", "diff before after"),
         2);
+    CLI::App& exporting =
+        command("export", export_command, "Print a run's results or a journal in the current format",
+                "export results");
+    add_folders(exporting, 1);
+    text(exporting, "--journal", options.name, "NAME", "This journal of the run, as its results name it");
     command("report", nullptr, "Merge runs into HTML, JUnit XML, Markdown or OpenCL-CTS JSON", "");
     command("repro", nullptr, "Write a stand-alone reproducer for a case", "");
   }

@@ -21,7 +21,7 @@ int RecordedRun::carry_out(const std::function<void()>& work) {
     trouble = std::current_exception();
   }
   results.complete = !trouble;
-  std::erase_if(results.rows, [](const Row& row) { return row.runs == 0; });
+  std::erase_if(results.cases, [](const CaseResult& result) { return result.runs == 0; });
   console.close(results);
   folder.finish(results);
   if (trouble) std::rethrow_exception(trouble);

@@ -5,11 +5,11 @@
 namespace clshutdown {
 namespace {
 
-// Only the journals that hold a finding are needed to explain a row.
-void add_run(Row& row, std::vector<Journal>& journals, Journal journal, bool strict) {
-  const std::size_t earlier = row.findings.size();
-  row.add(judge(journal, strict));
-  journals.push_back(row.findings.size() > earlier ? std::move(journal) : Journal{});
+// Only the journals that hold a finding are needed to explain a result.
+void add_run(CaseResult& result, std::vector<Journal>& journals, Evidence evidence, bool strict) {
+  const std::size_t earlier = result.findings.size();
+  result.add(judge(evidence, strict));
+  journals.push_back(result.findings.size() > earlier ? std::move(evidence.journal) : Journal{});
 }
 
 }  // namespace
@@ -29,8 +29,7 @@ std::vector<Case> chosen_cases(const Options& options) {
     const bool driver = !options.subject.driver.empty();
     const bool layer = !options.subject.layer.empty();
     std::erase_if(cases, [&](const Case& one) {
-      const Module vendors = one.vendors_module();
-      return !(is_driver(vendors) ? driver : is_layer(vendors) ? layer : !driver && !layer);
+      return !(one.has_real(Role::driver) ? driver : one.has_real(Role::layer) ? layer : !driver && !layer);
     });
   }
   std::vector<Case> share;
@@ -45,20 +44,20 @@ int run_command(const Options& options) {
   RecordedRun run(options);
   for (const std::string& file : options.scenarios)
     run.results.arguments += " --scenario " + os::shell_word(file);
-  run.results.rows.resize(cases.size());
+  run.results.cases.resize(cases.size());
   std::atomic<std::size_t> done{0};
   const auto run_case = [&](std::size_t index) {
-    Row row = row_for(cases[index]);
+    CaseResult result = result_for(cases[index]);
     std::vector<Journal> journals;
-    while (row.runs < options.repeat) {
-      Journal journal = run.engine.run(cases[index]);
-      run.folder.keep_journal(journal, row);
-      add_run(row, journals, std::move(journal), options.strict);
+    while (result.runs < options.repeat) {
+      Evidence evidence = run.engine.run(cases[index]);
+      run.folder.keep_journal(evidence, result);
+      add_run(result, journals, std::move(evidence), options.strict);
     }
-    run.baseline.apply(row);
-    run.console.show(row, journals, run.results.again(row, run.folder.path));
-    run.console.show_progress(compose("[{}/{}] {}", ++done, cases.size(), row.id));
-    run.results.rows[index] = std::move(row);
+    run.baseline.apply(result);
+    run.console.show(result, journals, run.results.again(result, run.folder.path));
+    run.console.show_progress(compose("[{}/{}] {}", ++done, cases.size(), result.id));
+    run.results.cases[index] = std::move(result);
   };
   return run.carry_out([&] { in_parallel(cases.size(), options.jobs, run_case); });
 }
@@ -69,19 +68,19 @@ int judge_command(const Options& options) {
   Results results = read_results(folder);
   results.strict = options.strict;
   Console console(results, options.verbose);
-  for (Row& stored : results.rows) {
+  for (CaseResult& stored : results.cases) {
     if (stored.journals.empty())
       throw InputError(compose("{}: \"{}\" has no journal", utf8(folder), stored.id));
-    Row row;
-    row.id = stored.id;
+    CaseResult result;
+    result.id = stored.id;
     std::vector<Journal> journals;
     for (const std::string& name : stored.journals)
-      add_run(row, journals, load_journal(folder, name), options.strict);
-    baseline.apply(row);
-    console.show(row, journals, results.again(stored, folder));
-    if (row.verdict != stored.verdict)
-      print(printable(compose("CHANGED {}: it was stored as {}\n", row.id, name_of(stored.verdict))));
-    stored = std::move(row);
+      add_run(result, journals, load_journal(folder, name), options.strict);
+    baseline.apply(result);
+    console.show(result, journals, results.again(stored, folder));
+    if (result.verdict != stored.verdict)
+      print(printable(compose("CHANGED {}: it was stored as {}\n", result.id, name_of(stored.verdict))));
+    stored = std::move(result);
   }
   console.close(results);
   return results.exit_status();

@@ -1,7 +1,6 @@
 // A vendor's library is blamed for how a program ends only if the same work succeeds in the middle of one.
 #include "engine/engine.hpp"
-#include "rules/confirmation.hpp"
-#include "rules/judge.hpp"
+#include "verdict/trust.hpp"
 
 namespace clshutdown {
 
@@ -10,15 +9,15 @@ Case control_of(const Case& definition) {
                .drivers = definition.drivers,
                .layers = definition.layers,
                .variables = definition.variables};
-  Client& host = control.client(Module::host);
+  Client& host = control.client(the_host);
   const bool direct = definition.has_binding(Binding::direct);
   host.binding = direct ? Binding::direct : Binding::opened;
-  host.source = direct ? Module::driver1 : Module::loader;
+  host.source = direct ? first_driver : the_loader;
   Steps& main = host[Hook::run];
-  for (std::size_t hook = 0; hook < hook_count; ++hook)
+  for (const auto& hook : hooks)
     for (const Client& client : definition.clients)
-      for (const Step& step : client.scripts[hook])
-        if (calls_opencl(step.op) && main.size() < max_steps - 1)
+      for (const Step& step : client[hook.id])
+        if (is(step.op, StepClass::opencl) && main.size() < max_steps - 1)
           main.push_back(step.op == Op::race_first_calls ? Step{Op::enumerate} : step);
   // _exit would still detach the DLLs on Windows.
   main.push_back({os::system == System::on_linux ? Op::immediate_exit : Op::terminate_process});
@@ -28,8 +27,9 @@ Case control_of(const Case& definition) {
 std::string control_failure(const Journal& journal) {
   const History history(journal);
   if (std::string reason = harness_failure(history); !reason.empty()) return reason;
-  for (const char* rule : {"ends-cleanly", "work-is-right"})
-    for (const Breach& breach : find_rule(rule)->check(history)) return breach.message;
+  for (const Rule& rule : all_rules())
+    if (rule.classes.has(RuleClass::judges_control))
+      for (const Breach& breach : rule.check(history).breaches) return describe(breach, history);
   return failed_set_up(history);
 }
 

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "rules/facts.hpp"
+#include "rules/checker_output.hpp"
 #include "scenario/scenario_file.hpp"
 
 namespace clshutdown {
@@ -12,27 +12,19 @@ Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
 }
 
 Journal Engine::run_once(const Case& definition, bool brief) {
-  static const bool wine = !os::wine_version().empty();
-  Journal journal{
-      definition,
-      {.system = os::system, .wine = wine, .assume_unloadable = judged.options.assume_unloadable}};
-  // The rules must know of a switch that --env has set.
-  for (const char* name : {legacy_switch, no_unloading_switch})
-    if (const auto set = judged.variables.find(name); set != judged.variables.end())
-      journal.definition.variables.insert(*set);
-  if (definition.has_binding(Binding::static_subject) && !has_static_subject()) {
-    journal.setup.lacks = "the suite was configured without CLSHUTDOWN_STATIC_LOADER";
-    return journal;
-  }
+  if (definition.has_binding(Binding::static_subject) && !has_static_subject())
+    return {{.system = os::system,
+             .modules = modules_of(definition),
+             .lacks = "the suite was configured without CLSHUTDOWN_STATIC_LOADER"}};
   std::unique_ptr<Stage> stage;
   if (const std::lock_guard lock(mutex); !idle_stages.empty()) {
     stage = std::move(idle_stages.back());
     idle_stages.pop_back();
   }
   if (!stage) stage = std::make_unique<Stage>(judged);
-  journal.ending = os::run_child(stage->prepare(definition, journal.setup), stage->session,
-                                 judged.time_limit(definition, brief));
-  take_events(*stage->session.memory, journal);
+  Header header;
+  const os::Command command = stage->prepare(definition, header);
+  Journal journal = stage->runner.run(std::move(header), command, judged.time_limit(definition, brief));
   const std::lock_guard lock(mutex);
   idle_stages.push_back(std::move(stage));
   return journal;
@@ -44,25 +36,27 @@ Engine::Control Engine::control_for(const Case& definition) {
   std::unique_lock lock(mutex);
   const std::shared_future<Control> result =
       controls
-          .try_emplace(
-              write_scenario(control),
-              std::async(std::launch::deferred,
-                         [this, control] {
-                           const Journal journal = run_once(control);
-                           return Control{control_failure(journal), checker_reports(journal.ending.output)};
-                         }))
+          .try_emplace(write_scenario(control),
+                       std::async(std::launch::deferred,
+                                  [this, control] {
+                                    const Journal journal = run_once(control);
+                                    Control outcome{control_failure(journal)};
+                                    for (const CheckerReport& report : checker_reports(journal.ending.output))
+                                      outcome.reports.push_back(report.key());
+                                    return outcome;
+                                  }))
           .first->second;
   lock.unlock();
   return result.get();
 }
 
-Journal Engine::run(const Case& definition, bool brief) {
+Evidence Engine::run(const Case& definition, bool brief) {
   if (os::interrupted()) throw Interrupted{};
-  const Control control = definition.vendors_module() == Module::none ? Control{} : control_for(definition);
+  const Control control = definition.has_real_vendor() ? control_for(definition) : Control{};
   Journal journal = run_once(definition, brief);
-  journal.setup.control_failure = control.failure;
-  journal.setup.control_reports = control.reports;
-  return journal;
+  journal.header.control_failure = control.failure;
+  journal.header.control_reports = control.reports;
+  return {std::move(journal), definition};
 }
 
 void in_parallel(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work) {

@@ -5,6 +5,7 @@
 #include <future>
 #include <mutex>
 
+#include "engine/evidence.hpp"
 #include "engine/stage.hpp"
 
 namespace clshutdown {
@@ -15,7 +16,7 @@ class Engine {
   explicit Engine(const SubjectOptions& options);
 
   // With `brief`, the time limit is the shortest that tells a hang from a start-up.
-  Journal run(const Case& definition, bool brief = false);
+  Evidence run(const Case& definition, bool brief = false);
   const Subject& subject() const { return judged; }
 
  private:

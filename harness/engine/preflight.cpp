@@ -1,23 +1,22 @@
 // One child for each part of the subject, so that an unusable one gets one message and not a page of
 // failures.
 #include "engine/engine.hpp"
-#include "journal/history.hpp"
-#include "rules/confirmation.hpp"
 #include "text/compose.hpp"
+#include "verdict/trust.hpp"
 
 namespace clshutdown {
 namespace {
 
 Case trial(Binding binding, DriverTrait driver) {
   Case definition{.drivers = {DriverTraits{}.add(driver)}};
-  definition.client(Module::host).binding = binding;
-  definition.client(Module::host)[Hook::run] = {{Op::identify}};
+  definition.client(the_host).binding = binding;
+  definition.client(the_host)[Hook::run] = {{Op::identify}};
   return control_of(definition);
 }
 
 std::string identity(const History& history, Identity what) {
-  for (const Line& line : history.all(Kind::identity))
-    if (line.index == as_index(what)) return line.text;
+  for (const auto& answer : history.all<Identified>())
+    if (answer.what == what) return std::string(answer.text.view());
   return "";
 }
 
@@ -25,24 +24,26 @@ std::string identity(const History& history, Identity what) {
   throw SubjectError(compose("{}: {}", part.name, why));
 }
 
-void check_it_ran(const Part& part, const History& history) {
+void check_it_ran(const Part& part, const Journal& journal) {
+  const History history(journal);
   if (const std::string failure = harness_failure(history); !failure.empty()) throw SubjectError(failure);
-  if (const Line* failed = history.first(Kind::open_failed))
-    refuse(part, "the system cannot load it: " + failed->text);
+  if (const auto* failed = history.first<OpenFailed>())
+    refuse(part, compose("the system cannot load it: {}", failed->reason.view()));
   if (const std::string wrong = wrong_subject(history); !wrong.empty()) {
-    const Line* bound = history.first(Kind::bound);
+    const auto* bound = history.first<Bound>();
     refuse(part, bound && bound->target == Module::none
                      ? "this is not an ICD loader: it does not export clGetPlatformIDs"
                      : "it cannot be judged: " + wrong);
   }
   if (!history.exit)
     refuse(part, compose("it does not survive being asked for its platforms: {}\n{}",
-                         control_failure(history.journal), trimmed(history.journal.ending.output)));
+                         control_failure(journal), trimmed(journal.ending.output)));
 }
 
-void try_loader(Part& loader, const History& history) {
-  check_it_ran(loader, history);
-  if (!history.first(Kind::platforms_given))
+void try_loader(Part& loader, const Journal& journal) {
+  check_it_ran(loader, journal);
+  const History history(journal);
+  if (!history.first<PlatformsGiven>())
     refuse(loader, os::system == System::on_linux
                        ? "this is not an ICD loader: it does not load the driver that OCL_ICD_VENDORS names. "
                          "To judge a driver, use --driver"
@@ -51,14 +52,14 @@ void try_loader(Part& loader, const History& history) {
   loader.version = identity(history, Identity::loader);
 }
 
-void try_driver(Subject& subject, const History& history) {
-  Part& driver = subject.driver;
-  check_it_ran(driver, history);
-  const Line* listed = history.first(Kind::platforms_listed);
-  if (const Line* flaw = history.first(Kind::icd_flaw); flaw && !history.first(Kind::claim))
-    refuse(driver, "this is not an ICD: " + flaw->text);
-  if (!listed || listed->index <= subject.options.platform)
-    refuse(driver, listed && listed->index != 0
+void try_driver(Part& driver, const Subject& subject, const Journal& journal) {
+  check_it_ran(driver, journal);
+  const History history(journal);
+  const auto* listed = history.first<PlatformsListed>();
+  if (const auto* flaw = history.first<FlawFound>(); flaw && !history.first<ClaimRead>())
+    refuse(driver, compose("this is not an ICD: {}", flaw->flaw.view()));
+  if (!listed || listed->count <= subject.options.platform)
+    refuse(driver, listed && listed->count != 0
                        ? compose("it has no platform {}; they count from 0", subject.options.platform)
                        : "it has no platform, and so no device");
   if (identity(history, Identity::device).empty())
@@ -79,9 +80,8 @@ void try_layer(const Part& layer, const std::function<Journal(const Case&)>& run
   for (const char* legacy : {"0", "1"}) {
     definition.variables[legacy_switch] = legacy;
     const Journal journal = run(definition);
-    const History history(journal);
-    check_it_ran(layer, history);
-    if (history.first(Kind::layer_seen)) return;
+    check_it_ran(layer, journal);
+    if (History(journal).first<LayerSeen>()) return;
   }
   refuse(layer,
          "the loader does not take it: it is no layer, it fails to load, or the loader has no layer support");
@@ -90,10 +90,12 @@ void try_layer(const Part& layer, const std::function<Journal(const Case&)>& run
 }  // namespace
 
 void try_subject(Subject& subject, const std::function<Journal(const Case&)>& run) {
-  try_loader(subject.loader, History(run(trial(Binding::opened, DriverTrait::icd1))));
-  if (!subject.options.driver.empty())
-    try_driver(subject, History(run(trial(Binding::direct, DriverTrait::subject))));
-  if (!subject.options.layer.empty()) try_layer(subject.layer, run);
+  for (Part& part : subject.parts) {
+    if (part.role == Role::loader) try_loader(part, run(trial(Binding::opened, DriverTrait::icd1)));
+    if (part.role == Role::driver)
+      try_driver(part, subject, run(trial(Binding::direct, DriverTrait::subject)));
+    if (part.role == Role::layer) try_layer(part, run);
+  }
 }
 
 }  // namespace clshutdown

@@ -5,12 +5,14 @@
 #include <array>
 #include <vector>
 
+#include "protocol/capacities.hpp"
 #include "text/files.hpp"
 
 namespace clshutdown {
 
 inline constexpr std::size_t probe_slot = 0;
 inline constexpr std::size_t loader_slot = 6;
+static_assert(loader_slot == probe_slot + max_links + 1, "fixtures/CMakeLists.txt makes the slots");
 using Slots = std::array<std::string, loader_slot + 1>;
 
 // A copy of a client that can be linked again and again.

@@ -41,20 +41,20 @@ void examine(Part& part, const Path& given, Subject& subject) {
   subject.variables.merge(os::examine_library(given, content).variables);
 }
 
-void find_driver(Subject& subject) {
-  Path path = to_path(subject.driver.name);
+void find_driver(Part& driver, Subject& subject) {
+  Path path = to_path(driver.name);
   if (path.extension() == ".icd") {
     read_subject(path);
     const std::vector<std::string> lines = lines_of(trimmed(read_text(path, 1)));
-    if (lines.empty()) throw SubjectError(compose("{}: the file names no library", subject.driver.name));
+    if (lines.empty()) throw SubjectError(compose("{}: the file names no library", driver.name));
     path = to_path(trimmed(lines[0]));
     // The system looks a bare name up, as it would for a loader. The first child says what it found.
     if (!path.has_parent_path()) {
-      subject.driver.path = path;
+      driver.path = path;
       return;
     }
   }
-  examine(subject.driver, path, subject);
+  examine(driver, path, subject);
 }
 
 // Words, which single or double quotes may hold together. Nothing else is special.
@@ -107,8 +107,15 @@ std::string SubjectOptions::as_arguments() const {
   add("--wrap", wrap, !wrap.empty());
   add("--platform", std::to_string(platform), platform != 0);
   add("--device", std::to_string(device), device != 0);
+  add("--max-events", std::to_string(max_events), max_events != default_max_events);
   add("--timeout", compose("{}", timeout), timeout != 0);
   return text + (assume_unloadable ? " --assume-unloadable" : "");
+}
+
+const Part* Subject::part(Role role) const {
+  const auto found =
+      std::find_if(parts.begin(), parts.end(), [&](const Part& one) { return one.role == role; });
+  return found == parts.end() ? nullptr : &*found;
 }
 
 double Subject::time_limit(const Case& of, bool brief) const {
@@ -116,28 +123,39 @@ double Subject::time_limit(const Case& of, bool brief) const {
     return std::min(os::system == System::on_linux ? 0.1 : 1.0, time_limit(of, false));
   if (options.timeout != 0) return options.timeout;
   if (!launcher.empty()) return 300;
-  const Module vendors = of.vendors_module();
-  if (vendors != Module::none && !(is_driver(vendors) ? driver : layer).path.empty()) return 30;
+  for (const Role role : {Role::driver, Role::layer})
+    if (of.has_real(role) && has_file(role)) return 30;
   return os::system == System::on_linux ? 1 : 3;
 }
 
 Subject find_subject(const SubjectOptions& options) {
-  Subject subject{options, {options.loader}, {options.driver}, {options.layer}};
-  if (options.loader.empty())
-    subject.loader.name = options.driver.empty() && options.layer.empty() ? default_loader() : "model";
+  Subject subject{options};
   subject.launcher = launcher_words(options.wrap);
-  const auto loader_fault = built_in(subject.loader.name, "model", loader_faults);
-  const auto driver_fault = built_in(options.driver.empty() ? "mock" : options.driver, "mock", driver_faults);
-  const auto layer_fault = built_in(options.layer.empty() ? "mock" : options.layer, "mock", layer_faults);
-  subject.driver_fault = static_cast<std::uint8_t>(driver_fault.value_or(DriverFault::none));
-  subject.layer_fault = static_cast<std::uint8_t>(layer_fault.value_or(LayerFault::none));
-  examine(subject.loader, loader_fault ? built_library("model-loader") : to_path(subject.loader.name),
-          subject);
-  if (!driver_fault) find_driver(subject);
-  if (!layer_fault) examine(subject.layer, to_path(options.layer), subject);
+  Part loader{Role::loader, options.loader};
+  if (options.loader.empty())
+    loader.name = options.driver.empty() && options.layer.empty() ? default_loader() : "model";
+  const auto loader_fault = built_in(loader.name, "model", loader_faults);
+  const auto driver_fault = built_in(options.driver, "mock", driver_faults);
+  const auto layer_fault = built_in(options.layer, "mock", layer_faults);
+  examine(loader, loader_fault ? built_library("model-loader") : to_path(loader.name), subject);
+  subject.parts.push_back(loader);
+  if (!options.driver.empty()) {
+    Part driver{.role = Role::driver,
+                .name = options.driver,
+                .fault = static_cast<std::uint8_t>(driver_fault.value_or(DriverFault::none))};
+    if (!driver_fault) find_driver(driver, subject);
+    subject.parts.push_back(driver);
+  }
+  if (!options.layer.empty()) {
+    Part layer{.role = Role::layer,
+               .name = options.layer,
+               .fault = static_cast<std::uint8_t>(layer_fault.value_or(LayerFault::none))};
+    if (!layer_fault) examine(layer, to_path(options.layer), subject);
+    subject.parts.push_back(layer);
+  }
   set_variables(subject);
   if (loader_fault && loader_fault != LoaderFault::none)
-    subject.variables[model_fault_variable] = subject.loader.name.substr(subject.loader.name.find(':') + 1);
+    subject.variables[model_fault_variable] = loader.name.substr(loader.name.find(':') + 1);
   return subject;
 }
 

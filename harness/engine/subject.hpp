@@ -1,7 +1,7 @@
 // What is being judged: a loader, and perhaps a vendor's driver or layer.
 #pragma once
 
-#include "system/system.hpp"
+#include "scenario/case.hpp"
 
 namespace clshutdown {
 
@@ -15,6 +15,7 @@ struct SubjectOptions {
   std::uint32_t platform = 0;
   std::uint32_t device = 0;
   bool assume_unloadable = false;
+  std::uint32_t max_events = default_max_events;
   double timeout = 0;  // seconds; 0 for one that suits the subject
 
   // The options that choose this subject again, quoted for the shell.
@@ -22,24 +23,30 @@ struct SubjectOptions {
 };
 
 struct Part {
+  Role role = Role::loader;
   std::string name;  // as given
   Path path;         // empty for a mock
   std::string hash;
-  std::string version;  // what it says of itself
+  std::string version;     // what it says of itself
+  std::uint8_t fault = 0;  // the seeded fault of a mock
 
   void set_hash(std::string_view content);
 };
 
+// The first is the loader.
+using Parts = std::vector<Part>;
+
 struct Subject {
   SubjectOptions options;
-  Part loader;
-  Part driver;
-  Part layer;
-  std::uint8_t driver_fault = 0;
-  std::uint8_t layer_fault = 0;
+  Parts parts;
   std::vector<std::string> launcher;
   Variables variables;  // every child's environment, before the case's own
 
+  const Part& loader() const { return parts.front(); }
+  // Null if no part has that role.
+  const Part* part(Role role) const;
+  // Whether the part of that role is a vendor's file, and no mock.
+  bool has_file(Role role) const { return part(role) && !part(role)->path.empty(); }
   double time_limit(const Case& of, bool brief) const;
 };
 

@@ -1,5 +1,7 @@
 #include "explorer/axes.hpp"
 
+#include "explorer/choices.hpp"
+
 namespace clshutdown::explorer {
 namespace {
 
@@ -10,11 +12,12 @@ class AxisList {
     for (const DriverAxes& driver : model.drivers) {
       const bool first = &driver == model.drivers.data();
       const std::size_t present = add(driver.generation, first ? 3 : 1, first ? 0 : 40);
-      add(driver.consent, first ? 2 : 1, 30, {present});
-      add(driver.oddity, 1, 65, {present});
+      add_sized(driver.consent, consents().size(), first ? 2 : 1, 30, {present});
+      add_sized(driver.oddity, driver_oddities().size(), 1, 65, {present});
     }
-    for (const LayerKind& layer : model.layers) add(layer, &layer == model.layers.data() ? 2 : 1, 50);
-    add(model.end, 1, 60);
+    for (const ListPlace& layer : model.layers)
+      add_sized(layer, layer_kinds().size(), &layer == model.layers.data() ? 2 : 1, 50);
+    add_sized(model.ending, endings().size(), 1, 60);
     add(model.cycles, 1, 55);
     add(model.environment, 1, 65);
     add(model.threads, 1, 70);
@@ -35,7 +38,13 @@ class AxisList {
   template <class Enum>
   std::size_t add(const Enum& member, int small_values, int plain_percent,
                   std::vector<std::size_t> needs = {}) {
-    list.push_back({offset_of(member), static_cast<std::uint8_t>(Enum::count),
+    return add_sized(member, ordinal(Enum::count), small_values, plain_percent, std::move(needs));
+  }
+
+  template <class Byte>
+  std::size_t add_sized(const Byte& member, std::size_t values, int small_values, int plain_percent,
+                        std::vector<std::size_t> needs = {}) {
+    list.push_back({offset_of(member), static_cast<std::uint8_t>(values),
                     static_cast<std::uint8_t>(small_values), plain_percent, std::move(needs)});
     return list.back().offset;
   }
@@ -49,12 +58,13 @@ class AxisList {
     if (index > 0) present = {add(client.load, small(1, 4), 20 * static_cast<int>(index))};
     add(client.reach, small(2, 3), 30, present);
     add(client.work, 1, 0, present);
-    add(client.release, small(4, 9), 0, present);
+    add_sized(client.release, release_places().size(), small(4, static_cast<int>(release_places().size())), 0,
+              present);
     add(client.late_call, 1, 50, present);
     add(client.closes_loader, small(2, 2), 0, present);
     if (index == 0) return;
-    add(client.load_rank, 1, 0, present);
-    add(client.unload_rank, 1, 0, present);
+    add_sized(client.load_rank, max_libraries, 1, 0, present);
+    add_sized(client.unload_rank, max_libraries, 1, 0, present);
     for (std::size_t earlier = 1; earlier < index; ++earlier)
       add(client.linked_by[earlier - 1], 1, 30, {present[0], offset_of(model.clients[earlier].load)});
   }

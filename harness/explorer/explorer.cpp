@@ -1,5 +1,8 @@
 #include "explorer/explorer.hpp"
 
+#include "journal/fields.hpp"
+#include "text/compose.hpp"
+
 namespace clshutdown::explorer {
 namespace {
 
@@ -9,16 +12,15 @@ constexpr std::size_t most_rejections_in_a_row = 1000000;
 
 // The main thread's milestones. Other threads' events could fall anywhere between them.
 std::vector<std::uint32_t> milestones_of(const Journal& journal) {
-  using enum Kind;
+  const ModuleTable& modules = journal.header.modules;
   std::vector<std::uint32_t> milestones;
-  for (const Line& line : journal.lines) {
-    const bool matters = line.kind == hook_began || line.kind == exit_began || line.kind == bound ||
-                         line.kind == close_began || line.kind == finalised || line.kind == data_set ||
-                         line.kind == layer_initialised || line.kind == layer_ending ||
-                         line.kind == unload_requested;
-    if (matters && line.thread == 0)
-      milestones.push_back(as_index(line.kind) << 16U | as_index(line.module) << 12U |
-                           as_index(line.target) << 8U | line.index << 1U | (line.flag ? 1U : 0U));
+  for (const auto& event : journal.events) {
+    if (!is(event->kind, EventClass::milestone) || event->thread != 0) continue;
+    // Addresses and fingerprints, the only wide numbers, differ from run to run.
+    std::string text = name_of(event->kind) + modules[event->module].key;
+    for (const Field& field : fields_of(event->kind))
+      if (!field.type.is_wide_number) text += field.type.words(value_of(field, *event), modules);
+    milestones.push_back(static_cast<std::uint32_t>(hash_of(text)));
   }
   return milestones;
 }
@@ -36,8 +38,8 @@ Explorer::Explorer(Engine& runner, const Settings& chosen, Listener to_tell)
       listener(std::move(to_tell)),
       generator(chosen.seed, chosen.exhaustive) {}
 
-std::size_t Explorer::group_for(const Symptom& symptom, const Features& features) const {
-  const auto explains = [&](const Group& group) { return group.cause.explains(symptom, features); };
+std::size_t Explorer::group_for(const Symptom& symptom, const Ingredients& ingredients) const {
+  const auto explains = [&](const Group& group) { return group.failure.explains(symptom, ingredients); };
   return static_cast<std::size_t>(std::find_if(groups.begin(), groups.end(), explains) - groups.begin());
 }
 
@@ -45,8 +47,8 @@ std::vector<Explorer::Trial> Explorer::next_batch() {
   // A program that would hang in a known way costs a time limit and can show nothing after the hang.
   const auto would_hang = [&](const Case& definition) {
     return std::any_of(groups.begin(), groups.end(), [&](const Group& group) {
-      return group.cause.symptom.hang && !group.cause.features.empty() &&
-             group.cause.explains(group.cause.symptom, features_of(definition));
+      return group.failure.symptom.hang && !group.failure.ingredients.empty() &&
+             group.failure.explains(group.failure.symptom, ingredients_of(definition));
     });
   };
   // Batches start small, so that a hang is known before many programs have met it.
@@ -56,7 +58,7 @@ std::vector<Explorer::Trial> Explorer::next_batch() {
        ++rejections) {
     const std::optional<Program> program = generator.next();
     if (!program) break;
-    Case definition = express(*program, os::system);
+    Case definition = case_of(*program, os::system);
     const std::uint64_t digest = digest_of(definition);
     if (!settings.shard.holds(digest) || would_hang(definition) || !programs.insert(digest).second) continue;
     batch.push_back({*program, std::move(definition)});
@@ -66,10 +68,11 @@ std::vector<Explorer::Trial> Explorer::next_batch() {
 }
 
 void Explorer::run(Trial& trial) const {
-  Journal journal = engine.run(trial.definition);
-  const Judgement judgement = judge(journal);
+  Evidence evidence = engine.run(trial.definition);
+  const Journal& journal = evidence.journal;
+  const Judgement judgement = judge(evidence);
   if (judgement.verdict == Verdict::error) throw SubjectError(judgement.reason);
-  trial.judged = judgement.verdict == Verdict::pass || judgement.verdict >= Verdict::warn;
+  trial.judged = is_judged(judgement.verdict);
   const std::vector<std::uint32_t> milestones = milestones_of(journal);
   trial.order = hash_of_run(milestones.data(), milestones.size());
   for (std::size_t at = 0; at + 2 <= milestones.size(); ++at)
@@ -78,28 +81,29 @@ void Explorer::run(Trial& trial) const {
       trial.passages.push_back(passage);
   trial.symptoms = symptoms_of(judgement, journal.ending);
   if (std::any_of(trial.symptoms.begin(), trial.symptoms.end(), [&](const Symptom& symptom) {
-        return group_for(symptom, features_of(trial.definition)) == groups.size();
+        return group_for(symptom, ingredients_of(trial.definition)) == groups.size();
       }))
-    trial.journal = std::move(journal);
+    trial.evidence = std::move(evidence);
   trial.ran = true;
 }
 
 void Explorer::add_group(const Trial& trial, Symptom symptom) {
-  Journal journal = trial.journal.value();
+  Evidence evidence = trial.evidence.value();
   bool is_minimal = true;
   try {
-    shrink(trial.program, symptom, journal, engine);
+    shrink(trial.program, symptom, evidence, engine);
   } catch (const Interrupted&) {
     is_minimal = false;
   }
-  const Cause cause{symptom, features_of(journal.definition)};
-  const std::size_t index = group_for(symptom, cause.features);
+  Case& smallest = evidence.scenario.value();
+  const Failure failure{symptom, ingredients_of(smallest)};
+  const std::size_t index = group_for(symptom, failure.ingredients);
   if (index == groups.size()) {
-    groups.push_back({cause});
-    journal.definition.id = cause.id();
-    journal.definition.summary = compose("{} program that the explorer found to break {}.",
-                                         is_minimal ? "The smallest" : "A partly shrunk", symptom.rule);
-    listener.found(groups.back(), journal);
+    groups.push_back({failure});
+    smallest.id = failure.id();
+    smallest.summary = compose("{} program that the explorer found to break {}.",
+                               is_minimal ? "The smallest" : "A partly shrunk", symptom.rule);
+    listener.found(groups.back(), evidence);
   }
   ++groups[index].occurrences;
 }
@@ -113,7 +117,7 @@ void Explorer::learn_from(Trial& trial) {
   passages.insert(trial.passages.begin(), trial.passages.end());
   if (passages.size() > known) generator.favour(trial.program);
   for (const Symptom& symptom : trial.symptoms)
-    if (const std::size_t index = group_for(symptom, features_of(trial.definition)); index < groups.size())
+    if (const std::size_t index = group_for(symptom, ingredients_of(trial.definition)); index < groups.size())
       ++groups[index].occurrences;
     else
       add_group(trial, symptom);

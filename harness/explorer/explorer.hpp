@@ -1,10 +1,10 @@
-// Runs generated programs, and reports each new cause of failure once.
+// Runs generated programs, and reports each new failure once.
 #pragma once
 
 #include <unordered_set>
 
-#include "explorer/causes.hpp"
 #include "explorer/generator.hpp"
+#include "explorer/shrinker.hpp"
 #include "results/results.hpp"
 #include "scenario/selection.hpp"
 
@@ -19,7 +19,7 @@ struct Settings {
 };
 
 struct Group {
-  Cause cause;
+  Failure failure;
   std::size_t occurrences = 0;
 };
 
@@ -27,7 +27,7 @@ class Explorer {
  public:
   // `found` gets each new group with the journal of its smallest program, and `advanced` each batch's totals.
   struct Listener {
-    std::function<void(const Group&, const Journal&)> found;
+    std::function<void(const Group&, const Evidence&)> found;
     std::function<void(const Exploration&, const std::vector<Group>&)> advanced;
   };
 
@@ -46,14 +46,14 @@ class Explorer {
     std::uint64_t order = 0;
     std::vector<std::uint32_t> passages;  // that no earlier batch has seen
     std::vector<Symptom> symptoms;
-    std::optional<Journal> journal;  // if no known cause explains them
+    std::optional<Evidence> evidence;  // if no known failure explains them
   };
 
   std::vector<Trial> next_batch();
   void run(Trial& trial) const;
   void learn_from(Trial& trial);
   void add_group(const Trial& trial, Symptom symptom);
-  std::size_t group_for(const Symptom& symptom, const Features& features) const;
+  std::size_t group_for(const Symptom& symptom, const Ingredients& ingredients) const;
 
   Engine& engine;
   Settings settings;

@@ -3,39 +3,44 @@
 namespace clshutdown {
 namespace {
 
-constexpr std::pair<Kind, Kind> spans[] = {{Kind::hook_began, Kind::hook_ended},
-                                           {Kind::call_began, Kind::call_ended},
-                                           {Kind::close_began, Kind::close_ended},
-                                           {Kind::layer_ending, Kind::layer_ended},
-                                           {Kind::finalising, Kind::finalised}};
+constexpr std::pair<Kind, Kind> spans[] = {{Kind::HookBegan, Kind::HookEnded},
+                                           {Kind::CallBegan, Kind::CallEnded},
+                                           {Kind::CloseBegan, Kind::CloseEnded},
+                                           {Kind::LayerEnding, Kind::LayerEnded},
+                                           {Kind::Finalising, Kind::Finalised}};
 
 struct Span {
-  const Line* began = nullptr;
+  const Event* began = nullptr;
   Context inside;
   Call* call = nullptr;
-  const Line* step = nullptr;
+  Op op = Op::enumerate;
   std::vector<std::size_t> faults;
 };
 
-Span enter(const Span& outer, const Line& line) {
-  Span span{&line, outer.inside, outer.call, outer.step};
-  if (line.kind == Kind::hook_began && is_teardown(static_cast<Hook>(line.index)))
+bool opens_a_span(Kind kind) {
+  return std::any_of(std::begin(spans), std::end(spans),
+                     [&](const auto& span) { return span.first == kind; });
+}
+
+Span enter(const Span& outer, const Event& event) {
+  Span span{&event, outer.inside, outer.call, outer.op};
+  if (const auto* hook = event.as<HookBegan>(); hook && is(hook->hook, HookClass::teardown))
     span.inside.in_teardown = true;
-  if (line.kind == Kind::close_began) span.inside.closing = true;
-  if (line.kind == Kind::layer_ending) span.inside.in_layer_end = true;
-  if (line.kind == Kind::finalising) span.inside.finalising = line.module;
+  if (const auto* close = event.as<CloseBegan>()) span.inside.closing = close->target;
+  if (event.as<LayerEnding>()) span.inside.in_layer_end = true;
+  if (event.as<Finalising>()) span.inside.finalising = event.module;
   return span;
 }
 
-// Ends the span that `line` closes. Spans inside it that are still open were cut short, and keep their
+// Ends the span that `event` closes. Spans inside it that are still open were cut short, and keep their
 // faults.
-void leave(std::vector<Span>& stack, const Line& line, Kind opening, std::vector<const Line*>& unended) {
-  for (std::size_t depth = stack.size() - 1; depth > 0; --depth) {
-    const Span& span = stack[depth];
-    if (span.began->kind != opening || span.began->module != line.module) continue;
-    if (line.kind == Kind::call_ended) span.call->ended = &line;
+void leave(std::vector<Span>& open, const Event& event, Kind opening, std::vector<const Event*>& unended) {
+  for (std::size_t depth = open.size() - 1; depth > 0; --depth) {
+    const Span& span = open[depth];
+    if (span.began->kind != opening || span.began->module != event.module) continue;
+    if (const auto* ended = event.as<CallEnded>()) span.call->ended = ended;
     for (const std::size_t fault : span.faults) unended[fault] = nullptr;
-    stack.resize(depth);
+    open.resize(depth);
     return;
   }
 }
@@ -43,116 +48,99 @@ void leave(std::vector<Span>& stack, const Line& line, Kind opening, std::vector
 }  // namespace
 
 History::History(const Journal& source)
-    : journal(source), definition(source.definition), exit(first(Kind::exit_began)) {
+    : header(source.header), modules(header.modules), ending(source.ending) {
+  for (const auto& event : source.events) {
+    events.add(*event);
+    by_kind[ordinal(event->kind)].push_back(event.get());
+  }
+  exit = first<ExitBegan>();
   follow_threads();
   find_crash();
 }
 
 void History::follow_threads() {
-  contexts.resize(journal.lines.size());
-  unended.resize(journal.lines.size());
-  calls.reserve(all(Kind::call_began).size());  // contexts point into it
-  std::map<std::uint32_t, std::vector<Span>> stacks;
-  for (const Line& line : journal.lines) {
-    std::vector<Span>& stack = stacks.try_emplace(line.thread, 1).first->second;
+  contexts.resize(events.size());
+  unended.resize(events.size());
+  calls.reserve(by_kind[ordinal(Kind::CallBegan)].size());  // contexts point into it
+  std::map<std::uint32_t, std::vector<Span>> by_thread;
+  for (const Event& event : events) {
+    std::vector<Span>& open = by_thread.try_emplace(event.thread, 1).first->second;
     for (const auto& [opening, closing] : spans)
-      if (line.kind == closing) leave(stack, line, opening, unended);
-    Span& around = stack.back();
-    contexts[line.at] = around.inside;
+      if (event.kind == closing) leave(open, event, opening, unended);
+    Span& around = open.back();
+    contexts[event.at] = around.inside;
 
-    if (line.kind == Kind::step) around.step = &line;
-    if (line.kind == Kind::close_ended && !around.inside.closing && !during_exit(line))
-      closes.emplace_back(line);
-    if (line.kind == Kind::driver_called && around.call && around.call->began->index == line.index)
-      around.call->answer = &line;
-    if (line.kind == Kind::fault) {
-      around.faults.push_back(line.at);
-      unended[line.at] = around.began;
+    if (const auto* step = event.as<StepTaken>()) around.op = step->op;
+    if (const auto* close = event.as<CloseEnded>();
+        close && !around.inside.is_closing() && !during_exit(event))
+      closes.add(*close);
+    if (const auto* answer = event.as<DriverCalled>();
+        answer && around.call && around.call->began->entry == answer->entry)
+      around.call->answer = answer;
+    if (event.as<Faulted>()) {
+      around.faults.push_back(event.at);
+      unended[event.at] = around.began;
     }
     // The hooks that lead to an ending never end, by design.
-    if (line.kind == Kind::exit_began)
-      while (stack.size() > 1) leave(stack, *stack.back().began, stack.back().began->kind, unended);
+    if (event.as<ExitBegan>())
+      while (open.size() > 1) leave(open, *open.back().began, open.back().began->kind, unended);
 
-    if (std::none_of(std::begin(spans), std::end(spans),
-                     [&](const auto& span) { return span.first == line.kind; }))
-      continue;
-    Span span = enter(stack.back(), line);
-    if (line.kind == Kind::call_began) {
-      const Op op = span.step
-                        ? definition.client(span.step->module).scripts[span.step->index][span.step->value].op
-                        : Op::enumerate;
-      calls.push_back({.began = &line,
-                       .step = span.step,
-                       .op = op,
-                       .late = span.inside.in_teardown || during_exit(line)});
+    if (!opens_a_span(event.kind)) continue;
+    Span span = enter(open.back(), event);
+    if (const auto* began = event.as<CallBegan>()) {
+      calls.push_back({.began = began, .op = span.op, .late = span.inside.in_teardown || during_exit(event)});
       span.inside.call = span.call = &calls.back();
     }
-    stack.push_back(std::move(span));
+    open.push_back(std::move(span));
   }
 }
 
 // On Linux a thread has recovered from a fault if it was heard of again. Windows lets a thread go on after
 // swallowing a crash, but then the call or detach around the fault never ends.
 void History::find_crash() {
+  const Events<Faulted> faults = all<Faulted>();
+  if (faults.empty()) return;
   std::map<std::uint32_t, std::size_t> last_heard;
-  for (const Line& line : journal.lines)
-    if (line.kind != Kind::fault && line.kind != Kind::frame && line.kind != Kind::unwritten)
-      last_heard[line.thread] = line.at;
-  const Lines faults = all(Kind::fault);
-  for (const Line& fault : faults) {
-    const bool died =
-        &fault == &faults.back().get() && !ended_as_planned() && journal.ending.how != Ending::How::hung;
-    const bool unrecovered = journal.setup.system == System::on_linux
-                                 ? last_heard[fault.thread] <= fault.at
-                                 : fault.flag || unended[fault.at] || died;
-    if (!unrecovered && fault.index == as_index(FaultSite::elsewhere)) continue;
+  for (const Event& event : events)
+    if (!event.as<Faulted>() && !event.as<FrameSeen>() && !event.as<Unwritten>())
+      last_heard[event.thread] = event.at;
+  for (const auto& fault : faults) {
+    const bool died = &fault == &faults.back() && !ended_as_planned() && ending.how != Ending::How::hung;
+    const bool unrecovered = header.system == System::on_linux ? last_heard[fault.thread] <= fault.at
+                                                               : fault.fatal || unended[fault.at] || died;
+    if (!unrecovered && fault.site == FaultSite::elsewhere) continue;
     crash = &fault;
     return;
   }
 }
 
-Lines History::all(Kind kind) const {
-  Lines found;
-  for (const Line& line : journal.lines)
-    if (line.kind == kind) found.emplace_back(line);
-  return found;
-}
-
-const Line* History::first(Kind kind, Module module) const {
-  for (const Line& line : journal.lines)
-    if (line.kind == kind && (module == Module::none || line.module == module)) return &line;
+const Event* History::first_of(Kind kind, Module actor) const {
+  for (const Event* event : by_kind[ordinal(kind)])
+    if (actor == Module::none || event->module == actor) return event;
   return nullptr;
 }
 
-const Line* History::last_before(const Line& line, Kind kind, Module module) const {
-  for (std::size_t at = line.at; at-- > 0;)
-    if (const Line& earlier = journal.lines[at];
-        earlier.kind == kind && (module == Module::none || earlier.module == module))
-      return &earlier;
-  return nullptr;
+const Event* History::last_of(Kind kind, Module actor, std::size_t before) const {
+  const Event* last = nullptr;
+  for (const Event* event : by_kind[ordinal(kind)])
+    if (event->at < before && (actor == Module::none || event->module == actor)) last = event;
+  return last;
 }
 
-bool History::is_unloading(const Line& line) const {
-  return line.kind == Kind::finalised && (!line.flag || around(line).closing);
-}
-
-bool History::was_taken(Module module, const Line& line) const {
-  return std::any_of(journal.lines.data(), &line, [&](const Line& earlier) {
-    if (earlier.kind == Kind::layer_initialised) return earlier.module == module && earlier.code == 0;
-    const bool seen = earlier.kind == Kind::platform_seen ||
-                      (earlier.kind == Kind::layer_seen && module == definition.vendors_module());
-    return seen && earlier.target == module;
-  });
-}
-
-bool History::outlived_loaders(Module module, const Line& close) const {
-  return (close.value & (bit(Module::loader) | bit(Module::loader_copy))) == 0 &&
-         definition.uses(Module::loader) && !definition.has_static_loader() && was_taken(module, close);
+Events<FrameSeen> History::stack_after(const Event& event) const {
+  Events<FrameSeen> frames;
+  for (std::size_t at = event.at + 1; at < events.size(); ++at) {
+    if (events[at].thread != event.thread) continue;
+    const auto* frame = events[at].as<FrameSeen>();
+    if (!frame) break;
+    frames.add(*frame);
+  }
+  return frames;
 }
 
 bool History::ended_as_planned() const {
-  return exit && journal.ending.how == Ending::How::exited &&
-         journal.ending.status == static_cast<std::uint32_t>(exit->code);
+  return exit && ending.how == Ending::How::exited &&
+         ending.status == static_cast<std::uint32_t>(exit->status);
 }
 
 }  // namespace clshutdown

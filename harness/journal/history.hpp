@@ -2,34 +2,34 @@
 // crashes.
 #pragma once
 
-#include <functional>
-
-#include "journal/journal.hpp"
-#include "protocol/entry.hpp"
+#include "journal/describe.hpp"
+#include "journal/references.hpp"
 
 namespace clshutdown {
 
-using Lines = std::vector<std::reference_wrapper<const Line>>;
+template <class Fields>
+using Events = References<EventOf<Fields>>;
 
 struct Call {
-  const Line* began = nullptr;
-  const Line* ended = nullptr;   // null if it never returned
-  const Line* answer = nullptr;  // the mock driver's, if the call reached one
-  const Line* step = nullptr;
-  Op op = Op::enumerate;  // of that step
-  bool late = false;      // made from a teardown hook, or during exit
+  const EventOf<CallBegan>* began = nullptr;
+  const EventOf<CallEnded>* ended = nullptr;      // null if it never returned
+  const EventOf<DriverCalled>* answer = nullptr;  // the mock driver's, if the call reached one
+  Op op = Op::enumerate;                          // of the step that made it
+  bool late = false;                              // made from a teardown hook, or during exit
 
-  const EntryInfo& entry() const { return *find_entry(began->index); }
+  const EntryInfo& entry() const { return info_of(began->entry); }
   bool is_release() const { return std::string_view(entry().name).starts_with("clRelease"); }
 };
 
 // What its thread was doing when an event happened.
 struct Context {
   const Call* call = nullptr;
-  bool closing = false;  // a client was closing a library
+  Module closing = Module::none;  // what a client was closing
+  Module finalising = Module::none;
   bool in_teardown = false;
   bool in_layer_end = false;
-  Module finalising = Module::none;
+
+  bool is_closing() const { return closing != Module::none; }
 };
 
 class History {
@@ -38,36 +38,50 @@ class History {
   History(const History&) = delete;
   History& operator=(const History&) = delete;
 
-  const Journal& journal;
-  const Case& definition;
+  const Header& header;
+  const ModuleTable& modules;
+  const Ending& ending;
+  References<Event> events;
   std::vector<Call> calls;
-  const Line* exit = nullptr;   // the first exit_began
-  const Line* crash = nullptr;  // the first fault that nothing recovered from
-  Lines closes;                 // each close_ended before exit that was not inside another
+  const EventOf<ExitBegan>* exit = nullptr;  // the first
+  const EventOf<Faulted>* crash = nullptr;   // the first fault that nothing recovered from
+  Events<CloseEnded> closes;                 // those before exit that were not inside another
 
-  Lines all(Kind kind) const;
-  // Any module if `module` is none.
-  const Line* first(Kind kind, Module module = Module::none) const;
-  const Line* last_before(const Line& line, Kind kind, Module module = Module::none) const;
-  const Context& around(const Line& line) const { return contexts[line.at]; }
-  bool during_exit(const Line& line) const { return exit && line.at > exit->at; }
-  // The `finalised` of a module that is being unmapped, not merely ended with the process.
-  bool is_unloading(const Line& line) const;
-  // Whether a client had got a platform from this driver, or this layer had started, before `line`.
-  bool was_taken(Module module, const Line& line) const;
-  // Whether no loader is left after this close, and the driver or layer had been taken before it.
-  bool outlived_loaders(Module module, const Line& close) const;
+  template <class Fields>
+  Events<Fields> all() const {
+    Events<Fields> found;
+    for (const Event* event : by_kind[ordinal(Fields::own_kind)]) found.add(*event->as<Fields>());
+    return found;
+  }
+  // Of any module if `actor` is none. Null if there is no such event.
+  template <class Fields>
+  const EventOf<Fields>* first(Module actor = Module::none) const {
+    return static_cast<const EventOf<Fields>*>(first_of(Fields::own_kind, actor));
+  }
+  template <class Fields>
+  const EventOf<Fields>* last_before(const Event& event, Module actor = Module::none) const {
+    return static_cast<const EventOf<Fields>*>(last_of(Fields::own_kind, actor, event.at));
+  }
+
+  const Context& around(const Event& event) const { return contexts[event.at]; }
+  bool during_exit(const Event& event) const { return exit && event.at > exit->at; }
   bool ended_as_planned() const;
+  // The frames that the thread recorded right after this event.
+  Events<FrameSeen> stack_after(const Event& event) const;
 
-  std::string name(Module module) const { return definition.name(module); }
-  std::string says(const Line& line) const { return describe(line, journal); }
+  Role role(Module module) const { return modules[module].role; }
+  const std::string& name(Module module) const { return modules[module].name; }
+  std::string says(const Event& event) const { return describe(event, header); }
 
  private:
+  const Event* first_of(Kind kind, Module actor) const;
+  const Event* last_of(Kind kind, Module actor, std::size_t before) const;
   void follow_threads();
   void find_crash();
 
+  std::array<std::vector<const Event*>, event_definitions.size()> by_kind;
   std::vector<Context> contexts;
-  std::vector<const Line*> unended;  // by event: the innermost span around a fault, if that never ended
+  std::vector<const Event*> unended;  // by event: the innermost span around a fault, if that never ended
 };
 
 }  // namespace clshutdown

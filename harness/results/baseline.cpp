@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "text/compose.hpp"
 #include "text/toml_file.hpp"
 
 namespace clshutdown {
@@ -32,19 +33,20 @@ Baseline::Baseline(const Path& file) {
   }
 }
 
-void Baseline::apply(Row& row) const {
+void Baseline::apply(CaseResult& result) const {
   const auto mark = [&](const Known& known) {
     bool is_there = false;
-    for (Finding& finding : row.findings)
+    for (Finding& finding : result.findings)
       if (finding.rule == known.rule && !finding.declared) {
         finding.known = known.reason;
         is_there = true;
       }
-    if (!is_there && !known.intermittent && row.verdict != Verdict::error) row.gone.push_back(known.rule);
+    if (!is_there && !known.intermittent && result.verdict != Verdict::error)
+      result.gone.push_back(known.rule);
   };
-  for (auto [entry, end] = by_id.equal_range(row.id); entry != end; ++entry) mark(entry->second);
+  for (auto [entry, end] = by_id.equal_range(result.id); entry != end; ++entry) mark(entry->second);
   for (const auto& [pattern, known] : by_pattern)
-    if (matches(pattern, row.id)) mark(known);
+    if (matches(pattern, result.id)) mark(known);
 }
 
 std::string write_baseline(const Results& results) {
@@ -53,16 +55,15 @@ std::string write_baseline(const Results& results) {
     std::set<std::string> cases;
   };
   std::map<std::tuple<std::string, std::string, bool>, Group> groups;
-  for (const Row& row : results.rows)
-    for (const Finding& finding : row.findings) {
+  for (const CaseResult& result : results.cases)
+    for (const Finding& finding : result.findings) {
       if (finding.declared) continue;
-      Group& group = groups[{finding.rule, row.id.substr(0, row.id.find('/')), row.worst_runs < row.runs}];
+      Group& group =
+          groups[{finding.rule, result.id.substr(0, result.id.find('/')), result.worst_runs < result.runs}];
       if (group.reason.empty()) group.reason = finding.known.empty() ? finding.message : finding.known;
-      group.cases.insert(row.id);
+      group.cases.insert(result.id);
     }
-  const Part& judged = !results.driver.name.empty()  ? results.driver
-                       : !results.layer.name.empty() ? results.layer
-                                                     : results.loader;
+  const Part& judged = results.judged();
   std::string text = compose("format = 1\nsubject = {}\n",
                              toml_string(judged.version.empty() ? judged.name : judged.version));
   for (const auto& [key, group] : groups) {

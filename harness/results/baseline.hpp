@@ -10,8 +10,8 @@ class Baseline {
   // An empty path gives a baseline that knows nothing. Throws InputError.
   explicit Baseline(const Path& file);
 
-  // Marks the row's known findings, and lists those that have gone.
-  void apply(Row& row) const;
+  // Marks the result's known findings, and lists those that have gone.
+  void apply(CaseResult& result) const;
 
  private:
   struct Known {

@@ -2,6 +2,8 @@
 
 #include <cctype>
 
+#include "text/compose.hpp"
+
 namespace clshutdown {
 namespace {
 
@@ -9,36 +11,43 @@ constexpr std::size_t events_before = 6;
 constexpr std::size_t most_frames = 12;
 constexpr std::size_t most_output_lines = 40;
 
-bool is_routine(Kind kind) {
-  return kind == Kind::object_destroyed || kind == Kind::icd2_asked || kind == Kind::layer_seen ||
-         kind == Kind::hook_ended || kind == Kind::frame;
+// The offending event, with what led up to it and the stack that follows it.
+std::vector<const Event*> events_around(const History& history, const Event& offending) {
+  std::vector<const Event*> shown{&offending};
+  const Call* call = history.around(offending).call;
+  for (std::size_t at = offending.at; at-- > 0 && shown.size() <= events_before;) {
+    const Event& event = history.events[at];
+    const bool is_near = offending.at - at <= 2 || (call && call->began == &event);
+    if ((is_near || !is_routine(event)) && !event.as<FrameSeen>()) shown.insert(shown.begin(), &event);
+  }
+  if (!offending.as<Faulted>() && !offending.as<FrameSeen>()) return shown;
+  const Events<FrameSeen> frames = history.stack_after(offending);
+  for (std::size_t depth = 0; depth < std::min(frames.size(), most_frames); ++depth)
+    shown.push_back(&frames[depth]);
+  return shown;
 }
 
 std::string excerpt(const Journal& journal, std::size_t offending) {
-  const std::vector<Line>& lines = journal.lines;
-  if (offending >= lines.size()) return "";
-  std::vector<const Line*> shown{&lines[offending]};
-  for (std::size_t at = offending; at-- > 0 && shown.size() <= events_before;)
-    if (!is_routine(lines[at].kind)) shown.insert(shown.begin(), &lines[at]);
-  const bool has_stack = lines[offending].kind == Kind::fault || lines[offending].kind == Kind::frame;
-  std::size_t frames = 0;
-  for (std::size_t at = offending + 1; has_stack && at < lines.size() && frames < most_frames; ++at) {
-    if (lines[at].thread != lines[offending].thread) continue;
-    if (lines[at].kind != Kind::frame) break;
-    shown.push_back(&lines[at]);
-    ++frames;
-  }
-  const auto actor = [&](const Line* line) {
-    return line->module == Module::none ? "-" : journal.definition.name(line->module);
-  };
+  if (offending >= journal.events.size()) return "";
+  const History history(journal);
+  const std::vector<const Event*> shown = events_around(history, history.events[offending]);
   std::size_t width = 0;
-  for (const Line* line : shown) width = std::max(width, actor(line).size());
+  for (const Event* event : shown) width = std::max(width, history.name(event->module).size());
   std::string text;
-  for (const Line* line : shown)
-    text +=
-        compose("  {} {:>3} {:<{}}  {}{}\n", line->at == offending ? '>' : ' ', line->at, actor(line), width,
-                describe(*line, journal), line->thread == 0 ? "" : compose("  [thread {}]", line->thread));
+  for (const Event* event : shown)
+    text += compose("  {} {:>3} {:<{}}  {}{}\n", event->at == offending ? '>' : ' ', event->at,
+                    history.name(event->module), width, history.says(*event),
+                    event->thread == 0 ? "" : compose("  [thread {}]", event->thread));
   return text;
+}
+
+// The blame, and the module's name where the journal has several that could have it.
+std::string party_of(const Finding& finding, const Journal& journal) {
+  const ModuleTable& modules = journal.header.modules;
+  const ModuleInfo& blamed = modules[modules.with_key(finding.module)];
+  const bool is_plain = blamed.id == Module::none || blamed.name == name_of(finding.blame) ||
+                        (finding.blame != Blame::client && modules.with_role(blamed.role).size() == 1);
+  return is_plain ? name_of(finding.blame) : compose("{}: {}", name_of(finding.blame), blamed.name);
 }
 
 std::string output_of(const Journal& journal) {
@@ -61,36 +70,40 @@ std::string label_of(Verdict verdict) {
   return label;
 }
 
-std::string explain_findings(const Row& row, const std::vector<Journal>& journals, const std::string& again) {
+std::string explain_findings(const CaseResult& result, const std::vector<Journal>& journals,
+                             const std::string& again) {
   std::string text;
   const Finding* previous = nullptr;
-  const bool has_graver = std::any_of(row.findings.begin(), row.findings.end(),
+  const bool has_graver = std::any_of(result.findings.begin(), result.findings.end(),
                                       [](const Finding& one) { return one.fails(false); });
-  for (const Finding& finding : row.findings) {
+  for (const Finding& finding : result.findings) {
     if (finding.declared || !finding.known.empty()) continue;
-    const Verdict verdict = finding.level == Level::advisory && has_graver ? Verdict::warn : row.verdict;
-    const std::string rate =
-        row.runs == 1 ? "" : compose(", {} of {} {}ed", row.worst_runs, row.runs, name_of(row.verdict));
-    text += compose("{} {}: {} ({}, {}){}\n  {}\n", label_of(verdict), row.id, finding.rule,
-                    name_of(finding.level), name_of(finding.blame), rate, finding.message);
+    const Verdict verdict = finding.level == Level::advisory && has_graver ? Verdict::warn : result.verdict;
+    const std::string rate = result.runs == 1 ? ""
+                                              : compose(", {} of {} {}ed", result.worst_runs, result.runs,
+                                                        name_of(result.verdict));
+    text +=
+        compose("{} {}: {} ({}, {}){}\n  {}\n", label_of(verdict), result.id, finding.rule,
+                name_of(finding.level), party_of(finding, journals.at(finding.run)), rate, finding.message);
     if (!previous || previous->event != finding.event || previous->run != finding.run)
       text += excerpt(journals.at(finding.run), finding.event);
     text += compose("  basis  {}\n", find_rule(finding.rule)->basis);
     previous = &finding;
   }
   if (previous) text += output_of(journals.at(previous->run));
-  for (const std::string& rule : row.gone)
+  for (const std::string& rule : result.gone)
     text += compose(
         "GONE {}: {}\n  the baseline lists this finding, and it did not appear; take it out, or mark it "
         "intermittent\n",
-        row.id, rule);
+        result.id, rule);
   return text.empty() ? "" : printable(text + compose("  again  {}\n", again));
 }
 
 std::string describe_subject(const Results& results) {
-  std::string text = "loader " + describe_part(results.loader);
-  if (!results.driver.name.empty()) text += ", driver " + describe_part(results.driver);
-  if (!results.layer.name.empty()) text += ", layer " + describe_part(results.layer);
+  std::vector<std::string> parts;
+  parts.reserve(results.parts.size());
+  for (const Part& part : results.parts) parts.push_back(name_of(part.role) + " " + describe_part(part));
+  const std::string text = join(parts, ", ");
   const std::string system =
       results.system == System::on_linux ? "Linux" : compose("{}-bit Windows", results.bits);
   return printable(
@@ -100,14 +113,14 @@ std::string describe_subject(const Results& results) {
 std::string summarise(const Results& results) {
   std::map<Verdict, std::pair<std::size_t, std::size_t>> counts;
   std::size_t gone = 0;
-  for (const Row& row : results.rows) {
-    auto& [all, known] = counts[row.verdict];
+  for (const CaseResult& result : results.cases) {
+    auto& [all, known] = counts[result.verdict];
     ++all;
     const auto is_new = [](const Finding& one) { return one.fails(true) && one.known.empty(); };
-    if (row.verdict >= Verdict::warn && row.verdict != Verdict::error &&
-        std::none_of(row.findings.begin(), row.findings.end(), is_new))
+    if ((result.verdict == Verdict::warn || result.verdict == Verdict::fail) &&
+        std::none_of(result.findings.begin(), result.findings.end(), is_new))
       ++known;
-    gone += row.gone.size();
+    gone += result.gone.size();
   }
   std::vector<std::string> parts;
   parts.reserve(counts.size() + 1);
@@ -115,10 +128,10 @@ std::string summarise(const Results& results) {
     parts.push_back(compose("{} {}{}", count.first, name_of(verdict),
                             count.second == 0 ? "" : compose(" ({} known)", count.second)));
   if (gone != 0) parts.push_back(counted(gone, "known finding") + " gone");
-  std::string total = counted(results.rows.size(), "case");
+  std::string total = counted(results.cases.size(), "case");
   if (const auto& explored = results.exploration)
     total = compose("{} run, {} judged, {} seen; {}", counted(explored->cases, "case"), explored->judged,
-                    counted(explored->orders, "distinct order"), counted(results.rows.size(), "group"));
+                    counted(explored->orders, "distinct order"), counted(results.cases.size(), "group"));
   return compose("{}{}{}{}", total, parts.empty() ? "" : ": ", join(parts, ", "),
                  results.complete ? "" : "; the run was cut short");
 }

@@ -6,8 +6,9 @@
 namespace clshutdown {
 
 // "FAIL case: rule (level, blame)", then the message, the events around it, the basis and the command.
-// `journals` has one journal for each run of the row; a run without findings may be left empty.
-std::string explain_findings(const Row& row, const std::vector<Journal>& journals, const std::string& again);
+// `journals` has one journal for each run of the result; a run without findings may be left empty.
+std::string explain_findings(const CaseResult& result, const std::vector<Journal>& journals,
+                             const std::string& again);
 
 // "FAIL", "WARN" and so on.
 std::string label_of(Verdict verdict);

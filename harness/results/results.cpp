@@ -1,8 +1,10 @@
 #include "results/results.hpp"
 
+#include "text/compose.hpp"
+
 namespace clshutdown {
 
-void Row::add(Judgement run) {
+void CaseResult::add(Judgement run) {
   const std::size_t earlier = findings.size();
   for (Finding& finding : run.findings) {
     finding.run = runs;
@@ -11,6 +13,8 @@ void Row::add(Judgement run) {
         }))
       findings.push_back(std::move(finding));
   }
+  for (std::string& rule : run.checked)
+    if (std::find(checked.begin(), checked.end(), rule) == checked.end()) checked.push_back(std::move(rule));
   if (runs == 0 || run.verdict > verdict) {
     verdict = run.verdict;
     reason = std::move(run.reason);
@@ -22,47 +26,46 @@ void Row::add(Judgement run) {
   ++runs;
 }
 
-bool Row::fails_the_run(bool strict) const {
-  return !gone.empty() || std::any_of(findings.begin(), findings.end(), [&](const Finding& one) {
-    return one.fails(strict) && one.known.empty();
-  });
+bool CaseResult::fails_the_run(bool strict) const {
+  return !gone.empty() || std::any_of(findings.begin(), findings.end(),
+                                      [&](const Finding& one) { return one.fails_the_run(strict); });
 }
 
-Row row_for(const Case& definition) {
-  Row row;
-  row.id = definition.id;
-  row.summary = definition.summary;
-  row.origins = definition.origins;
-  return row;
+CaseResult result_for(const Case& definition) {
+  CaseResult result;
+  result.id = definition.id;
+  result.summary = definition.summary;
+  result.origins = definition.origins;
+  return result;
 }
 
-std::string Results::again(const Row& row, const Path& folder) const {
-  const std::string file = row.scenario_file.empty()
-                               ? ""
-                               : " --scenario " + os::shell_word(utf8(folder / to_path(row.scenario_file)));
-  return compose("clshutdown run {}{}{}{}", os::shell_word(row.id), arguments, file,
-                 strict ? " --strict" : "");
+std::string Results::again(const std::string& id) const {
+  return compose("clshutdown run {}{}{}", os::shell_word(id), arguments, strict ? " --strict" : "");
+}
+
+std::string Results::again(const CaseResult& result, const Path& folder) const {
+  if (result.scenario_file.empty()) return again(result.id);
+  return again(result.id) + " --scenario " + os::shell_word(utf8(folder / to_path(result.scenario_file)));
 }
 
 ExitStatus Results::exit_status() const {
   bool judged = exploration && exploration->judged != 0;
   bool erred = false;
-  for (const Row& row : rows) {
-    if (row.fails_the_run(strict)) return something_failed;
-    judged = judged || row.verdict == Verdict::pass || row.verdict == Verdict::warn ||
-             row.verdict == Verdict::fail;
-    erred = erred || row.verdict == Verdict::error;
+  for (const CaseResult& result : cases) {
+    if (result.fails_the_run(strict)) return something_failed;
+    judged = judged || is_judged(result.verdict);
+    erred = erred || result.verdict == Verdict::error;
   }
   return judged && !erred && complete ? nothing_failed : not_tested;
 }
 
 Results results_for(const Subject& subject) {
-  return {.loader = subject.loader,
-          .driver = subject.driver,
-          .layer = subject.layer,
-          .system = os::system,
-          .wine = os::wine_version(),
-          .arguments = subject.options.as_arguments()};
+  Results results{.parts = subject.parts,
+                  .system = os::system,
+                  .wine = os::wine_version(),
+                  .arguments = subject.options.as_arguments()};
+  for (const Rule& rule : all_rules()) results.rules.push_back({rule.id, rule.level, rule.holds, rule.basis});
+  return results;
 }
 
 }  // namespace clshutdown

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "engine/subject.hpp"
-#include "rules/judge.hpp"
+#include "verdict/judge.hpp"
 
 namespace clshutdown {
 
-struct Row : Judgement {
+struct CaseResult : Judgement {
   std::string id;
   std::string summary;
   std::vector<std::string> origins;
   std::size_t runs = 0;
-  std::size_t worst_runs = 0;         // how many of them had the row's verdict
+  std::size_t worst_runs = 0;         // how many of them had the result's verdict
   std::size_t shown = 0;              // one of those
   std::vector<std::string> journals;  // by run, relative to the results' folder
   std::string scenario_file;          // of a group that the explorer found
@@ -23,7 +23,7 @@ struct Row : Judgement {
   bool fails_the_run(bool strict) const;
 };
 
-Row row_for(const Case& definition);
+CaseResult result_for(const Case& definition);
 
 struct Exploration {
   std::uint64_t seed = 0;
@@ -32,10 +32,16 @@ struct Exploration {
   std::size_t orders = 0;
 };
 
+struct RuleText {
+  std::string id;
+  Level level = Level::safety;
+  std::string holds;
+  std::string basis;
+};
+
 struct Results {
-  Part loader;
-  Part driver;
-  Part layer;
+  std::string version = CLSHUTDOWN_VERSION;
+  Parts parts;
   System system = System::on_linux;
   std::size_t bits = 8 * sizeof(void*);
   std::string wine;       // its version, or empty
@@ -44,10 +50,15 @@ struct Results {
   bool strict = false;
   bool complete = true;
   std::optional<Exploration> exploration;
-  std::vector<Row> rows;
+  std::vector<RuleText> rules;  // as the version that judged them had them
+  std::vector<CaseResult> cases;
 
-  // The command that runs the row's case again. `folder` is where these results are stored.
-  std::string again(const Row& row, const Path& folder) const;
+  // The command that runs a case again.
+  std::string again(const std::string& id) const;
+  // Likewise, also for a case whose scenario file lies in `folder`, with these results.
+  std::string again(const CaseResult& result, const Path& folder) const;
+  // A driver or layer if there is one, since the loader is then only the means.
+  const Part& judged() const { return parts.size() > 1 ? parts[1] : parts[0]; }
   ExitStatus exit_status() const;
 };
 

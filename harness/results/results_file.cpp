@@ -1,55 +1,95 @@
 #include "results/results.hpp"
+#include "scenario/selection.hpp"
 #include "text/json.hpp"
 
 namespace clshutdown {
 namespace {
 
 Json json_of(const Part& part) {
-  if (part.name.empty()) return nullptr;
-  return {{"name", part.name}, {"path", utf8(part.path)}, {"hash", part.hash}, {"version", part.version}};
+  return {{"role", name_of(part.role)},
+          {"name", part.name},
+          {"path", utf8(part.path)},
+          {"hash", part.hash},
+          {"version", part.version}};
 }
 
-Part read_part(const Json& part) {
-  if (part.is_null()) return {};
-  return {part.at("name"), to_path(part.at("path").get<std::string>()), part.at("hash"), part.at("version")};
+Json first_part(const Parts& parts, Role role) {
+  for (const Part& part : parts)
+    if (part.role == role) return json_of(part);
+  return nullptr;
 }
 
-Json json_of(const Finding& finding) {
-  return {
-      {"rule", finding.rule},         {"level", name_of(finding.level)}, {"blame", name_of(finding.blame)},
-      {"message", finding.message},   {"event", finding.event},          {"run", finding.run},
-      {"declared", finding.declared}, {"known", finding.known}};
+Part read_part(const Json& part, Role role) {
+  return {role, part.at("name"), to_path(part.at("path").get<std::string>()), part.at("hash"),
+          part.at("version")};
+}
+
+// Format 1 has no list, and one part of each role at most.
+Parts read_parts(const Json& subject) {
+  Parts parts;
+  if (subject.contains("parts"))
+    for (const Json& part : subject["parts"])
+      parts.push_back(read_part(part, named_field<Role>(part, "role")));
+  else
+    for (const Role role : {Role::loader, Role::driver, Role::layer})
+      if (const Json& part = subject.at(name_of(role)); !part.is_null())
+        parts.push_back(read_part(part, role));
+  if (parts.empty()) throw InputError("the subject has no part");
+  return parts;
+}
+
+Json json_of(const Finding& finding, bool strict) {
+  return {{"rule", finding.rule},
+          {"level", name_of(finding.level)},
+          {"blame", name_of(finding.blame)},
+          {"module", finding.module},
+          {"kind", finding.kind},
+          {"details", finding.details},
+          {"message", finding.message},
+          {"event", finding.event},
+          {"run", finding.run},
+          {"declared", finding.declared},
+          {"known", finding.known},
+          {"fails_the_run", finding.fails_the_run(strict)}};
 }
 
 Finding read_finding(const Json& finding) {
-  return {finding.at("rule"),
-          named_field<Level>(finding, "level"),
-          named_field<Blame>(finding, "blame"),
-          finding.at("message"),
-          finding.at("event"),
-          finding.at("run"),
-          finding.at("declared"),
-          finding.at("known")};
+  return {.rule = finding.at("rule"),
+          .level = named_field<Level>(finding, "level"),
+          .blame = named_field<Blame>(finding, "blame"),
+          .module = finding.value("module", ""),
+          .kind = finding.value("kind", ""),
+          .details = finding.value("details", Details{}),
+          .message = finding.at("message"),
+          .event = finding.at("event"),
+          .run = finding.at("run"),
+          .declared = finding.at("declared"),
+          .known = finding.at("known")};
 }
 
-Json json_of(const Row& row, const Results& results) {
+Json json_of(const CaseResult& result, const Results& results) {
   Json findings = Json::array();
-  for (const Finding& finding : row.findings) findings.push_back(json_of(finding));
-  Json object = {{"scenario", row.id},
-                 {"verdict", name_of(row.verdict)},
+  for (const Finding& finding : result.findings) findings.push_back(json_of(finding, results.strict));
+  Json object = {{"scenario", result.id},
+                 {"verdict", name_of(result.verdict)},
+                 {"rank", ordinal(result.verdict)},
+                 {"judged", is_judged(result.verdict)},
+                 {"family", family_of(result.id)},
                  {"findings", findings},
-                 {"observations", row.observations},
-                 {"reason", row.reason},
-                 {"summary", row.summary},
-                 {"origin", row.origins},
-                 {"runs", row.runs},
-                 {"worst_runs", row.worst_runs},
-                 {"shown", row.shown},
-                 {"journals", row.journals},
-                 {"gone", row.gone},
-                 {"fails_the_run", row.fails_the_run(results.strict)}};
+                 {"checked", result.checked},
+                 {"observations", result.observations},
+                 {"reason", result.reason},
+                 {"summary", result.summary},
+                 {"origin", result.origins},
+                 {"runs", result.runs},
+                 {"worst_runs", result.worst_runs},
+                 {"shown", result.shown},
+                 {"journals", result.journals},
+                 {"gone", result.gone},
+                 {"again", results.again(result.id)},
+                 {"fails_the_run", result.fails_the_run(results.strict)}};
   if (results.exploration)
-    object.update({{"scenario_file", row.scenario_file}, {"occurrences", row.occurrences}});
+    object.update({{"scenario_file", result.scenario_file}, {"occurrences", result.occurrences}});
   return object;
 }
 
@@ -61,34 +101,38 @@ std::string inside(const std::string& name) {
   return name;
 }
 
-Row read_row(const Json& object) {
-  Row row;
-  row.id = object.at("scenario");
-  row.verdict = named_field<Verdict>(object, "verdict");
-  for (const Json& finding : object.at("findings")) row.findings.push_back(read_finding(finding));
-  object.at("observations").get_to(row.observations);
-  row.reason = object.at("reason");
-  row.summary = object.at("summary");
-  object.at("origin").get_to(row.origins);
-  row.runs = object.at("runs");
-  row.worst_runs = object.at("worst_runs");
-  row.shown = object.at("shown");
-  for (const Json& journal : object.at("journals")) row.journals.push_back(inside(journal));
-  object.at("gone").get_to(row.gone);
-  row.scenario_file = inside(object.value("scenario_file", ""));
-  row.occurrences = object.value("occurrences", std::size_t{0});
-  return row;
+CaseResult read_case_result(const Json& object) {
+  CaseResult result;
+  result.id = object.at("scenario");
+  result.verdict = named_field<Verdict>(object, "verdict");
+  for (const Json& finding : object.at("findings")) result.findings.push_back(read_finding(finding));
+  object.at("observations").get_to(result.observations);
+  result.checked = object.value("checked", std::vector<std::string>{});
+  result.reason = object.at("reason");
+  result.summary = object.at("summary");
+  object.at("origin").get_to(result.origins);
+  result.runs = object.at("runs");
+  result.worst_runs = object.at("worst_runs");
+  result.shown = object.at("shown");
+  for (const Json& journal : object.at("journals")) result.journals.push_back(inside(journal));
+  object.at("gone").get_to(result.gone);
+  result.scenario_file = inside(object.value("scenario_file", ""));
+  result.occurrences = object.value("occurrences", std::size_t{0});
+  return result;
 }
 
 }  // namespace
 
 std::string write_results(const Results& results) {
-  Json file = {{"format", 1},
-               {"version", CLSHUTDOWN_VERSION},
+  Json parts = Json::array();
+  for (const Part& part : results.parts) parts.push_back(json_of(part));
+  Json file = {{"format", current_format},
+               {"version", results.version},
                {"subject",
-                {{"loader", json_of(results.loader)},
-                 {"driver", json_of(results.driver)},
-                 {"layer", json_of(results.layer)},
+                {{"parts", parts},
+                 {"loader", first_part(results.parts, Role::loader)},
+                 {"driver", first_part(results.parts, Role::driver)},
+                 {"layer", first_part(results.parts, Role::layer)},
                  {"os", name_of(results.system)},
                  {"bits", results.bits},
                  {"wine", !results.wine.empty()},
@@ -102,39 +146,39 @@ std::string write_results(const Results& results) {
                            {"cases", explored->cases},
                            {"judged", explored->judged},
                            {"orders", explored->orders}};
-  for (const Rule& rule : all_rules())
+  file["rules"] = Json::object();
+  for (const RuleText& rule : results.rules)
     file["rules"][rule.id] = {{"level", name_of(rule.level)}, {"holds", rule.holds}, {"basis", rule.basis}};
   Json& rows = file["results"] = Json::array();
-  for (const Row& row : results.rows) rows.push_back(json_of(row, results));
+  for (const CaseResult& result : results.cases) rows.push_back(json_of(result, results));
   return dump(file, 1) + '\n';
 }
 
 Results read_results(const Path& folder) {
   const Path path = folder / "results.json";
   const std::string text = read_text(path, largest_results_mebibytes);
-  return reading([&] { return utf8(path); },
-                 [&] {
-                   const Json file = parse_json(text);
-                   check_json_format(file);
-                   const Json& subject = file.at("subject");
-                   Results results{read_part(subject.at("loader")),
-                                   read_part(subject.at("driver")),
-                                   read_part(subject.at("layer")),
-                                   named_field<System>(subject, "os"),
-                                   subject.at("bits"),
-                                   subject.at("wine_version"),
-                                   file.at("arguments"),
-                                   file.at("shard"),
-                                   file.at("strict"),
-                                   file.at("complete")};
-                   if (file.contains("exploration")) {
-                     const Json& explored = file["exploration"];
-                     results.exploration = {explored.at("seed"), explored.at("cases"), explored.at("judged"),
-                                            explored.at("orders")};
-                   }
-                   for (const Json& row : file.at("results")) results.rows.push_back(read_row(row));
-                   return results;
-                 });
+  return reading(
+      [&] { return utf8(path); },
+      [&] {
+        const Json file = parse_json(text);
+        format_of(file);
+        const Json& subject = file.at("subject");
+        Results results{
+            file.value("version", ""), read_parts(subject),        named_field<System>(subject, "os"),
+            subject.at("bits"),        subject.at("wine_version"), file.at("arguments"),
+            file.at("shard"),          file.at("strict"),          file.at("complete")};
+        if (file.contains("exploration")) {
+          const Json& explored = file["exploration"];
+          results.exploration = {explored.at("seed"), explored.at("cases"), explored.at("judged"),
+                                 explored.at("orders")};
+        }
+        const Json rules = file.value("rules", Json::object());
+        for (const auto& [id, rule] : rules.items())
+          results.rules.push_back(
+              {id, named_field<Level>(rule, "level"), rule.at("holds"), rule.at("basis")});
+        for (const Json& result : file.at("results")) results.cases.push_back(read_case_result(result));
+        return results;
+      });
 }
 
 }  // namespace clshutdown

@@ -3,6 +3,7 @@
 #include <cctype>
 
 #include "scenario/scenario_file.hpp"
+#include "text/compose.hpp"
 
 namespace clshutdown {
 namespace {
@@ -24,17 +25,17 @@ std::string file_stem(const std::string& id) {
   return compose("{}-{:08x}", stem, hash_of(id) >> 32U);
 }
 
-std::vector<Row> earlier_rows(const Path& folder) {
+std::vector<CaseResult> earlier_results(const Path& folder) {
   try {
-    return fs::exists(folder / "results.json") ? read_results(folder).rows : std::vector<Row>{};
+    return fs::exists(folder / "results.json") ? read_results(folder).cases : std::vector<CaseResult>{};
   } catch (const InputError& error) {
     throw InputError(compose("{}\n--out will not replace that file; choose another folder", error.what()));
   }
 }
 
-void remove_files_of(const Path& folder, const Row& row) {
-  std::vector<std::string> names = row.journals;
-  names.push_back(row.scenario_file);
+void remove_files_of(const Path& folder, const CaseResult& result) {
+  std::vector<std::string> names = result.journals;
+  names.push_back(result.scenario_file);
   std::error_code ignored;
   for (const std::string& name : names)
     if (matches("run-\?\?\?\?\?\?\?\?/*", name)) {
@@ -48,7 +49,7 @@ void remove_files_of(const Path& folder, const Row& row) {
 RunFolder::RunFolder(Path folder) : path(std::move(folder)) {
   if (path.empty()) return;
   std::error_code error;
-  if (fs::is_directory(path, error)) earlier_rows(path);
+  if (fs::is_directory(path, error)) earlier_results(path);
   if (fs::create_directories(path / subfolder, error); error)
     throw InputError(compose("{}: {}", utf8(path), error.message()));
   // Room is held back so that the finished cases can still be written down if the disk fills.
@@ -65,31 +66,47 @@ RunFolder::~RunFolder() {
   if (!reserve.empty()) fs::remove_all(path / subfolder, ignored);
 }
 
-void RunFolder::keep_journal(const Journal& journal, Row& row) const {
+void RunFolder::keep_journal(const Evidence& evidence, CaseResult& result) const {
   if (path.empty()) return;
-  const std::string name = compose("{}/{}.{}.jsonl", subfolder, file_stem(row.id), row.journals.size() + 1);
-  replace_file(path / name, write_journal(journal));
-  row.journals.push_back(name);
+  const std::string name =
+      compose("{}/{}.{}.jsonl", subfolder, file_stem(result.id), result.journals.size() + 1);
+  replace_file(path / name, write_journal(evidence));
+  result.journals.push_back(name);
 }
 
-void RunFolder::keep_scenario(const Case& definition, Row& row) const {
+void RunFolder::keep_scenario(const Case& definition, CaseResult& result) const {
   if (path.empty()) return;
-  row.scenario_file = compose("{}/{}.toml", subfolder, file_stem(row.id));
-  replace_file(path / row.scenario_file, write_scenario(definition));
+  result.scenario_file = compose("{}/{}.toml", subfolder, file_stem(result.id));
+  replace_file(path / result.scenario_file, write_scenario(definition));
 }
 
 void RunFolder::finish(const Results& results) {
   if (path.empty()) return;
   std::error_code ignored;
   fs::remove(path / reserve, ignored);
-  const std::vector<Row> replaced = earlier_rows(path);
+  const std::vector<CaseResult> replaced = earlier_results(path);
   replace_file(path / "results.json", write_results(results));
   reserve.clear();
-  for (const Row& row : replaced) remove_files_of(path, row);
+  for (const CaseResult& result : replaced) remove_files_of(path, result);
   fs::remove(path / subfolder, ignored);  // only if it is empty
 }
 
-Journal load_journal(const Path& folder, const std::string& name) {
+Results load_results(const Path& folder) {
+  Results results = read_results(folder);
+  for (CaseResult& result : results.cases)
+    for (Finding& stored : result.findings) {
+      if (!stored.kind.empty() || stored.run >= result.journals.size() ||
+          !fs::exists(folder / to_path(result.journals[stored.run])))
+        continue;
+      for (const Finding& found : judge(load_journal(folder, result.journals[stored.run])).findings)
+        if (found.rule == stored.rule && found.event == stored.event)
+          std::tie(stored.module, stored.kind, stored.details) =
+              std::tie(found.module, found.kind, found.details);
+    }
+  return results;
+}
+
+Evidence load_journal(const Path& folder, const std::string& name) {
   const Path file = folder / to_path(name);
   return read_journal(read_text(file, largest_journal_mebibytes), utf8(file));
 }

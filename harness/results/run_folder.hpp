@@ -1,6 +1,7 @@
 // The folder that --out names. It replaces an earlier run's files and touches no others.
 #pragma once
 
+#include "results/journal_file.hpp"
 #include "results/results.hpp"
 
 namespace clshutdown {
@@ -13,8 +14,8 @@ class RunFolder {
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;
 
-  void keep_journal(const Journal& journal, Row& row) const;
-  void keep_scenario(const Case& definition, Row& row) const;
+  void keep_journal(const Evidence& evidence, CaseResult& result) const;
+  void keep_scenario(const Case& definition, CaseResult& result) const;
   void finish(const Results& results);
 
   const Path path;
@@ -25,6 +26,8 @@ class RunFolder {
   std::string reserve;
 };
 
-Journal load_journal(const Path& folder, const std::string& name);
+// As read_results, and completes each finding of format 1 from its journal, if that is there.
+Results load_results(const Path& folder);
+Evidence load_journal(const Path& folder, const std::string& name);
 
 }  // namespace clshutdown

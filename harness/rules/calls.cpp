@@ -1,10 +1,11 @@
 // Rules about the answers that calls get. They compare with what the mock driver saw.
+#include <set>
+
+#include "rules/blame.hpp"
 #include "rules/facts.hpp"
 
 namespace clshutdown {
 namespace {
-
-bool driver_is_visible(const History& history) { return !is_driver(history.definition.vendors_module()); }
 
 bool loader_answers_itself(Entry entry) {
   return entry == Entry::clGetPlatformIDs || entry == Entry::clUnloadCompiler ||
@@ -14,74 +15,78 @@ bool loader_answers_itself(Entry entry) {
 
 bool is_error(const Call& call) {
   const bool has_code = call.entry().result == Result::STATUS || call.entry().result == Result::OBJECT;
-  return !call.ended->flag && (!has_code || call.ended->code < 0);
+  return !call.ended->gave_pointer && (!has_code || call.ended->code < 0);
 }
 
-Breaches late_call_answers(const History& history) {
+Outcome late_call_answers(const History& history) {
+  if (!drivers_are_visible(history)) return not_applicable();
+  bool was_tested = false;
   for (const Call& call : history.calls) {
-    if (!call.late || !call.ended || loader_answers_itself(call.entry().entry) || !driver_is_visible(history))
-      continue;
-    const std::string returned = history.says(*call.ended);
+    if (!call.late || !call.ended || loader_answers_itself(call.entry().entry)) continue;
     if (call.answer && call.answer->code != call.ended->code)
-      return broken(*call.ended, "the late {}, but the driver answered {}", returned, call.answer->code);
+      return broken(*call.ended, loader_at(history, call.ended), Harm::late_answer_changed,
+                    {{"answer", std::to_string(call.answer->code)}});
     if (!call.answer && !is_error(call))
-      return broken(*call.ended, "the late {}, and reached no driver", returned);
+      return broken(*call.ended, loader_at(history, call.ended), Harm::late_success_faked);
+    was_tested = true;
   }
-  return {};
+  return held_if(was_tested);
 }
 
-Breaches missing_entry_is_stub(const History& history) {
-  const std::vector<DriverTraits>& drivers = history.definition.drivers;
-  const auto lacks = [](DriverTraits one) {
-    return one.has(DriverTrait::icd2) && one.has(DriverTrait::lacks_entries);
-  };
-  if (!has_icd2(history) || !std::all_of(drivers.begin(), drivers.end(), lacks)) return {};
+Outcome missing_entry_is_stub(const History& history) {
+  for (const Module driver : history.modules.with_role(Role::driver))
+    if (const DriverTraits& traits = history.modules[driver].driver;
+        !traits.has(DriverTrait::icd2) || !traits.has(DriverTrait::lacks_entries))
+      return not_applicable();
+  if (!has_icd2(history)) return not_applicable();
+  bool was_tested = false;
   for (const Call& call : history.calls) {
     if (!is_lacked(call.entry().entry) || call.late) continue;
-    const Line* crash = history.crash;
-    if (crash && crash->value == 0 && history.around(*crash).call == &call)
-      return broken(*crash, "{}, which the driver lacks, was called through a null pointer",
-                    call.entry().name);
+    const auto* crash = history.crash;
+    if (crash && crash->address == 0 && history.around(*crash).call == &call)
+      return broken(*crash, loader_at(history, crash), Harm::called_null_entry,
+                    {{"entry", call.entry().name}});
     if (!call.ended) continue;
     if (!is_error(call) || (call.ended->code != 0 && call.ended->code != invalid_operation))
-      return broken(*call.ended, "the driver lacks it, but {}", history.says(*call.ended));
+      return broken(*call.ended, loader_at(history, call.ended), Harm::wrong_stub_answer);
+    was_tested = true;
   }
-  return {};
+  return held_if(was_tested);
 }
 
-const Line* parent_released_first(const History& history) {
-  std::uint32_t without_context = 0;
+const Call* parent_released_first(const History& history) {
+  std::set<Module> without_context;
   for (const Call& call : history.calls) {
-    const Module holder = call.began->target;
-    if (call.op == Op::create) without_context &= ~bit(holder);
+    const Module holder = call.began->holder;
+    if (is(call.op, StepClass::creates)) without_context.erase(holder);
     if (call.op != Op::release || holder == call.began->module) continue;
-    const Entry entry = call.entry().entry;
-    if (entry == Entry::clReleaseContext)
-      without_context |= bit(holder);
-    else if (entry != Entry::clReleaseDevice && (without_context & bit(holder)) != 0)
-      return call.began;
+    if (call.began->entry == Entry::clReleaseContext)
+      without_context.insert(holder);
+    else if (call.began->entry != Entry::clReleaseDevice && without_context.contains(holder))
+      return &call;
   }
   return nullptr;
 }
 
-Breaches releases_arrive(const History& history) {
-  Breaches breaches;
-  for (const Line& dropped : history.all(Kind::release_dropped))
-    breaches.push_back({&dropped,
-                        compose("{} released its {} after {} had gone", history.name(dropped.module),
-                                names_of<Object>()[dropped.index], history.name(dropped.target)),
-                        Blame::client});
-  if (const Line* child = parent_released_first(history))
-    breaches.push_back({child,
-                        compose("{} released its context before a child of it", history.name(child->target)),
-                        Blame::client});
+Outcome releases_arrive(const History& history) {
+  Outcome outcome = not_applicable();
+  for (const auto& dropped : history.all<ReleaseDropped>())
+    outcome.breaches.push_back(
+        {&dropped,
+         dropped.module,
+         Harm::release_dropped,
+         {{"object", name_of(dropped.object)}, {"adapter", history.name(dropped.target)}}});
+  if (const Call* child = parent_released_first(history))
+    outcome.breaches.push_back({child->began, child->began->holder, Harm::parent_released_first});
   for (const Call& call : history.calls) {
-    const bool is_meant = call.op == Op::release || call.op == Op::release_all;
-    if (!is_meant || call.late || !call.ended || call.answer || !driver_is_visible(history)) continue;
-    breaches.push_back({call.ended, compose("{}, and reached no driver", history.says(*call.ended))});
+    if (!is(call.op, StepClass::releases) || !drivers_are_visible(history)) continue;
+    outcome.applies = true;
+    if (call.late || !call.ended || call.answer) continue;
+    outcome.breaches.push_back({call.ended, loader_at(history, call.ended), Harm::release_swallowed});
     break;
   }
-  return breaches;
+  outcome.applies = outcome.applies || outcome.is_broken();
+  return outcome;
 }
 
 }  // namespace
@@ -97,9 +102,12 @@ Rules call_rules() {
       {"missing-entry-is-stub", Level::spec,
        "an entry point that an ICD2 driver lacks returns CL_INVALID_OPERATION",
        "cl_khr_icd, \"Issues\", on entry points outside the dispatch table", missing_entry_is_stub},
-      {"releases-arrive", Level::advisory,
+      {"releases-arrive",
+       Level::advisory,
        "each object's release reaches the driver before the client's adapter goes, children before parents",
-       "good practice; a dropped release leaks, and hides leaks from a checker", releases_arrive},
+       "good practice; a dropped release leaks, and hides leaks from a checker",
+       releases_arrive,
+       {RuleClass::client_may_declare}},
   };
 }
 

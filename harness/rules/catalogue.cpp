@@ -25,4 +25,11 @@ std::vector<std::string> rule_ids() {
   return ids;
 }
 
+std::vector<std::string> rule_ids(RuleClass wanted) {
+  std::vector<std::string> ids;
+  for (const Rule& rule : all_rules())
+    if (rule.classes.has(wanted)) ids.emplace_back(rule.id);
+  return ids;
+}
+
 }  // namespace clshutdown

@@ -1,113 +1,119 @@
 // Rules about how a loader takes drivers on.
 #include <set>
 
+#include "rules/blame.hpp"
 #include "rules/facts.hpp"
 
 namespace clshutdown {
 namespace {
 
-using enum DriverTrait;
-
-bool is_malformed(DriverTraits driver, const History& history) {
-  // To a loader that predates ICD2, a driver with broken ICD2 parts is a sound ICD1 driver.
-  return driver.has_any(no_platform_function, no_khr_icd, no_suffix, not_a_driver) ||
-         (driver.has_any(first_tag_only, second_tag_only, no_set_function, no_address_function) &&
-          has_icd2(history));
+bool is_malformed(const DriverTraits& driver, const History& history) {
+  return any_is(driver, TraitClass::malformed) ||
+         (any_is(driver, TraitClass::broken_icd2) && has_icd2(history));
 }
 
-// No text says what a loader makes of these.
-bool may_be_left_out(DriverTraits driver) {
-  return driver.has_any(no_platforms, refuses_set, refuses_second_set, non_icd, empty_file, crlf_file,
-                        missing_library, subject, first_tag_only, second_tag_only, no_set_function,
-                        no_address_function);
+bool must_be_listed(const ModuleInfo& module) {
+  return module.role == Role::driver && !module.real && !any_is(module.driver, TraitClass::malformed) &&
+         !any_is(module.driver, TraitClass::broken_icd2) &&
+         !any_is(module.driver, TraitClass::may_be_left_out);
 }
 
-// The platforms that a client got just before `listed`.
-Lines platforms_in(const History& history, const Line& listed) {
-  Lines seen;
+Details about(const ModuleInfo& driver) { return {{"driver", driver.name}, {"traits", traits_of(driver)}}; }
+
+// How many platforms of the driver a client got just before `listed`.
+int platforms_of(const History& history, Module driver, const Event& listed) {
+  int count = 0;
   for (std::size_t at = listed.at; at-- > 0;) {
-    const Line& line = history.journal.lines[at];
-    if (line.thread != listed.thread) continue;
-    if (line.kind == Kind::platform_seen) seen.emplace_back(line);
-    if (line.kind == Kind::call_ended) break;
+    const Event& event = history.events[at];
+    if (event.thread != listed.thread) continue;
+    if (event.as<CallEnded>()) break;
+    if (const auto* seen = event.as<PlatformSeen>(); seen && seen->target == driver) ++count;
   }
-  return seen;
+  return count;
 }
 
-Breaches malformed_driver_ignored(const History& history) {
-  for (const Line& seen : history.all(Kind::platform_seen))
-    if (const DriverTraits driver = history.definition.driver(seen.target); is_malformed(driver, history))
-      return broken(seen, "the loader lists a platform of {} ({})", history.name(seen.target),
-                    join(names_in(driver), " "));
-  return {};
+Outcome malformed_driver_ignored(const History& history) {
+  for (const auto& seen : history.all<PlatformSeen>())
+    if (const ModuleInfo& driver = history.modules[seen.target]; is_malformed(driver.driver, history))
+      return broken(seen, loader_at(history, &seen), Harm::malformed_listed, about(driver));
+  return held_if(history.first<PlatformsListed>() &&
+                 std::any_of(history.modules.begin(), history.modules.end(),
+                             [&](const ModuleInfo& module) { return is_malformed(module.driver, history); }));
 }
 
-Breaches valid_driver_listed(const History& history) {
-  const Case& in = history.definition;
-  const Line* race_ended = history.first(Kind::race_ended);
-  for (const Line& listed : history.all(Kind::platforms_listed)) {
-    const bool in_race = in.has_step(Op::race_first_calls) && (!race_ended || listed.at < race_ended->at);
-    const bool no_loader_answered =
-        listed.code <= runtime_loader_errors || is_driver(in.client(listed.module).source);
+Outcome valid_driver_listed(const History& history) {
+  const Event* race_ended = history.first<RaceEnded>();
+  bool was_tested = false;
+  for (const auto& listed : history.all<PlatformsListed>()) {
+    const bool in_race = history.first<RaceBegan>() && (!race_ended || listed.at < race_ended->at);
+    const bool no_loader_answered = listed.code <= runtime_loader_errors ||
+                                    history.role(history.modules[listed.module].source) == Role::driver;
     if (in_race || no_loader_answered || history.during_exit(listed) || history.around(listed).in_teardown)
       continue;
-    const Lines seen = platforms_in(history, listed);
-    for (const Module module : in.driver_modules()) {
-      const DriverTraits driver = in.driver(module);
-      const auto count =
-          std::count_if(seen.begin(), seen.end(), [&](const Line& one) { return one.target == module; });
-      if (count < (driver.has(two_platforms) ? 2 : 1) && !is_malformed(driver, history) &&
-          !may_be_left_out(driver))
-        return broken(listed, "the loader left out a platform of {} ({}), which is well-formed",
-                      history.name(module), join(names_in(driver), " "));
+    for (const ModuleInfo& module : history.modules) {
+      if (!must_be_listed(module)) continue;
+      if (platforms_of(history, module.id, listed) < (module.driver.has(DriverTrait::two_platforms) ? 2 : 1))
+        return broken(listed, loader_at(history, &listed), Harm::platform_left_out, about(module));
+      was_tested = true;
     }
   }
-  return {};
+  return held_if(was_tested);
 }
 
-Breaches dispatch_data_set(const History& history) {
+Outcome dispatch_data_set(const History& history) {
   struct Initialisation {
     std::set<Module> asked_for_icd2;
     std::set<std::uint64_t> platforms_set;
   };
   std::map<std::uint32_t, Initialisation> by_thread;
-  for (const Line& line : history.journal.lines) {
-    Initialisation& current = by_thread[line.thread];
-    if (line.kind == Kind::call_began) current = {};
-    if (line.kind == Kind::icd2_asked) current.asked_for_icd2.insert(line.module);
-    if (line.kind == Kind::data_set && line.flag) current.platforms_set.insert(line.value);
-    const DriverTraits driver = history.definition.driver(line.target);
-    if (line.kind == Kind::platform_seen && driver.has(icd2) && !is_malformed(driver, history) &&
-        current.asked_for_icd2.contains(line.target) && !current.platforms_set.contains(line.value))
-      return broken(line, "the loader took a platform of {} without setting its dispatch data",
-                    history.name(line.target));
+  bool was_tested = false;
+  for (const Event& event : history.events) {
+    Initialisation& current = by_thread[event.thread];
+    if (event.as<CallBegan>()) current = {};
+    if (event.as<Icd2Asked>()) current.asked_for_icd2.insert(event.module);
+    if (const auto* set = event.as<DataSet>(); set && set->has_data)
+      current.platforms_set.insert(set->platform);
+    const auto* seen = event.as<PlatformSeen>();
+    if (!seen || !current.asked_for_icd2.contains(seen->target)) continue;
+    const ModuleInfo& driver = history.modules[seen->target];
+    if (!driver.driver.has(DriverTrait::icd2) || is_malformed(driver.driver, history)) continue;
+    if (!current.platforms_set.contains(seen->handle))
+      return broken(event, loader_at(history, &event), Harm::data_not_set, about(driver));
+    was_tested = true;
   }
-  return {};
+  return held_if(was_tested);
 }
 
-Breaches starts_once(const History& history) {
-  const Line* began = history.first(Kind::race_began);
-  const Line* ended = history.first(Kind::race_ended);
-  if (!began || !ended) return {};
-  const Line* first_given = nullptr;
-  const Line* first_list = nullptr;
+Outcome starts_once(const History& history) {
+  const Event* began = history.first<RaceBegan>();
+  const Event* ended = history.first<RaceEnded>();
+  if (!began || !ended) return not_applicable();
+  const Event* first_given = nullptr;
+  const EventOf<PlatformsListed>* first_list = nullptr;
   for (std::size_t at = began->at; at < ended->at; ++at) {
-    const Line& line = history.journal.lines[at];
-    if (line.kind == Kind::platforms_given && !first_given) first_given = &line;
-    if (line.kind == Kind::platforms_given && line.thread != first_given->thread)
-      return broken(line, "two threads each initialised the loader");
-    if (line.kind == Kind::platforms_listed && !first_list) first_list = &line;
-    if (line.kind == Kind::platforms_listed && line.value != first_list->value)
-      return broken(line, "one first call got {} and another a different list of {}",
-                    counted(first_list->index, "platform"), line.index);
+    const Event& event = history.events[at];
+    if (event.as<PlatformsGiven>()) {
+      if (!first_given) first_given = &event;
+      if (event.thread != first_given->thread)
+        return broken(event, loader_at(history, &event), Harm::started_twice);
+    }
+    if (const auto* list = event.as<PlatformsListed>()) {
+      if (!first_list) first_list = list;
+      if (list->digest != first_list->digest)
+        return broken(
+            event, loader_at(history, &event), Harm::lists_differ,
+            {{"first", std::to_string(first_list->count)}, {"second", std::to_string(list->count)}});
+    }
   }
-  return {};
+  return held();
 }
 
-Breaches icd_entry_points_hidden(const History& history) {
-  for (const Line& lookup : history.all(Kind::looked_up))
-    if (lookup.flag) return broken(lookup, "{} gave the application a function", lookup.text);
-  return {};
+Outcome icd_entry_points_hidden(const History& history) {
+  for (const auto& lookup : history.all<LookedUp>())
+    if (lookup.found)
+      return broken(lookup, loader_at(history, &lookup), Harm::icd_function_given,
+                    {{"request", std::string(lookup.request.view())}});
+  return held_if(history.first<LookedUp>());
 }
 
 }  // namespace

@@ -1,101 +1,82 @@
 #include "rules/facts.hpp"
 
+#include "text/compose.hpp"
+
 namespace clshutdown {
-namespace {
 
-constexpr std::size_t warm_up_cycles = 2;
-constexpr std::size_t fewest_cycles_compared = 3;
-
-// "==12==    at 0x4A3F: release (in /lib/driver.so)" and "    #0 0x4a3f in release driver.c:9" give
-// "release".
-std::string function_in(const std::string& line) {
-  const std::vector<std::string> words = words_of(line);
-  const bool is_frame = words.size() >= 4 && (words[1] == "at" || words[0] == "#0");
-  return is_frame ? words[3].substr(0, words[3].find('(')) : "";
+std::vector<Module> vendors_of(const History& history) {
+  std::vector<Module> vendors;
+  for (const ModuleInfo& module : history.modules)
+    if (is_vendors(module)) vendors.push_back(module.id);
+  return vendors;
 }
 
-}  // namespace
+bool drivers_are_visible(const History& history) {
+  return std::none_of(history.modules.begin(), history.modules.end(),
+                      [](const ModuleInfo& module) { return module.role == Role::driver && module.real; });
+}
 
-bool consents_to_unloading(DriverTraits driver) {
+bool has_direct_client(const History& history) {
+  return std::any_of(history.modules.begin(), history.modules.end(),
+                     [](const ModuleInfo& module) { return module.binding == Binding::direct; });
+}
+
+std::string traits_of(const ModuleInfo& mock) {
+  return join(mock.role == Role::driver ? names_in(mock.driver) : names_in(mock.layer), " ");
+}
+
+bool consents_to_unloading(const DriverTraits& driver) {
   using enum DriverTrait;
   return driver.has(unloadable) && !driver.has(answers_false) &&
          !(driver.has(two_platforms) && driver.has(second_platform_resident));
 }
 
-bool is_switched_on(const Case& definition, const char* variable) {
-  const auto found = definition.variables.find(variable);
-  return found != definition.variables.end() && (found->second == "1" || found->second == "true");
+bool is_switched_on(const History& history, const char* name) {
+  const auto found = history.header.switches.find(name);
+  return found != history.header.switches.end() && (found->second == "1" || found->second == "true");
 }
 
 bool has_icd2(const History& history) {
   // Any loader may pass on a client's own request for those functions, which is no traced call.
-  const Lines asked = history.all(Kind::icd2_asked);
-  return history.first(Kind::object_seen) || std::any_of(asked.begin(), asked.end(), [&](const Line& line) {
-           return history.around(line).call != nullptr;
-         });
+  for (const Event& asked : history.all<Icd2Asked>())
+    if (history.around(asked).call) return true;
+  return history.first<ObjectSeen>() != nullptr;
 }
 
 bool unloads_without_claim(const History& history) {
-  const Line* claim = history.first(Kind::claim);
-  return claim && !claim->flag && history.first(Kind::close_began);
+  const auto* claim = history.first<ClaimRead>();
+  return claim && !claim->unloadable && history.first<CloseBegan>();
 }
 
-const Line* first_unloading(const History& history, const std::function<bool(Module)>& matters) {
-  for (const Line& line : history.all(Kind::finalised))
-    if (!is_client(line.module) && !is_loader(line.module) && matters(line.module) &&
-        history.is_unloading(line) && history.was_taken(line.module, line))
-      return &line;
+bool was_taken(const History& history, Module module, const Event& event) {
+  for (const auto& seen : history.all<PlatformSeen>())
+    if (seen.target == module && seen.at < event.at) return true;
+  for (const auto& started : history.all<LayerInitialised>())
+    if (started.module == module && started.code == 0 && started.at < event.at) return true;
+  for (const auto& seen : history.all<LayerSeen>())
+    if (seen.target == module && history.modules[module].real && seen.at < event.at) return true;
+  return false;
+}
+
+bool outlived_loaders(const History& history, Module module, const EventOf<CloseEnded>& close) {
+  bool had_loader = false;
+  for (const Module loader : history.modules.with_role(Role::loader)) {
+    if (close.mapped.has(loader) || history.modules[loader].linked_in) return false;
+    had_loader = had_loader || history.modules[loader].real;
+  }
+  return had_loader && was_taken(history, module, close);
+}
+
+const Event* first_unloading(const History& history, const std::function<bool(const ModuleInfo&)>& matters) {
+  for (const auto& ended : history.all<Finalised>()) {
+    const ModuleInfo& module = history.modules[ended.module];
+    // At exit a module is merely ended with the process, unless a client is closing something just then.
+    const bool is_unmapped = !ended.exiting || history.around(ended).is_closing();
+    if (is_driver_or_layer(module.role) && matters(module) && is_unmapped &&
+        was_taken(history, module.id, ended))
+      return &ended;
+  }
   return nullptr;
-}
-
-std::vector<Growth> steady_growth(const History& history) {
-  std::map<Resource, Lines> counts;
-  for (const Line& line : history.all(Kind::measured))
-    counts[static_cast<Resource>(line.index)].emplace_back(line);
-  std::vector<Growth> growth;
-  for (auto& [resource, series] : counts) {
-    if (series.size() < warm_up_cycles + fewest_cycles_compared) continue;
-    series.erase(series.begin(), series.begin() + warm_up_cycles - 1);
-    const auto levels_off = [](const Line& before, const Line& after) { return after.value <= before.value; };
-    if (std::adjacent_find(series.begin(), series.end(), levels_off) != series.end()) continue;
-    const Line& last = series.back();
-    growth.push_back({&last, resource, (last.value - series.front().get().value) / (series.size() - 1)});
-  }
-  // Bytes that grow while the blocks do not may be the allocator's rounding, or a debug heap's headers.
-  if (!growth.empty() && growth.front().resource == Resource::heap_bytes) growth.erase(growth.begin());
-  return growth;
-}
-
-std::string describe(const std::vector<Growth>& growth) {
-  std::vector<std::string> parts;
-  for (const Growth& one : growth) {
-    const std::string plural = phrase_of(one.resource);
-    parts.push_back(counted(one.per_cycle, plural.substr(0, plural.size() - 1)));
-  }
-  return "each cycle loses " + join(parts, ", ");
-}
-
-std::vector<std::string> checker_reports(const std::string& output) {
-  std::vector<std::string> reports;
-  bool wants_function = false;
-  for (const std::string& line : lines_of(output)) {
-    if (const std::string function = wants_function ? function_in(line) : ""; !function.empty()) {
-      reports.back() += " in " + function;
-      wants_function = false;
-    }
-    for (const std::string_view mark :
-         {"== Invalid ", "== Mismatched ", "== Jump to ", "== Conditional jump ", "== Use of uninit",
-          "== Syscall param ", "== Source and dest", "ERROR: AddressSanitizer: ", " runtime error: "}) {
-      const std::size_t at = line.find(mark);
-      if (at == std::string::npos) continue;
-      const std::string rest = line.substr(at + mark.find(' ') + 1);
-      // Addresses differ from run to run.
-      reports.push_back(
-          rest.substr(0, std::min({rest.find(" on address"), rest.find(" on unknown"), rest.find(" 0x")})));
-      wants_function = true;
-    }
-  }
-  return reports;
 }
 
 }  // namespace clshutdown

@@ -1,14 +1,25 @@
 // What several rules, the confirmation and the observations all ask of a history.
 #pragma once
 
+#include <functional>
+
 #include "rules/rule.hpp"
 
 namespace clshutdown {
 
+// A real driver or layer, as opposed to a mock that reports on itself.
+inline bool is_vendors(const ModuleInfo& module) { return module.real && is_driver_or_layer(module.role); }
+std::vector<Module> vendors_of(const History& history);
+// Whether every driver is a mock, so that each call that arrives is in the journal.
+bool drivers_are_visible(const History& history);
+bool has_direct_client(const History& history);
+// "icd2 unloadable".
+std::string traits_of(const ModuleInfo& mock);
+
 // Whether every platform of the mock names cl_khr_icd_unloadable and answers CL_TRUE.
-bool consents_to_unloading(DriverTraits driver);
-// Whether the case sets the variable to a spelling that no loader could read as anything but true.
-bool is_switched_on(const Case& definition, const char* variable);
+bool consents_to_unloading(const DriverTraits& driver);
+// Whether the switch has a spelling that no loader could read as anything but true.
+bool is_switched_on(const History& history, const char* name);
 
 // Whether the loader showed that it knows ICD2, or the driver that it is ICD2 when a client acts as the
 // loader.
@@ -16,20 +27,11 @@ bool has_icd2(const History& history);
 // Whether a driver is being unloaded that never claimed to bear it.
 bool unloads_without_claim(const History& history);
 
+// Whether a client had got a platform from this driver, or this layer had started, before `event`.
+bool was_taken(const History& history, Module module, const Event& event);
+// Whether no loader is left after this close, and the driver or layer had been taken before it.
+bool outlived_loaders(const History& history, Module module, const EventOf<CloseEnded>& close);
 // The first driver or layer that a loader had taken and then unmapped.
-const Line* first_unloading(const History& history, const std::function<bool(Module)>& matters);
-
-struct Growth {
-  const Line* last_count;
-  Resource resource;
-  std::uint64_t per_cycle;
-};
-// The resources that grew in every cycle after the first few, in which caches fill.
-std::vector<Growth> steady_growth(const History& history);
-// "each cycle loses 2 heap blocks, 80 heap bytes".
-std::string describe(const std::vector<Growth>& growth);
-
-// The errors that Valgrind or a sanitizer printed, each with the function in which it happened.
-std::vector<std::string> checker_reports(const std::string& output);
+const Event* first_unloading(const History& history, const std::function<bool(const ModuleInfo&)>& matters);
 
 }  // namespace clshutdown

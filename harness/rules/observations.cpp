@@ -1,8 +1,10 @@
-// What the specification leaves open: recorded and compared, never judged.
+#include "rules/observations.hpp"
+
 #include <set>
 
 #include "rules/facts.hpp"
-#include "rules/judge.hpp"
+#include "rules/growth.hpp"
+#include "text/compose.hpp"
 
 namespace clshutdown {
 namespace {
@@ -14,7 +16,7 @@ std::string listed(const std::set<std::string>& values) { return join({values.be
 std::string answer_to(const Call& call) {
   if (!call.ended) return "no return";
   if (call.entry().result == Result::NOTHING) return "returned";
-  if (call.entry().result == Result::POINTER) return call.ended->flag ? "a pointer" : "NULL";
+  if (call.entry().result == Result::POINTER) return call.ended->gave_pointer ? "a pointer" : "NULL";
   return call.ended->code == errcode_unset ? "errcode_ret unset" : std::to_string(call.ended->code);
 }
 
@@ -23,14 +25,15 @@ void observe_calls(const History& history, Variables& seen) {
   std::map<std::string, std::size_t> totals;
   std::set<std::string> reached;
   for (const Call& call : history.calls) {
-    const bool is_asked_for = call.op == Op::call_entry || call.op == Op::call_every_entry;
+    const bool is_asked_for = is(call.op, StepClass::by_name);
     // Whether another thread's call gets in before the end is chance.
     if (!(call.late || is_asked_for) || (call.began->thread != 0 && history.during_exit(*call.began) &&
                                          !history.around(*call.began).in_teardown))
       continue;
     answers[compose("{}{}", call.late ? "late " : "", call.entry().name)].insert(answer_to(call));
     ++totals[answer_to(call)];
-    if (call.late && call.answer) reached.insert(call.answer->flag ? "a destroyed driver" : "a live driver");
+    if (call.late && call.answer)
+      reached.insert(call.answer->after_statics ? "a destroyed driver" : "a live driver");
   }
   if (answers.size() <= most_calls_named)
     for (const auto& [name, values] : answers) seen[name] = listed(values);
@@ -38,45 +41,48 @@ void observe_calls(const History& history, Variables& seen) {
     for (const auto& [answer, count] : totals) seen["calls answered " + answer] = std::to_string(count);
   const bool any_late =
       std::any_of(history.calls.begin(), history.calls.end(), [](const Call& call) { return call.late; });
-  if (any_late && !is_driver(history.definition.vendors_module()))
+  if (any_late && drivers_are_visible(history))
     seen["late calls reach"] = reached.empty() ? "no driver" : listed(reached);
 }
 
 void observe_modules(const History& history, Variables& seen) {
-  const Case& in = history.definition;
-  for (const Module module : in.modules()) {
-    if (!is_driver(module) && !is_layer(module)) continue;
-    for (const Line& close : history.closes)
-      if (close.target == module || history.outlived_loaders(module, close))
-        seen[in.name(module) + " after unloading"] = (close.value & bit(module)) != 0 ? "mapped" : "unmapped";
-    if (const Line* started = history.first(Kind::layer_initialised, module)) {
-      const Line* ended = history.first(Kind::layer_ending, module);
-      seen[in.name(module) + " started by"] = started->flag ? "clInitLayerWithProperties" : "clInitLayer";
-      seen[in.name(module) + " ended by"] = !ended ? "nothing" : ended->flag ? "clDeinitLayer" : "atexit";
+  for (const ModuleInfo& module : history.modules) {
+    if (!is_driver_or_layer(module.role)) continue;
+    for (const auto& close : history.closes)
+      if (close.target == module.id || outlived_loaders(history, module.id, close))
+        seen[module.name + " after unloading"] = close.mapped.has(module.id) ? "mapped" : "unmapped";
+    if (const auto* started = history.first<LayerInitialised>(module.id)) {
+      const auto* ended = history.first<LayerEnding>(module.id);
+      seen[module.name + " started by"] =
+          started->with_properties ? "clInitLayerWithProperties" : "clInitLayer";
+      seen[module.name + " ended by"] = !ended ? "nothing" : ended->in_deinit ? "clDeinitLayer" : "atexit";
     }
   }
 }
 
 void observe_events(const History& history, Variables& seen) {
-  for (const Line& line : history.journal.lines) {
-    if (line.kind == Kind::platforms_listed)
-      seen["platforms"] = line.code == 0 ? std::to_string(line.index) : compose("error {}", line.code);
-    if (line.kind == Kind::errors_reported) seen["errors reported"] = std::to_string(line.value);
-    if (line.kind == Kind::reentered) seen["call back into the loader"] = std::to_string(line.code);
-    if (line.kind == Kind::data_offered) seen["second set call"] = line.code == 0 ? "accepted" : "refused";
-    if (line.kind == Kind::claim) seen["claims to be unloadable"] = line.flag ? "yes" : "no";
-    if (line.kind == Kind::driver_called && history.around(line).in_layer_end)
-      seen["an ending layer reaches"] = line.flag ? "a destroyed driver" : "a live driver";
-  }
-  if (history.first(Kind::measured)) seen["heap bytes lost per cycle"] = "0";
+  for (const auto& listed : history.all<PlatformsListed>())
+    seen["platforms"] = listed.code == 0 ? std::to_string(listed.count) : compose("error {}", listed.code);
+  for (const auto& errors : history.all<ErrorsReported>())
+    seen["errors reported"] = std::to_string(errors.count);
+  for (const auto& call : history.all<Reentered>())
+    seen["call back into the loader"] = std::to_string(call.code);
+  for (const auto& offer : history.all<DataOffered>())
+    seen["second set call"] = offer.code == 0 ? "accepted" : "refused";
+  for (const auto& claim : history.all<ClaimRead>())
+    seen["claims to be unloadable"] = claim.unloadable ? "yes" : "no";
+  for (const auto& call : history.all<DriverCalled>())
+    if (history.around(call).in_layer_end)
+      seen["an ending layer reaches"] = call.after_statics ? "a destroyed driver" : "a live driver";
+  if (history.first<Measured>()) seen["heap bytes lost per cycle"] = "0";
   for (const Growth& growth : steady_growth(history))
-    seen[phrase_of(growth.resource) + " lost per cycle"] = std::to_string(growth.per_cycle);
+    seen[phrase_of(growth.last_count->resource) + " lost per cycle"] = std::to_string(growth.per_cycle);
 }
 
 }  // namespace
 
 Variables observe(const History& history) {
-  const Ending& ending = history.journal.ending;
+  const Ending& ending = history.ending;
   Variables seen;
   if (history.crash || ending.is_crash())
     seen["ending"] = "crash";

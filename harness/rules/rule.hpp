@@ -1,48 +1,75 @@
-// A rule is a pure function from a history to the places where it is broken.
+// A rule is a pure function of a history. It is held, broken, or not applicable.
 #pragma once
 
 #include "journal/history.hpp"
-#include "text/compose.hpp"
+#include "text/pattern.hpp"
 
 namespace clshutdown {
 
+// From the gravest to the mildest.
 enum class Level : std::uint8_t { spec, platform, safety, advisory };
 constexpr const char* spellings(Level /*tag*/) { return "spec platform safety advisory"; }
 
-enum class Blame : std::uint8_t { loader, driver, layer, client };
-constexpr const char* spellings(Blame /*tag*/) { return "loader driver layer client"; }
+// The kind of a finding.
+enum class Harm : std::uint8_t {
+#define CLSHUTDOWN_HARM(id, name, words) id,
+#include "rules/harms.inc"
+};
+constexpr const char* spellings(Harm /*tag*/) {
+  return ""
+#define CLSHUTDOWN_HARM(id, name, words) name " "
+#include "rules/harms.inc"
+      ;
+}
 
 struct Breach {
-  const Line* line;  // null if the journal is empty
-  std::string message;
-  Blame blame = Blame::loader;
+  const Event* event;  // null if the journal is empty
+  Module blamed;
+  Harm harm;
+  Details details;
   bool only_advisory = false;  // in these circumstances, whatever the rule's level
 };
-using Breaches = std::vector<Breach>;
 
-template <class... Arguments>
-Breaches broken(const Line& line, fmt::format_string<const Arguments&...> pattern,
-                const Arguments&... arguments) {
-  return {{&line, compose(pattern, arguments...)}};
+// The one place where a breach becomes words.
+std::string describe(const Breach& breach, const History& history);
+
+struct Outcome {
+  bool applies = true;
+  std::vector<Breach> breaches;
+
+  bool is_broken() const { return !breaches.empty(); }
+};
+
+inline Outcome held() { return {}; }
+inline Outcome not_applicable() { return {.applies = false}; }
+// Held if the journal has anything that could have broken the rule.
+inline Outcome held_if(bool was_tested) { return {.applies = was_tested}; }
+inline Outcome broken(const Event& event, Module blamed, Harm harm, Details details = {}) {
+  return {.breaches = {{&event, blamed, harm, std::move(details)}}};
 }
 
-inline Breaches blaming(Blame blame, Breaches breaches) {
-  for (Breach& breach : breaches) breach.blame = blame;
-  return breaches;
-}
+enum class RuleClass : std::uint8_t {
+  covers_every_crash,  // any crash or hang breaks it, whichever other rules that breaks too
+  judges_control,      // a control run that breaks it has failed
+  client_may_declare,  // a scenario may say that its client breaks it on purpose
+  advisory_on_linux,
+  needs_checker,  // only a memory checker in the child can break it, so it has no seeded fault
+};
 
 struct Rule {
   const char* id;
   Level level;
   const char* holds;  // completes "It holds when"
   const char* basis;
-  Breaches (*check)(const History&);
+  Outcome (*check)(const History&);
+  Set<RuleClass> classes;
 };
 using Rules = std::vector<Rule>;
 
 const Rules& all_rules();
 const Rule* find_rule(std::string_view id);
 std::vector<std::string> rule_ids();
+std::vector<std::string> rule_ids(RuleClass wanted);
 
 // One file each.
 Rules crash_rules();

@@ -1,100 +1,119 @@
 // Rules about what a loader unloads, and when.
+#include "rules/blame.hpp"
 #include "rules/facts.hpp"
+#include "rules/growth.hpp"
 
 namespace clshutdown {
 namespace {
 
-Breaches no_unload_during_exit(const History& history) {
-  for (const Line& unload : history.all(Kind::unload_requested)) {
+bool any_module(const ModuleInfo& /*module*/) { return true; }
+
+Outcome no_unload_during_exit(const History& history) {
+  for (const auto& unload : history.all<UnloadRequested>()) {
     // A client that closes the loader, or makes its first call, during exit has brought the unloading about.
     const Context& context = history.around(unload);
-    if (!unload.flag || context.closing || context.call) continue;
-    Breaches breaches = broken(unload, "the loader unloaded {} while the process was exiting",
-                               unload.target == Module::none ? unload.text : history.name(unload.target));
-    breaches[0].only_advisory = history.journal.setup.system == System::on_linux;
-    return breaches;
+    if (unload.exiting && !context.is_closing() && !context.call)
+      return broken(unload, loader_at(history, &unload), Harm::unloaded_during_exit,
+                    {{"module", history.name(unload.target)}});
   }
-  return {};
+  return held_if(history.exit && history.first<Bound>());
 }
 
-Breaches resident_driver_stays(const History& history) {
-  const Case& in = history.definition;
-  const Line* unloading = first_unloading(history, [&](Module module) {
-    const bool opened_by_client = std::any_of(in.clients.begin(), in.clients.end(),
-                                              [&](const Client& one) { return one.source == module; });
-    return is_driver(module) && module != in.vendors_module() && !opened_by_client &&
-           !consents_to_unloading(in.driver(module));
-  });
-  return unloading ? broken(*unloading, "the loader unloaded {}, which had not agreed to it",
-                            history.name(unloading->module))
-                   : Breaches{};
+Outcome resident_driver_stays(const History& history) {
+  const auto must_stay = [&](const ModuleInfo& module) {
+    const bool opened_by_client = std::any_of(history.modules.begin(), history.modules.end(),
+                                              [&](const ModuleInfo& one) { return one.source == module.id; });
+    return module.role == Role::driver && !module.real && !opened_by_client &&
+           !consents_to_unloading(module.driver);
+  };
+  if (const Event* unloading = first_unloading(history, must_stay))
+    return broken(*unloading, loader_at(history, unloading), Harm::unloaded_without_consent,
+                  {{"module", history.name(unloading->module)}});
+  return held_if(history.first<PlatformSeen>() &&
+                 std::any_of(history.modules.begin(), history.modules.end(), must_stay));
 }
 
-Breaches unloadable_driver_unloads(const History& history) {
-  const Case& in = history.definition;
-  if (in.variables.contains(legacy_switch) || in.variables.contains(no_unloading_switch) ||
-      in.copy != Copy::subject)
-    return {};
-  for (const Line& close : history.closes)
-    for (const Module module : in.modules()) {
-      // A loader shows that it deinitialises by asking the driver, or by using the layer's newer entry point.
-      const Line* started = history.first(Kind::layer_initialised, module);
-      const bool should_go = is_driver(module) ? consents_to_unloading(in.driver(module)) &&
-                                                     history.first(Kind::unloadable_asked, module)
-                                               : started && started->flag;
-      if (should_go && (close.value & bit(module)) != 0 && history.outlived_loaders(module, close))
-        return broken(close, "the loader has gone and left {} mapped", history.name(module));
+// A loader shows that it deinitialises by asking the driver, or by using the layer's newer entry point.
+bool should_go(const History& history, const ModuleInfo& module) {
+  if (module.role == Role::driver)
+    return consents_to_unloading(module.driver) && history.first<UnloadableAsked>(module.id);
+  const auto* started = history.first<LayerInitialised>(module.id);
+  return started && started->with_properties;
+}
+
+Outcome unloadable_driver_unloads(const History& history) {
+  const auto is_other_loader = [](const ModuleInfo& module) {
+    return module.role == Role::loader && !module.real;
+  };
+  if (!history.header.switches.empty() ||
+      std::any_of(history.modules.begin(), history.modules.end(), is_other_loader))
+    return not_applicable();
+  bool was_tested = false;
+  for (const auto& close : history.closes)
+    for (const ModuleInfo& module : history.modules) {
+      if (!should_go(history, module) || !outlived_loaders(history, module.id, close)) continue;
+      if (close.mapped.has(module.id))
+        return broken(close, loader_at(history, &close), Harm::left_mapped, {{"module", module.name}});
+      was_tested = true;
     }
-  return {};
+  return held_if(was_tested);
 }
 
-Breaches legacy_termination(const History& history) {
-  const Case& in = history.definition;
-  if (!is_switched_on(in, legacy_switch)) return {};
-  for (const Line& ending : history.all(Kind::layer_ending))
-    if (ending.flag) return broken(ending, "the loader called clDeinitLayer in spite of {}", legacy_switch);
-  if (const Line* unloading = first_unloading(history, [](Module /*any*/) { return true; }))
-    return broken(*unloading, "the loader unloaded {} in spite of {}", history.name(unloading->module),
-                  legacy_switch);
+Outcome nothing_unloaded_under(const History& history, const char* name) {
+  const Event* unloading = first_unloading(history, any_module);
+  if (!unloading) return held();
+  return broken(*unloading, loader_at(history, unloading), Harm::unloaded_despite_switch,
+                {{"module", history.name(unloading->module)}, {"switch", name}});
+}
+
+Outcome legacy_termination(const History& history) {
+  if (!is_switched_on(history, legacy_switch)) return not_applicable();
+  for (const auto& ending : history.all<LayerEnding>())
+    if (ending.in_deinit)
+      return broken(ending, loader_at(history, &ending), Harm::deinitialised_despite_switch,
+                    {{"switch", legacy_switch}});
+  if (Outcome unloading = nothing_unloaded_under(history, legacy_switch); unloading.is_broken())
+    return unloading;
   for (const Call& call : history.calls)
     if (call.late && call.ended && call.ended->code == invalid_operation && call.is_release() &&
-        !call.answer && !is_driver(in.vendors_module()))
-      return broken(*call.ended, "the loader refused a late {} in spite of {}", call.entry().name,
-                    legacy_switch);
+        !call.answer && drivers_are_visible(history))
+      return broken(*call.ended, loader_at(history, call.ended), Harm::refused_despite_switch,
+                    {{"entry", call.entry().name}, {"switch", legacy_switch}});
   // A loader that took no layer at all may have no layer support.
-  const Line* listed = history.first(Kind::platforms_listed);
-  for (const Module layer : in.layer_modules())
-    if (listed && in.layer(layer).has(LayerTrait::old_init) && history.first(Kind::layer_initialised) &&
-        !history.first(Kind::layer_initialised, layer))
-      return broken(*listed, "the loader left out the old {} in spite of {}", history.name(layer),
-                    legacy_switch);
-  return {};
+  const Event* listed = history.first<PlatformsListed>();
+  for (const ModuleInfo& module : history.modules)
+    if (listed && module.layer.has(LayerTrait::old_init) && history.first<LayerInitialised>() &&
+        !history.first<LayerInitialised>(module.id))
+      return broken(*listed, loader_at(history, listed), Harm::old_layer_left_out,
+                    {{"layer", module.name}, {"switch", legacy_switch}});
+  return held();
 }
 
-Breaches unloading_switch_holds(const History& history) {
-  if (!is_switched_on(history.definition, no_unloading_switch)) return {};
-  const Line* unloading = first_unloading(history, [](Module /*any*/) { return true; });
-  return unloading ? broken(*unloading, "the loader unloaded {} in spite of {}",
-                            history.name(unloading->module), no_unloading_switch)
-                   : Breaches{};
+Outcome unloading_switch_holds(const History& history) {
+  if (!is_switched_on(history, no_unloading_switch)) return not_applicable();
+  return nothing_unloaded_under(history, no_unloading_switch);
 }
 
-Breaches reload_leaks_nothing(const History& history) {
-  const std::vector<Growth> growth = steady_growth(history);
-  const Case& in = history.definition;
+Outcome reload_leaks_nothing(const History& history) {
   // In legacy mode a loader is bound to leave everything as it is.
-  if (growth.empty() || in.vendors_module() != Module::none || in.variables.contains(legacy_switch))
-    return {};
-  return broken(*growth.front().last_count, "{}", describe(growth));
+  if (!vendors_of(history).empty() || history.header.switches.contains(legacy_switch))
+    return not_applicable();
+  const std::vector<Growth> growth = steady_growth(history);
+  if (growth.empty()) return held_if(was_measured(history, Resource::heap_blocks));
+  const Event& count = *growth.front().last_count;
+  return broken(count, loader_at(history, &count), Harm::leak, details_of(growth));
 }
 
 }  // namespace
 
 Rules unloading_rules() {
   return {
-      {"no-unload-during-exit", Level::platform,
+      {"no-unload-during-exit",
+       Level::platform,
        "the loader calls neither FreeLibrary nor dlclose once the process is exiting (advisory on Linux)",
-       "Microsoft, \"DllMain entry point\", Remarks", no_unload_during_exit},
+       "Microsoft, \"DllMain entry point\", Remarks",
+       no_unload_during_exit,
+       {RuleClass::advisory_on_linux}},
       {"resident-driver-stays", Level::spec,
        "an accepted driver is unloaded only if all its platforms name cl_khr_icd_unloadable exactly and "
        "answer CL_TRUE",

@@ -1,61 +1,78 @@
 // Rules about a vendor's driver or layer, which is seen from outside only.
+#include "rules/blame.hpp"
 #include "rules/facts.hpp"
+#include "rules/growth.hpp"
 
 namespace clshutdown {
 namespace {
 
-Breaches driver_is_well_formed(const History& history) {
-  const Line* flaw = history.first(Kind::icd_flaw);
-  return flaw ? blaming(Blame::driver, broken(*flaw, "the driver is malformed: {}", flaw->text)) : Breaches{};
+// The driver whose loader the client that recorded the event acts as.
+Module driver_of(const History& history, const Event& event) { return history.modules[event.module].source; }
+
+Outcome driver_is_well_formed(const History& history) {
+  const auto* flaw = history.first<FlawFound>();
+  if (!flaw) return held_if(history.first<ClaimRead>());
+  return broken(*flaw, driver_of(history, *flaw), Harm::malformed,
+                {{"flaw", std::string(flaw->flaw.view())}});
 }
 
-Breaches objects_carry_dispatch_data(const History& history) {
-  for (const Line& seen : history.all(Kind::object_seen))
-    if (!seen.flag)
-      return blaming(Blame::driver,
-                     broken(seen, "the {} does not carry the dispatch data that the platform {}",
-                            names_of<Object>()[seen.index],
-                            history.last_before(seen, Kind::data_offered) ? "has after a second set call"
-                                                                          : "was given"));
-  return {};
+Outcome objects_carry_dispatch_data(const History& history) {
+  for (const auto& seen : history.all<ObjectSeen>())
+    if (!seen.carries_data)
+      return broken(
+          seen, driver_of(history, seen), Harm::stale_data,
+          {{"object", name_of(seen.object)}, {"set_again", truth(history.last_before<DataOffered>(seen))}});
+  return held_if(history.first<ObjectSeen>());
 }
 
-Breaches unloadable_claim_holds(const History& history) {
-  const Module vendors = history.definition.vendors_module();
-  // For a driver that makes no claim, everything that stands in the way is listed, also if it stayed mapped.
-  const bool assumed = unloads_without_claim(history);
-  const Blame blame = is_driver(vendors) ? Blame::driver : Blame::layer;
-  const auto is_gone = [&](const Line* close) {
-    return close && (close->value & bit(vendors)) == 0 && history.was_taken(vendors, *close);
-  };
+// Whether the last close before the event unmapped the vendor's library after it had been in use.
+bool had_gone(const History& history, Module vendors, const Event& event) {
+  const auto* close = history.last_before<CloseEnded>(event);
+  return close && !close->mapped.has(vendors) && was_taken(history, vendors, *close);
+}
 
-  Breaches breaches;
-  std::map<std::uint32_t, std::size_t> counts;
-  const Line* first_close = nullptr;
-  for (const Line& left : history.all(Kind::leftover)) {
-    const Line* close = history.last_before(left, Kind::close_ended);
-    if (!(assumed || (left.flag && is_gone(close))) || (first_close && close != first_close)) continue;
+// One breach for each kind of thing that the first close to leave anything left behind.
+std::vector<Breach> leftovers(const History& history, bool assumed) {
+  std::vector<Breach> breaches;
+  std::map<std::pair<Module, Leftover>, std::size_t> counts;
+  const Event* first_close = nullptr;
+  for (const auto& left : history.all<LeftBehind>()) {
+    const Event* close = history.last_before<CloseEnded>(left);
+    if (!(assumed || (left.dangling && had_gone(history, left.target, left))) ||
+        (first_close && close != first_close))
+      continue;
     first_close = close;
-    if (counts[left.index]++ == 0) breaches.push_back({&left, history.says(left), blame, assumed});
+    if (counts[{left.target, left.what}]++ == 0)
+      breaches.push_back({&left, left.target, Harm::left_behind, {{"what", name_of(left.what)}}, assumed});
   }
   for (Breach& breach : breaches)
-    if (const std::size_t count = counts[breach.line->index]; count > 1)
-      breach.message += compose(", and {} more", count - 1);
-
-  // Through a loader, growth could be the loader's.
-  const std::vector<Growth> growth = steady_growth(history);
-  if (!growth.empty() && history.definition.has_binding(Binding::direct) &&
-      (assumed || is_gone(history.last_before(*growth.front().last_count, Kind::close_ended))))
-    breaches.push_back({growth.front().last_count, describe(growth), blame, assumed});
+    breach.details["more"] =
+        std::to_string(counts[{breach.blamed, breach.event->as<LeftBehind>()->what}] - 1);
   return breaches;
 }
 
-Breaches host_signals_stay(const History& history) {
-  const Blame blame = is_driver(history.definition.vendors_module()) ? Blame::driver : Blame::loader;
-  for (const Line& check : history.all(Kind::signal_checked))
-    if (!check.flag)
-      return blaming(blame, broken(check, "the program ignored SIGPIPE, and OpenCL changed that"));
-  return {};
+Outcome unloadable_claim_holds(const History& history) {
+  const std::vector<Module> vendors = vendors_of(history);
+  if (vendors.empty() || !history.first<CloseEnded>()) return not_applicable();
+  // For a driver that makes no claim, everything that stands in the way is listed, also if it stayed mapped.
+  const bool assumed = unloads_without_claim(history);
+  Outcome outcome{.breaches = leftovers(history, assumed)};
+  if (const auto* pinned = history.first<Pinned>(); pinned && assumed)
+    outcome.breaches.push_back({pinned, pinned->target, Harm::pinned, {}, true});
+
+  // Through a loader, growth could be the loader's.
+  const std::vector<Growth> growth = steady_growth(history);
+  if (!growth.empty() && has_direct_client(history) &&
+      (assumed || had_gone(history, vendors.front(), *growth.front().last_count)))
+    outcome.breaches.push_back(
+        {growth.front().last_count, vendors.front(), Harm::leak, details_of(growth), assumed});
+  return outcome;
+}
+
+Outcome host_signals_stay(const History& history) {
+  for (const auto& check : history.all<SignalChecked>())
+    if (!check.ignored) return broken(check, blame_for_damage(history), Harm::sigpipe_changed);
+  return held_if(history.first<SignalChecked>());
 }
 
 }  // namespace

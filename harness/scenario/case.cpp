@@ -1,45 +1,48 @@
 #include "scenario/case.hpp"
 
 namespace clshutdown {
-namespace {
 
-std::vector<Module> run_of(Module first, std::size_t count) {
-  std::vector<Module> modules(count);
-  for (std::size_t index = 0; index < count; ++index) modules[index] = nth(first, index);
-  return modules;
+std::size_t Client::count_steps(Op op, Member library) const {
+  std::size_t count = 0;
+  for (const Steps& script : scripts)
+    for (const Step& step : script)
+      count += step.op == op && (library == nobody || step.library == library) ? 1 : 0;
+  return count;
 }
 
-template <class Element>
-Element at_or_empty(const std::vector<Element>& elements, std::size_t index) {
-  return index < elements.size() ? elements[index] : Element{};
+std::size_t Client::count_steps(StepClass wanted) const {
+  std::size_t count = 0;
+  for (const Steps& script : scripts)
+    for (const Step& step : script) count += is(step.op, wanted) ? 1 : 0;
+  return count;
 }
 
-}  // namespace
-
-DriverTraits Case::driver(Module module) const {
-  return at_or_empty(drivers, position(module, Module::driver1));
-}
-LayerTraits Case::layer(Module module) const { return at_or_empty(layers, position(module, Module::layer1)); }
-
-std::vector<Module> Case::client_modules() const { return run_of(Module::host, clients.size()); }
-std::vector<Module> Case::driver_modules() const { return run_of(Module::driver1, drivers.size()); }
-std::vector<Module> Case::layer_modules() const { return run_of(Module::layer1, layers.size()); }
-
-std::vector<Module> Case::modules() const {
-  std::vector<Module> all = client_modules();
-  for (const Module loader : {Module::loader, Module::loader_copy})
-    if (uses(loader)) all.push_back(loader);
-  for (const auto& more : {layer_modules(), driver_modules()})
-    all.insert(all.end(), more.begin(), more.end());
+std::vector<Member> Case::libraries() const {
+  std::vector<Member> all;
+  while (all.size() + 1 < clients.size()) all.push_back({Role::library, all.size()});
   return all;
 }
 
-std::string Case::name(Module module) const {
-  return is_client(module) && position(module, Module::host) < clients.size() ? client(module).name
-                                                                              : name_of(module);
+std::vector<Member> Case::client_members() const {
+  std::vector<Member> all = libraries();
+  all.insert(all.begin(), the_host);
+  return all;
 }
 
-bool Case::uses(Module loader) const {
+std::vector<Member> Case::members() const {
+  std::vector<Member> all = client_members();
+  for (const Member loader : {the_loader, the_copy, the_static_loader})
+    if (uses(loader)) all.push_back(loader);
+  for (std::size_t number = 0; number < layers.size(); ++number) all.push_back({Role::layer, number});
+  for (std::size_t number = 0; number < drivers.size(); ++number) all.push_back({Role::driver, number});
+  return all;
+}
+
+std::string Case::name(Member member) const {
+  return is_client(member.role) ? client(member).name : member.key();
+}
+
+bool Case::uses(Member loader) const {
   return std::any_of(clients.begin(), clients.end(),
                      [&](const Client& one) { return one.source == loader || one.links_to(loader); });
 }
@@ -49,21 +52,40 @@ bool Case::has_binding(Binding binding) const {
                      [&](const Client& one) { return one.binding == binding; });
 }
 
-bool Case::has_static_loader() const {
-  return has_binding(Binding::static_model) || has_binding(Binding::static_subject);
-}
-
 bool Case::has_step(Op op) const {
-  for (const Client& one : clients)
-    for (const Steps& script : one.scripts)
-      for (const Step& step : script)
-        if (step.op == op) return true;
-  return false;
+  return std::any_of(clients.begin(), clients.end(),
+                     [&](const Client& one) { return one.count_steps(op) != 0; });
 }
 
-Module Case::vendors_module() const {
-  if (driver(Module::driver1).has(DriverTrait::subject)) return Module::driver1;
-  return layer(Module::layer1).has(LayerTrait::subject) ? Module::layer1 : Module::none;
+bool Case::has_step(StepClass wanted) const {
+  return std::any_of(clients.begin(), clients.end(),
+                     [&](const Client& one) { return one.count_steps(wanted) != 0; });
+}
+
+bool Case::has_real(Role role) const {
+  if (role == Role::driver) return !drivers.empty() && drivers[0].has(DriverTrait::subject);
+  return role == Role::layer && !layers.empty() && layers[0].has(LayerTrait::subject);
+}
+
+ModuleTable modules_of(const Case& definition) {
+  ModuleTable modules;
+  for (const Member member : definition.members()) {
+    ModuleInfo& module =
+        modules.add({.key = member.key(), .role = member.role, .name = definition.name(member)});
+    if (member.role == Role::driver) module.driver = definition.drivers[member.number];
+    if (member.role == Role::layer) module.layer = definition.layers[member.number];
+    module.linked_in = member == the_static_loader;
+    module.missing = member == the_copy && definition.copy == Copy::missing;
+    module.real = member == the_loader || (member == the_copy && definition.copy == Copy::subject) ||
+                  (module.linked_in && definition.has_binding(Binding::static_subject)) ||
+                  module.driver.has(DriverTrait::subject) || module.layer.has(LayerTrait::subject);
+  }
+  for (const Member member : definition.client_members()) {
+    ModuleInfo& module = modules.edit(modules.with_key(member.key()));
+    module.binding = definition.client(member).binding;
+    module.source = modules.with_key(definition.client(member).source.key());
+  }
+  return modules;
 }
 
 }  // namespace clshutdown

@@ -1,67 +1,68 @@
 // One program to run and judge: a scenario with one value for each axis of its matrix.
 #pragma once
 
-#include <array>
-#include <map>
-
-#include "protocol/seeded_faults.hpp"
-#include "text/vocabulary.hpp"
+#include "journal/header.hpp"
+#include "rules/crash_level.hpp"
+#include "scenario/member.hpp"
 
 namespace clshutdown {
-
-enum class System : std::uint8_t { on_linux, on_windows };
-constexpr const char* spellings(System /*tag*/) { return "linux windows"; }
-
-constexpr bool includes(Systems systems, System system) {
-  return systems != (system == System::on_linux ? Systems::windows_only : Systems::linux_only);
-}
 
 // Which file stands in the place of the second loader.
 enum class Copy : std::uint8_t { subject, outdated, missing };
 constexpr const char* spellings(Copy /*tag*/) { return "subject outdated missing"; }
 
-// What a crash or hang counts as. It is less than `safety` where the program is not an ordinary one.
-enum class Ceiling : std::uint8_t { safety, advisory, observation };
-constexpr const char* spellings(Ceiling /*tag*/) { return "safety advisory observation"; }
-
-// Something that happens to a module. The first values are those of Hook: that hook began.
+// Something that happens to a module. For `hook`, one of its hooks begins.
 enum class Moment : std::uint8_t {
-  exit = hook_count,
+  hook,
+  exit,
   opened,
   unmapped,
   finalised,
   destroyed,
   torn_down,
   stalled,
-  callback,
+  callback
 };
-inline std::string spellings(Moment /*tag*/) {
-  return spellings(Hook{}) +
-         std::string(" exit opened unmapped finalised destroyed torn-down stalled callback");
+constexpr const char* spellings(Moment /*tag*/) {
+  return "hook exit opened unmapped finalised destroyed torn-down stalled callback";
 }
 
 struct Mark {
-  Module module;
+  Member member;
   Moment moment;
+  Hook hook{};
 
   bool operator==(const Mark&) const = default;
 };
 
-using Steps = std::vector<Step>;
-using Variables = std::map<std::string, std::string>;
+// The operand is in `library`, or else in `number`.
+struct Step {
+  Op op = Op::enumerate;
+  std::uint32_t number = 0;
+  Member library;
 
-inline constexpr std::size_t max_links = 5;
+  bool operator==(const Step&) const = default;
+};
+using Steps = std::vector<Step>;
+
+// A step whose operand is an object, an entry point or a stall point.
+template <class Enum>
+Step step_on(Op op, Enum operand) {
+  return {op, static_cast<std::uint32_t>(operand)};
+}
 
 struct Client {
   std::string name;
   Binding binding = Binding::none;
-  Module source = Module::none;
-  std::vector<Module> links;
-  std::array<Steps, hook_count> scripts;
+  Member source;
+  std::vector<Member> links;
+  std::array<Steps, hooks.size()> scripts;
 
   Steps& operator[](Hook hook) { return scripts[ordinal(hook)]; }
   const Steps& operator[](Hook hook) const { return scripts[ordinal(hook)]; }
-  bool links_to(Module module) const { return std::find(links.begin(), links.end(), module) != links.end(); }
+  bool links_to(Member member) const { return std::find(links.begin(), links.end(), member) != links.end(); }
+  std::size_t count_steps(Op op, Member library = nobody) const;
+  std::size_t count_steps(StepClass wanted) const;
   bool operator==(const Client&) const = default;
 };
 
@@ -79,35 +80,32 @@ struct Case {
   Variables variables;
 
   bool needs_icd2 = false;
-  Ceiling ceiling = Ceiling::safety;
+  CrashLevel crash_level = CrashLevel::safety;
   std::vector<std::string> expects;  // rules that the client breaks on purpose
   std::vector<Mark> order;
   Variables shows;  // observations without which the case has not made its point
 
-  Client& client(Module module) { return clients.at(position(module, Module::host)); }
-  const Client& client(Module module) const { return clients.at(position(module, Module::host)); }
-  // Empty for a module that the case does not have.
-  DriverTraits driver(Module module) const;
-  LayerTraits layer(Module module) const;
+  Client& client(Member member) { return clients.at(member == the_host ? 0 : member.number + 1); }
+  const Client& client(Member member) const { return clients.at(member == the_host ? 0 : member.number + 1); }
 
-  std::vector<Module> client_modules() const;
-  std::vector<Module> driver_modules() const;
-  std::vector<Module> layer_modules() const;
-  std::vector<Module> modules() const;
-  // A library's own name, or the module's id.
-  std::string name(Module module) const;
+  std::vector<Member> client_members() const;
+  std::vector<Member> libraries() const;
+  std::vector<Member> members() const;
+  // A library's own name, or the member's key.
+  std::string name(Member member) const;
 
-  bool uses(Module loader) const;
+  bool uses(Member loader) const;
   bool has_binding(Binding binding) const;
-  bool has_static_loader() const;
   bool has_step(Op op) const;
-  // driver1 or layer1 if the vendor's library stands there.
-  Module vendors_module() const;
+  bool has_step(StepClass wanted) const;
+  // Whether a vendor's library stands among the drivers, or among the layers.
+  bool has_real(Role role) const;
+  bool has_real_vendor() const { return has_real(Role::driver) || has_real(Role::layer); }
 
   bool operator==(const Case&) const = default;
 };
 
-inline constexpr const char* legacy_switch = "OCL_ICD_FORCE_LEGACY_TERMINATION";
-inline constexpr const char* no_unloading_switch = "OCL_ICD_DISABLE_DYNAMIC_LIBRARY_UNLOADING";
+// The case's modules as a journal's header lists them, without their files.
+ModuleTable modules_of(const Case& definition);
 
 }  // namespace clshutdown

@@ -5,19 +5,16 @@
 
 namespace clshutdown {
 
-// The one rule that a scenario's client may break on purpose.
-inline constexpr const char* client_rule = "releases-arrive";
-
 constexpr bool needs_loader(const Step& step) {
-  return calls_opencl(step.op) || step.op == Op::open_loader || step.op == Op::close_loader;
+  return is(step.op, StepClass::opencl) || is(step.op, StepClass::handles_loader);
 }
 
 void check_drivers(const std::vector<DriverTraits>& drivers);
 void check_layers(const std::vector<LayerTraits>& layers);
 void check_variables(const Variables& variables);
-void check_script(const Steps& script, Module client, Hook hook);
-void check_client(const Case& in, Module module);
+void check_script(const Steps& script, Member client, Hook hook);
+void check_client(const Case& definition, Member member);
 // Also confines the case to one system if it uses something that only that system has.
-void check_case(Case& in);
+void check_case(Case& definition);
 
 }  // namespace clshutdown

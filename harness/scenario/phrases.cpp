@@ -2,7 +2,6 @@
 
 #include <charconv>
 
-#include "protocol/entry.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {
@@ -11,84 +10,50 @@ namespace {
 template <class Meaning>
 using Phrases = std::vector<std::pair<std::string, Meaning>>;
 
-// Where two phrases mean one step, the first is the one that is written.
+bool takes_a_number(Op op) {
+  return definition_of(op).operand == Operand::times || definition_of(op).operand == Operand::status;
+}
+
+// Every step but those that name a library. Of those that take a number, the one with the lowest.
 const Phrases<Step>& fixed_steps() {
   static const Phrases<Step> steps = [] {
-    using enum Op;
-    Phrases<Step> all = {{"enumerate", {enumerate}},
-                         {"build kernel", {create, Module::none, as_index(Object::kernel)}},
-                         {"build new kernel", {build_new_kernel}},
-                         {"release all", {release_all}},
-                         {"launch", {launch}},
-                         {"launch long", {launch_long}},
-                         {"launch blocked", {launch_blocked}},
-                         {"set callback", {set_callback}},
-                         {"finish", {finish}},
-                         {"query device", {query_device}},
-                         {"call every entry", {call_every_entry}},
-                         {"fetch extensions", {fetch_extensions}},
-                         {"call extensions", {call_extensions}},
-                         {"look up icd functions", {look_up_icd_functions}},
-                         {"race first calls", {race_first_calls}},
-                         {"set dispatch data", {set_dispatch_data}},
-                         {"identify", {identify}},
-                         {"report errors", {report_errors}},
-                         {"report errors except -59", {report_errors, Module::none, 1}},
-                         {"open loader", {open_loader}},
-                         {"close loader", {close_loader}},
-                         {"end repeat", {end_repeat}},
-                         {"measure", {measure}},
-                         {"start thread", {start_thread}},
-                         {"start busy thread", {start_busy_thread}},
-                         {"pause", {pause}},
-                         {"finish thread", {finish_thread}},
-                         {"wake driver thread", {wake_driver_thread}},
-                         {"fork", {fork}},
-                         {"ignore sigpipe", {ignore_sigpipe}},
-                         {"check sigpipe", {check_sigpipe}},
-                         {"return", {return_from_main}},
-                         {"exit", {Op::exit}},
-                         {"_exit", {immediate_exit}},
-                         {"ExitProcess", {exit_process}},
-                         {"TerminateProcess", {terminate_process}}};
-    for (std::uint32_t object = as_index(Object::device); object < object_count; ++object) {
-      all.push_back({"create " + names_of<Object>()[object], {create, Module::none, object}});
-      all.push_back({"release " + names_of<Object>()[object], {release, Module::none, object}});
-    }
-    for (std::uint32_t point = 1; point < names_of<StallPoint>().size(); ++point)
-      all.push_back({"stall in " + names_of<StallPoint>()[point], {stall, Module::none, point}});
-    for (const EntryInfo& info : exported_entries)
-      all.push_back({compose("call {}", info.name), {call_entry, Module::none, as_index(info.entry)}});
+    Phrases<Step> all;
+    for (const StepDefinition& step : step_definitions)
+      for (const std::uint32_t number : operands_of(step.id)) {
+        if (step.operand != Operand::library)
+          all.push_back({spell_step(step.id, number, ""), {step.id, number}});
+        if (takes_a_number(step.id)) break;
+      }
     return all;
   }();
   return steps;
 }
 
-Phrases<Step> library_steps(const Case& in) {
+Phrases<Step> library_steps(const Case& definition) {
   Phrases<Step> all;
-  for (const Module module : in.client_modules())
-    for (const auto& [verb, op] : {std::pair{"open ", Op::open}, std::pair{"close ", Op::close},
-                                   std::pair{"call ", Op::call}, std::pair{"tear down ", Op::tear_down}})
-      if (is_library(module)) all.push_back({verb + in.name(module), {op, module}});
+  for (const Member library : definition.libraries())
+    for (const StepDefinition& step : step_definitions)
+      if (step.operand == Operand::library)
+        all.push_back({spell_step(step.id, 0, definition.name(library)), {step.id, 0, library}});
   return all;
 }
 
-using Route = std::pair<Binding, Module>;
+using Route = std::pair<Binding, Member>;
 
-Phrases<Route> routes(const Case& in) {
+Phrases<Route> routes(const Case& definition) {
   using enum Binding;
-  Phrases<Route> all = {{"none", {none, Module::none}},
-                        {"linked", {linked, Module::loader}},
-                        {"opened", {opened, Module::loader}},
-                        {"delayed", {delayed, Module::loader}},
-                        {"linked copy", {linked, Module::loader_copy}},
-                        {"opened copy", {opened, Module::loader_copy}},
-                        {"opened driver", {opened, Module::driver1}},
-                        {"static model", {static_model, Module::static_loader}},
-                        {"static subject", {static_subject, Module::static_loader}},
-                        {"direct", {direct, Module::driver1}}};
-  for (const Module module : in.client_modules())
-    if (is_library(module)) all.push_back({"via " + in.name(module), {via, module}});
+  Phrases<Route> all = {{"none", {none, nobody}},
+                        {"linked", {linked, the_loader}},
+                        {"opened", {opened, the_loader}},
+                        {"delayed", {delayed, the_loader}},
+                        {"linked copy", {linked, the_copy}},
+                        {"opened copy", {opened, the_copy}},
+                        {"opened driver", {opened, first_driver}},
+                        {"static model", {static_model, the_static_loader}},
+                        {"static subject", {static_subject, the_static_loader}},
+                        {"direct", {direct, first_driver}}};
+  for (const Member member : definition.libraries())
+    all.push_back({"via " + definition.name(member), {via, member}});
   return all;
 }
 
@@ -122,59 +87,57 @@ std::uint32_t number_between(const std::string& word, std::uint32_t least, std::
 
 }  // namespace
 
-Step parse_step(std::string_view text, const Case& in) {
+Step parse_step(std::string_view text, const Case& definition) {
   const std::vector<std::string> words = words_of(text);
   const std::string phrase = join(words, " ");
   if (const Step* step = meaning_of(fixed_steps(), phrase)) return *step;
-  const Phrases<Step> with_libraries = library_steps(in);
+  const Phrases<Step> with_libraries = library_steps(definition);
   if (const Step* step = meaning_of(with_libraries, phrase)) return *step;
-  if (words.size() == 2 && words[0] == "repeat")
-    return {Op::repeat, Module::none, number_between(words[1], 1, most_repeats)};
-  // Statuses from 100 up are left to signals, launchers and the fixture's own failure.
-  if (const Step* step = words.size() == 2 ? meaning_of(fixed_steps(), words[0]) : nullptr;
-      step && is_ending(step->op))
-    return {step->op, Module::none, number_between(words[1], 0, 99)};
-  throw unknown("step", phrase, listed(fixed_steps(), listed(with_libraries, {"repeat 2"})));
+  for (const StepDefinition& step : step_definitions)
+    if (words.size() == 2 && words[0] == step.name && takes_a_number(step.id))
+      return {step.id, number_between(words[1], operands_of(step.id).front(), operands_of(step.id).back())};
+  throw unknown("step", phrase, listed(fixed_steps(), listed(with_libraries)));
 }
 
-std::string spell(const Step& step, const Case& in) {
-  if (step.op == Op::repeat) return compose("repeat {}", step.number);
-  if (is_ending(step.op) && step.number != 0)
-    return compose("{} {}", phrase_for(fixed_steps(), Step{step.op}), step.number);
-  return step.target == Module::none ? phrase_for(fixed_steps(), step) : phrase_for(library_steps(in), step);
+std::string spell(const Step& step, const Case& definition) {
+  return spell_step(step.op, step.number, definition.name(step.library));
 }
 
-void parse_binding(std::string_view text, Client& client, const Case& in) {
-  const Phrases<Route> all = routes(in);
+void parse_binding(std::string_view text, Client& client, const Case& definition) {
+  const Phrases<Route> all = routes(definition);
   const Route* route = meaning_of(all, join(words_of(text), " "));
   if (!route) throw unknown("way to reach the loader", text, listed(all));
   std::tie(client.binding, client.source) = *route;
 }
 
-std::string spell_binding(const Client& client, const Case& in) {
-  return phrase_for(routes(in), Route{client.binding, client.source});
+std::string spell_binding(const Client& client, const Case& definition) {
+  return phrase_for(routes(definition), Route{client.binding, client.source});
 }
 
-Module parse_module(std::string_view name, const Case& in) {
-  Phrases<Module> all = {{"loader", Module::loader}, {"loader-copy", Module::loader_copy}};
-  for (const Module module : in.modules()) all.emplace_back(in.name(module), module);
-  if (const Module* module = meaning_of(all, name)) return *module;
+Member parse_member(std::string_view name, const Case& definition) {
+  Phrases<Member> all = {{"loader", the_loader}, {"loader-copy", the_copy}};
+  for (const Member member : definition.members()) all.emplace_back(definition.name(member), member);
+  if (const Member* member = meaning_of(all, name)) return *member;
   throw unknown("module", name, listed(all));
 }
 
-Mark parse_mark(std::string_view text, const Case& in) {
+Mark parse_mark(std::string_view text, const Case& definition) {
   const std::vector<std::string> words = words_of(text);
   if (words.size() != 2)
     throw InputError(compose("\"{}\" is not a module and a moment, as \"loader finalised\" is", text));
-  return {parse_module(words[0], in), parse_named<Moment>("moment", words[1] == "main" ? "run" : words[1])};
+  Phrases<Mark> all = {{hook_key(Role::host, Hook::run), {nobody, Moment::hook, Hook::run}}};
+  for (const auto& hook : hooks) all.push_back({hook.name, {nobody, Moment::hook, hook.id}});
+  for (const Moment moment : values_of<Moment>())
+    if (moment != Moment::hook) all.push_back({name_of(moment), {nobody, moment}});
+  const Member member = parse_member(words[0], definition);
+  const Mark* mark = meaning_of(all, words[1]);
+  if (!mark) throw unknown("moment", words[1], listed(all));
+  return {member, mark->moment, mark->hook};
 }
 
-std::string spell(const Mark& mark, const Case& in) {
-  return in.name(mark.module) + " " + name_of(mark.moment);
-}
-
-std::string hook_key(Module client, Hook hook) {
-  return client == Module::host && hook == Hook::run ? "main" : name_of(hook);
+std::string spell(const Mark& mark, const Case& definition) {
+  return definition.name(mark.member) + " " +
+         (mark.moment == Moment::hook ? name_of(mark.hook) : name_of(mark.moment));
 }
 
 }  // namespace clshutdown

@@ -1,5 +1,6 @@
 #include <cctype>
 
+#include "rules/rule.hpp"
 #include "scenario/checks.hpp"
 #include "scenario/matrix.hpp"
 #include "scenario/phrases.hpp"
@@ -32,9 +33,9 @@ class CaseReader {
     name_libraries();
     const toml::node& host = required(scenario, "host");
     client_tables.insert(client_tables.begin(), &table_of(host));
-    for (const Module module : result.client_modules()) read_client(module);
-    for (const Module module : result.client_modules())
-      at(*client_tables[position(module, Module::host)], [&] { check_client(result, module); });
+    for (const Member member : result.client_members()) read_client(member);
+    for (const Member member : result.client_members())
+      at(table_for(member), [&] { check_client(result, member); });
     read_expectations();
     at(host, [&] { check_case(result); });
     return std::move(result);
@@ -67,6 +68,10 @@ class CaseReader {
         if (std::string value = choice.text(entry.second); !value.empty())
           map[at(entry.second, [&] { return choice.fill(entry.first.str()); })] = std::move(value);
     return map;
+  }
+
+  const toml::table& table_for(Member client) const {
+    return *client_tables[&result.client(client) - result.clients.data()];
   }
 
   void read_description() {
@@ -117,45 +122,45 @@ class CaseReader {
     for (const auto& [name, node] : in_file_order(table_of(*libraries))) {
       if (result.clients.size() > max_libraries)
         throw mistake_at(node->source(), compose("a scenario has at most {} libraries", max_libraries));
-      const auto taken = find_named<Module>(name);
       if (words_of(name) != std::vector{name} || name.find('{') != std::string::npos ||
-          (taken && !is_library(*taken)) || name == "extensions")
+          is_reserved_name(name) || name == "extensions")
         throw mistake_at(node->source(), compose("a library cannot be named \"{}\"", name));
       result.clients.push_back({.name = name});
       client_tables.push_back(&table_of(*node));
     }
   }
 
-  void read_client(Module module) {
-    const toml::table& table = *client_tables[position(module, Module::host)];
-    Client& client = result.client(module);
+  void read_client(Member member) {
+    const toml::table& table = table_for(member);
+    Client& client = result.client(member);
     std::vector<std::string> keys;
-    for (std::size_t hook = 0; hook < hook_count; ++hook)
-      keys.push_back(hook_key(module, static_cast<Hook>(hook)));
+    keys.reserve(hooks.size());
+    for (const auto& hook : hooks) keys.push_back(hook_key(member.role, hook.id));
     keys.insert(keys.end(), {"loader", "links", "links-linux", "links-windows"});
 
     for (const auto& entry : in_file_order(table)) {
       const std::string key = at(*entry.second, [&] { return choice.fill(entry.first); });
       const auto index = static_cast<std::size_t>(std::find(keys.begin(), keys.end(), key) - keys.begin());
       if (index == keys.size()) throw mistake_at(entry.second->source(), unknown("key", key, keys).what());
-      if (index >= hook_count) continue;
+      if (index >= hooks.size()) continue;
       each(table, entry.first,
            [&](const std::string& text) { client.scripts[index].push_back(parse_step(text, result)); });
-      at(*entry.second, [&] { check_script(client.scripts[index], module, static_cast<Hook>(index)); });
+      at(*entry.second, [&] { check_script(client.scripts[index], member, hooks[index].id); });
     }
     client.links =
-        for_system(table, "links", [&](const std::string& name) { return parse_module(name, result); });
+        for_system(table, "links", [&](const std::string& name) { return parse_member(name, result); });
     infer_binding(client);
     each(table, "loader", [&](const std::string& text) { parse_binding(text, client, result); });
     if (client.binding == Binding::linked && !client.links_to(client.source))
       client.links.push_back(client.source);
-    if (module == Module::host && (client[Hook::run].empty() || !is_ending(client[Hook::run].back().op)))
+    if (member == the_host &&
+        (client[Hook::run].empty() || !is(client[Hook::run].back().op, StepClass::ending)))
       client[Hook::run].push_back({Op::return_from_main});
   }
 
   void infer_binding(Client& client) const {
-    if (client.links_to(Module::loader)) return parse_binding("linked", client, result);
-    if (client.links_to(Module::loader_copy)) return parse_binding("linked copy", client, result);
+    if (client.links_to(the_loader)) return parse_binding("linked", client, result);
+    if (client.links_to(the_copy)) return parse_binding("linked copy", client, result);
     for (const Steps& script : client.scripts)
       if (std::any_of(script.begin(), script.end(), needs_loader))
         return parse_binding("opened", client, result);
@@ -167,9 +172,11 @@ class CaseReader {
       result.needs_icd2 = true;
     });
     each(scenario, "level",
-         [&](const std::string& level) { result.ceiling = parse_named<Ceiling>("level", level); });
+         [&](const std::string& level) { result.crash_level = parse_named<CrashLevel>("level", level); });
     each(scenario, "expect", [&](const std::string& rule) {
-      if (rule != client_rule) throw unknown("rule for clients", rule, {client_rule});
+      const std::vector<std::string> allowed = rule_ids(RuleClass::client_may_declare);
+      if (std::find(allowed.begin(), allowed.end(), rule) == allowed.end())
+        throw unknown("rule for clients", rule, allowed);
       result.expects.push_back(rule);
     });
     result.order =

@@ -67,11 +67,11 @@ std::vector<Case> select_cases(std::vector<Case> all, const std::vector<std::str
 }
 
 Shard parse_shard(const std::string& text) {
-  std::istringstream in(text);
+  std::istringstream input(text);
   int index = 0;
   int count = 0;
   char slash = 0;
-  if (!(in >> index >> slash >> count) || !in.eof() || slash != '/' || index < 1 || index > count)
+  if (!(input >> index >> slash >> count) || !input.eof() || slash != '/' || index < 1 || index > count)
     throw InputError(compose("--shard takes I/N with I from 1 to N, such as 1/4, not \"{}\"", text));
   return {static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
 }

@@ -25,14 +25,14 @@ std::string map_table(std::string_view name, const Variables& map) {
   return text;
 }
 
-std::string client_table(const Case& from, Module module) {
-  const Client& client = from.client(module);
+std::string client_table(const Case& from, Member member) {
+  const Client& client = from.client(member);
   std::string text =
-      module == Module::host ? "\n[host]\n" : compose("\n[library.{}]\n", toml_string(client.name));
+      member == the_host ? "\n[host]\n" : compose("\n[library.{}]\n", toml_string(client.name));
   text += line("loader", spell_binding(client, from));
-  text += list_line("links", client.links, [&](Module link) { return from.name(link); });
-  for (std::size_t hook = 0; hook < hook_count; ++hook)
-    text += list_line(hook_key(module, static_cast<Hook>(hook)), client.scripts[hook],
+  text += list_line("links", client.links, [&](Member link) { return from.name(link); });
+  for (const auto& hook : hooks)
+    text += list_line(hook_key(member.role, hook.id), client[hook.id],
                       [&](const Step& step) { return spell(step, from); });
   return text;
 }
@@ -50,11 +50,11 @@ std::string write_scenario(const Case& from) {
   text += list_line("layers", from.layers, traits);
   if (from.copy != Copy::subject) text += line("copy", name_of(from.copy));
   if (from.needs_icd2) text += line("needs", "icd2");
-  if (from.ceiling != Ceiling::safety) text += line("level", name_of(from.ceiling));
+  if (from.crash_level != CrashLevel::safety) text += line("level", name_of(from.crash_level));
   text += list_line("expect", from.expects, as_is);
   text += list_line("order", from.order, [&](const Mark& mark) { return spell(mark, from); });
   text += map_table("env", from.variables) + map_table("shows", from.shows);
-  for (const Module module : from.client_modules()) text += client_table(from, module);
+  for (const Member member : from.client_members()) text += client_table(from, member);
   return text;
 }
 

@@ -3,11 +3,19 @@
 
 #include <memory>
 
+#include "protocol/seeded_faults.hpp"
 #include "protocol/session.hpp"
-#include "scenario/case.hpp"
 #include "text/files.hpp"
+#include "text/vocabulary.hpp"
 
 namespace clshutdown {
+
+enum class System : std::uint8_t { on_linux, on_windows };
+constexpr const char* spellings(System /*tag*/) { return "linux windows"; }
+
+constexpr bool includes(Systems systems, System system) {
+  return systems != (system == System::on_linux ? Systems::windows_only : Systems::linux_only);
+}
 
 inline constexpr std::size_t most_output_kept = 65536;
 
@@ -75,11 +83,12 @@ Image examine_library(const Path& path, const std::string& content);
 // shared_session.cpp
 class SharedSession {
  public:
-  explicit SharedSession(const Path& folder);
+  SharedSession(const Path& folder, std::uint32_t events);
   ~SharedSession();
   SharedSession(const SharedSession&) = delete;
   SharedSession& operator=(const SharedSession&) = delete;
 
+  const std::uint32_t capacity;  // a child could write over the session's own copy
   Session* memory = nullptr;
   std::string path;  // by which a child opens it
   std::intptr_t handle = 0;

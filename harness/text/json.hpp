@@ -31,10 +31,16 @@ inline Json parse_json(std::string_view text) {
   return Json::parse(text);
 }
 
-inline void check_json_format(const Json& object) {
+// Of results and journals. Each earlier format is migrated as it is read.
+inline constexpr int current_format = 2;
+
+inline int format_of(const Json& object) {
   if (!object.is_object() || !object.contains("format"))
     throw InputError("clshutdown did not write this file");
-  if (object["format"] != 1) throw InputError("this version of clshutdown reads format 1 only");
+  const Json& format = object["format"];
+  if (!format.is_number_integer() || format < 1 || format > current_format)
+    throw InputError(compose("this version of clshutdown reads formats 1 to {} only", current_format));
+  return format;
 }
 
 template <class Enum>

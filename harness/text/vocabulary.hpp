@@ -1,64 +1,37 @@
-// The names by which files spell enumerators. Each list is in the order of its enumeration.
+// The names by which files spell enumerators.
 #pragma once
 
 #include <algorithm>
 #include <optional>
 
-#include "protocol/event.hpp"
-#include "protocol/plan.hpp"
+#include "protocol/definition.hpp"
 #include "text/words.hpp"
 
 namespace clshutdown {
 
-// An enumeration joins by declaring spellings() for itself.
-constexpr const char* spellings(Module /*tag*/) {
-  return "none host library1 library2 library3 library4 loader loader-copy static-loader "
-         "driver1 driver2 driver3 driver4 layer1 layer2 layer3";
-}
-constexpr const char* spellings(Hook /*tag*/) {
-  return "constructor run thread thread-local local-static late-static late-atexit early-atexit "
-         "static-destructor destructor-function";
-}
-constexpr const char* spellings(Object /*tag*/) {
-  return "platform device context queue buffer program kernel event sampler";
-}
-constexpr const char* spellings(StallPoint /*tag*/) { return "none driver layer initialisation"; }
-constexpr const char* spellings(DriverTrait /*tag*/) {
-  return "icd1 icd2 resident unloadable two-platforms no-platforms second-platform-resident answers-false "
-         "answers-true near-miss-name refuses-set refuses-second-set first-tag-only second-tag-only "
-         "no-set-function no-address-function no-platform-function no-khr-icd no-suffix khr-suffix "
-         "lacks-entries old-table thread reentrant non-icd empty-file crlf-file no-newline listed-twice "
-         "missing-library not-a-driver subject";
-}
-constexpr const char* spellings(LayerTrait /*tag*/) {
-  return "old new new-only no-deinit calls-at-end reentrant fails-init subject";
-}
-constexpr const char* spellings(Kind /*tag*/) {
-  return "unwritten hook-began hook-ended step step-missed exit-began opened open-failed bound close-began "
-         "close-ended call-began call-ended platforms-listed platform-seen layer-seen looked-up "
-         "release-dropped torn-down errors-reported result-checked callback-ran object-seen icd-flaw "
-         "data-offered claim lacks identity signal-checked child-ended race-began race-ended "
-         "icd2-asked platforms-given data-set unloadable-asked driver-called object-destroyed "
-         "statics-destroyed layer-initialised layer-called layer-ending layer-ended reentered "
-         "load-requested unload-requested finalising finalised fault fault-handled frame stalled measured "
-         "leftover cannot-observe forked wrote-freed";
-}
-constexpr const char* spellings(FaultSite /*tag*/) { return "elsewhere freed-memory unloaded-code"; }
-constexpr const char* spellings(Resource /*tag*/) {
-  return "heap-blocks heap-bytes threads handles mappings";
-}
-constexpr const char* spellings(Leftover /*tag*/) {
-  return "thread signal-handler thread-exit-handler exit-handler pinned";
-}
-constexpr const char* spellings(Blindness /*tag*/) { return "unloads frees loads registry"; }
-constexpr const char* spellings(Identity /*tag*/) {
-  return "loader platform device driver-version driver-file";
+// An enumeration joins by having a table, or by declaring spellings(): its names, in its own order.
+template <class Enum>
+std::vector<std::string> list_names(Enum tag) {
+  if constexpr (requires { definitions(tag); }) {
+    std::vector<std::string> names;
+    for (const auto& row : definitions(tag)) names.emplace_back(row.name);
+    return names;
+  } else {
+    return words_of(spellings(tag));
+  }
 }
 
 template <class Enum>
 const std::vector<std::string>& names_of() {
-  static const std::vector<std::string> names = words_of(spellings(Enum{}));
+  static const std::vector<std::string> names = list_names(Enum{});
   return names;
+}
+
+template <class Enum>
+std::vector<Enum> values_of() {
+  std::vector<Enum> values(names_of<Enum>().size());
+  for (std::size_t index = 0; index < values.size(); ++index) values[index] = static_cast<Enum>(index);
+  return values;
 }
 
 template <class Enum>
@@ -87,12 +60,19 @@ Enum parse_named(std::string_view what, std::string_view name) {
   throw unknown(what, name, names_of<Enum>());
 }
 
-template <class Trait>
-std::vector<std::string> names_in(Traits<Trait> traits) {
+template <class Enum>
+std::vector<std::string> names_in(const Set<Enum>& set) {
   std::vector<std::string> names;
-  for (std::size_t index = 0; index < names_of<Trait>().size(); ++index)
-    if (traits.has(static_cast<Trait>(index))) names.push_back(names_of<Trait>()[index]);
+  for (const Enum value : values_of<Enum>())
+    if (set.has(value)) names.push_back(name_of(value));
   return names;
+}
+
+template <class Enum>
+Set<Enum> parse_set(std::string_view what, const std::vector<std::string>& names) {
+  Set<Enum> set;
+  for (const std::string& name : names) set.add(parse_named<Enum>(what, name));
+  return set;
 }
 
 }  // namespace clshutdown

@@ -1,6 +1,7 @@
 // Takes apart what people type.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "text/errors.hpp"
 
 namespace clshutdown {
+
+// Values by name, as in an environment.
+using Variables = std::map<std::string, std::string>;
 
 std::vector<std::string> words_of(std::string_view text);
 std::vector<std::string> lines_of(std::string_view text);

@@ -34,7 +34,10 @@ Module self();
 bool has(DriverTrait trait);
 bool statics_destroyed();
 // A mock that stands in for a vendor's driver records nothing, so it is judged from outside as one would be.
-void note(Event event);
+template <class Fields>
+void note(const Fields& fields) {
+  if (!probe::plan()[self()].real) probe::record(self(), fields);
+}
 
 // tables.cpp
 extern Dispatch implementation;

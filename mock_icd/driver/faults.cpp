@@ -21,9 +21,7 @@ unsigned long first_process = 0;
 
 }  // namespace
 
-bool faulty(DriverFault fault) {
-  return has(DriverTrait::subject) && probe::plan().driver_fault == static_cast<std::uint8_t>(fault);
-}
+bool faulty(DriverFault fault) { return probe::plan()[self()].fault == static_cast<std::uint8_t>(fault); }
 
 void on_first_use() {
   first_process = mischief::process_id();

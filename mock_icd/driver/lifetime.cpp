@@ -15,7 +15,7 @@ struct Statics {
   }
   ~Statics() {
     destroyed = true;
-    note({.kind = Kind::statics_destroyed});
+    note(StaticsDestroyed{});
     on_statics_destroyed();
   }
 } const statics;
@@ -23,12 +23,7 @@ struct Statics {
 }  // namespace
 
 Module self() { return own_id; }
-bool has(DriverTrait trait) { return probe::plan().driver(own_id).has(trait); }
+bool has(DriverTrait trait) { return probe::plan()[own_id].driver.has(trait); }
 bool statics_destroyed() { return destroyed; }
-
-void note(Event event) {
-  event.module = own_id;
-  if (!has(DriverTrait::subject)) probe::record(event);
-}
 
 }  // namespace clshutdown::driver

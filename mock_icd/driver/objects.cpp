@@ -33,9 +33,11 @@ struct Generic<entry, Returned(CL_API_CALL*)(First, Rest...)> {
   }
 };
 
+// A context has no one parent among its arguments, and the driver lists its root objects.
 template <Entry entry, Object kind>
 void implement_creator() {
-  implementation.set<entry>(Generic<entry>::template creates<kind>);
+  if constexpr (kind != Object::context && !is(kind, ObjectClass::root))
+    implementation.set<entry>(Generic<entry>::template creates<kind>);
 }
 
 template <Entry retainer, Entry releaser>
@@ -53,7 +55,7 @@ cl_context CL_API_CALL create_context(const cl_context_properties* /*properties*
   return reinterpret_cast<cl_context>(valid ? create(Object::context, own(devices[0])) : nullptr);
 }
 
-bool is_root(const Handle* object) { return object->kind <= Object::device; }
+bool is_root(const Handle* object) { return is(object->kind, ObjectClass::root); }
 
 }  // namespace
 
@@ -79,7 +81,7 @@ void release(Handle* object) {
   while (!is_root(object) && --object->references == 0) {
     if (object->kind == Object::queue) drain(object);
     if (object->kind == Object::context) --contexts;
-    note({.kind = Kind::object_destroyed, .index = as_index(object->kind)});
+    note(ObjectDestroyed{object->kind});
     Handle* parent = object->parent;
     std::free(object);
     object = parent;
@@ -91,22 +93,12 @@ int live_contexts() { return contexts; }
 void implement_objects() {
   using enum Entry;
   implementation.set<clCreateContext>(create_context);
-  implement_creator<clCreateCommandQueue, Object::queue>();
   implement_creator<clCreateCommandQueueWithProperties, Object::queue>();
-  implement_creator<clCreateBuffer, Object::buffer>();
   implement_creator<clCreateBufferWithProperties, Object::buffer>();
-  implement_creator<clCreateProgramWithSource, Object::program>();
-  implement_creator<clCreateKernel, Object::kernel>();
-  implement_creator<clCreateUserEvent, Object::event>();
-  implement_creator<clCreateSampler, Object::sampler>();
-  implement_counting<clRetainDevice, clReleaseDevice>();
-  implement_counting<clRetainContext, clReleaseContext>();
-  implement_counting<clRetainCommandQueue, clReleaseCommandQueue>();
-  implement_counting<clRetainMemObject, clReleaseMemObject>();
-  implement_counting<clRetainProgram, clReleaseProgram>();
-  implement_counting<clRetainKernel, clReleaseKernel>();
-  implement_counting<clRetainEvent, clReleaseEvent>();
-  implement_counting<clRetainSampler, clReleaseSampler>();
+#define CLSHUTDOWN_OBJECT(id, name, creator, retainer, releaser, classes, sentence) \
+  implement_creator<creator, Object::id>();                                         \
+  implement_counting<retainer, releaser>();
+#include "protocol/objects.inc"
 }
 
 }  // namespace clshutdown::driver

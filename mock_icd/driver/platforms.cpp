@@ -28,7 +28,7 @@ bool claims(const Platform& platform) {
 void idle_thread(void* /*unused*/) {
   probe::open_gate(probe::Gate::driver_thread_waiting);
   probe::await(probe::Gate::driver_thread_woken);
-  note({.kind = Kind::callback_ran});
+  note(CallbackRan{});
   probe::open_gate(probe::Gate::driver_thread_ran);
   probe::await(probe::Gate::never);
 }
@@ -42,7 +42,7 @@ void start() {
   if (has(reentrant)) {
     cl_uint count = 0;
     const auto list = reinterpret_cast<IcdGetPlatforms>(probe::exchange().get_platform_ids);
-    note({.kind = Kind::reentered, .code = list(0, nullptr, &count)});
+    note(Reentered{list(0, nullptr, &count)});
   }
 }
 
@@ -50,7 +50,7 @@ cl_int CL_API_CALL get_platforms(cl_uint capacity, cl_platform_id* out, cl_uint*
   if (!started.exchange(true)) start();
   probe::pass(self(), StallPoint::initialisation);
   if (count) *count = platform_count();
-  if (out || platform_count() == 0) note({.kind = Kind::platforms_given, .index = platform_count()});
+  if (out || platform_count() == 0) note(PlatformsGiven{platform_count()});
   for (cl_uint index = 0; out && index < std::min(capacity, platform_count()); ++index)
     out[index] = reinterpret_cast<cl_platform_id>(&platforms[index]);
   return platform_count() == 0 ? platform_not_found : CL_SUCCESS;
@@ -63,7 +63,7 @@ cl_int CL_API_CALL set_data(cl_platform_id id, void* data) {
   const bool again = platform.sets++ > 0;
   const cl_int code =
       has(refuses_set) || (again && has(refuses_second_set)) ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
-  note({.kind = Kind::data_set, .flag = data != nullptr, .code = code, .value = as_value(id)});
+  note(DataSet{.platform = as_number(id), .has_data = data != nullptr, .code = code});
   if (code != CL_SUCCESS || (again && faulty(DriverFault::ignores_second_set))) return code;
   platform.dispatch_data = data;
   if (again && faulty(DriverFault::stale_root_device)) return code;
@@ -85,7 +85,7 @@ cl_int CL_API_CALL get_platform_info(cl_platform_id id, cl_platform_info name, s
       return request.text(text);
     }
     case platform_unloadable:
-      note({.kind = Kind::unloadable_asked});
+      note(UnloadableAsked{});
       if (has(answers_false)) return request.value<cl_bool>(CL_FALSE);
       return claims(platform) || has(answers_true) ? request.value<cl_bool>(CL_TRUE) : CL_INVALID_VALUE;
     case platform_icd_suffix:
@@ -130,7 +130,7 @@ void* extension_function(const char* name) {
     return has(no_platform_function) ? nullptr : reinterpret_cast<void*>(get_platforms);
   const bool wants_address = same(name, icd_get_function_name);
   if (!wants_address && !same(name, icd_set_data_name)) return function_named(name);
-  note({.kind = Kind::icd2_asked});
+  note(Icd2Asked{});
   if (!has(icd2) || has(wants_address ? no_address_function : no_set_function)) return nullptr;
   return wants_address ? reinterpret_cast<void*>(get_function) : reinterpret_cast<void*>(set_data);
 }

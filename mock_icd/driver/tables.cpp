@@ -17,7 +17,7 @@ cl_int code_of(Returned result, const cl_int* errcode) {
 }
 
 void note_call(Entry entry, cl_int code) {
-  note({.kind = Kind::driver_called, .flag = statics_destroyed(), .index = as_index(entry), .code = code});
+  note(DriverCalled{.entry = entry, .code = code, .after_statics = statics_destroyed()});
 }
 
 template <Entry entry, class = Function<entry>>

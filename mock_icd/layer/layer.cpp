@@ -17,16 +17,14 @@ Dispatch table;
 bool deinitialised = false;
 bool has_exit_handler = false;
 
-bool has(LayerTrait trait) { return probe::plan().layer(self).has(trait); }
+bool has(LayerTrait trait) { return probe::plan()[self].layer.has(trait); }
 
-bool faulty(LayerFault fault) {
-  return has(LayerTrait::subject) && probe::plan().layer_fault == static_cast<std::uint8_t>(fault);
-}
+bool faulty(LayerFault fault) { return probe::plan()[self].fault == static_cast<std::uint8_t>(fault); }
 
 // A mock that stands in for a vendor's layer records nothing, so it is judged from outside as one would be.
-void note(Event event) {
-  event.module = self;
-  if (!has(LayerTrait::subject)) probe::record(event);
+template <class Fields>
+void note(const Fields& fields) {
+  if (!probe::plan()[self].real) probe::record(self, fields);
 }
 
 template <Entry entry, class = Function<entry>>
@@ -35,7 +33,7 @@ struct Forwarded;
 template <Entry entry, class Returned, class... Parameters>
 struct Forwarded<entry, Returned(CL_API_CALL*)(Parameters...)> {
   static Returned CL_API_CALL call(Parameters... arguments) {
-    note({.kind = Kind::layer_called, .flag = deinitialised, .index = as_index(entry)});
+    note(LayerCalled{.entry = entry, .after_deinit = deinitialised});
     probe::pass(self, StallPoint::layer);
     return target->get<entry>()(arguments...);
   }
@@ -43,13 +41,13 @@ struct Forwarded<entry, Returned(CL_API_CALL*)(Parameters...)> {
 
 // Uses the table below as a layer does that has something to release: a call that must reach a driver.
 void end(bool in_deinit) {
-  note({.kind = Kind::layer_ending, .flag = in_deinit});
+  note(LayerEnding{in_deinit});
   cl_platform_id platform = nullptr;
   size_t size = 0;
   cl_int code = target->get<Entry::clGetPlatformIDs>()(1, &platform, nullptr);
   if (code == CL_SUCCESS)
     code = target->get<Entry::clGetPlatformInfo>()(platform, CL_PLATFORM_NAME, 0, nullptr, &size);
-  note({.kind = Kind::layer_ended, .flag = in_deinit, .code = code});
+  note(LayerEnded{in_deinit, code});
 }
 
 }  // namespace
@@ -58,7 +56,7 @@ cl_int initialise(bool with_properties, cl_uint entries, const Dispatch* below, 
                   const Dispatch** table_out) {
   self = probe::module_at(&self);
   if (has(LayerTrait::fails_init)) {
-    note({.kind = Kind::layer_initialised, .flag = with_properties, .code = CL_OUT_OF_HOST_MEMORY});
+    note(LayerInitialised{with_properties, CL_OUT_OF_HOST_MEMORY});
     return CL_OUT_OF_HOST_MEMORY;
   }
   target = below;
@@ -68,12 +66,12 @@ cl_int initialise(bool with_properties, cl_uint entries, const Dispatch* below, 
 #include "entry_points.inc"
   *entries_out = std::min(entries, Dispatch::size);
   *table_out = &table;
-  note({.kind = Kind::layer_initialised, .flag = with_properties});
+  note(LayerInitialised{with_properties, CL_SUCCESS});
 
   if (has(LayerTrait::reentrant)) {
     cl_uint count = 0;
     const auto list = reinterpret_cast<IcdGetPlatforms>(probe::exchange().get_platform_ids);
-    note({.kind = Kind::reentered, .code = list(0, nullptr, &count)});
+    note(Reentered{list(0, nullptr, &count)});
   }
   const bool wants_exit_handler =
       with_properties ? faulty(LayerFault::calls_from_destructor) : has(LayerTrait::calls_at_end);

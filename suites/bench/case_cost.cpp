@@ -6,8 +6,9 @@
 #include "engine/engine.hpp"
 #include "engine/installation.hpp"
 #include "explorer/generator.hpp"
-#include "rules/judge.hpp"
 #include "scenario/selection.hpp"
+#include "text/compose.hpp"
+#include "verdict/judge.hpp"
 
 namespace clshutdown {
 namespace {
@@ -31,14 +32,14 @@ void measure(const char* name, const std::vector<Case>& cases, int rounds) {
   for (int round = 0; round < rounds; ++round)
     for (const Case& definition : cases) {
       through_harness += milliseconds([&] { judge(engine.run(definition)); });
-      Journal journal{definition};
-      os::Command command = stage.prepare(definition, journal.setup);
+      Journal journal;
+      os::Command command = stage.prepare(definition, journal.header);
       // A bare child inherits no descriptor, so it opens this process's.
       if (os::system == System::on_linux)
         command.variables[session_variable] =
-            compose("{}/fd/{}", utf8(std::filesystem::canonical("/proc/self")), stage.session.handle);
+            compose("{}/fd/{}", utf8(std::filesystem::canonical("/proc/self")), stage.runner.session.handle);
       bare += milliseconds([&] { os::run_attached(command); });
-      take_events(*stage.session.memory, journal);
+      take_events(*stage.runner.session.memory, journal);
       if (!History(journal).exit) throw std::runtime_error(definition.id + " did not run bare");
       nothing += milliseconds([&] { os::run_attached(empty); });
     }
@@ -58,13 +59,13 @@ int main(int count, char** arguments) {
   std::vector<Case> cases =
       select_cases(load_cases({data_folder("scenarios")}, os::system), {"*"}, os::system);
   std::erase_if(cases, [](const Case& one) {
-    return one.vendors_module() != Module::none || one.has_binding(Binding::static_subject);
+    return one.has_real_vendor() || one.has_binding(Binding::static_subject);
   });
   measure("the suite", cases, rounds);
 
   // The programs that cover pairs are the largest, and a long search is nearly all of the others.
   explorer::Generator generator(1, false);
   while (!generator.has_covered_pairs()) generator.next();
-  for (Case& one : cases) one = explorer::express(generator.next().value(), os::system);
+  for (Case& one : cases) one = explorer::case_of(generator.next().value(), os::system);
   measure("generated programs", cases, rounds);
 }

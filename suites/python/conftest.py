@@ -1,6 +1,8 @@
 """Gives the tests the built program, the source tree's Python package, and made-up runs."""
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +10,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+VERDICTS = ("pass", "skip", "inconclusive", "warn", "fail", "error")
+PROGRAM = ROOT / os.environ.get("CLSHUTDOWN_PROGRAM", "build/linux/bin/clshutdown")
+os.environ["CLSHUTDOWN_PROGRAM"] = str(PROGRAM)
 
 # The package's folder is installed as it stands, so it must stay free of __pycache__.
 sys.dont_write_bytecode = True
@@ -34,23 +39,28 @@ def make_run(tmp_path_factory):
     """Writes a run's folder. Each row gives only what differs from a passing case with one journal."""
 
     def write_journal(file, events, output):
-        header = {"format": 1, "scenario": 'id = "any"\n', "os": "linux", "wine": False,
-                  "modules": {"host": "host", "loader": "loader", "driver1": "gpu"},
-                  "loader_fingerprint": 0, "copy_fingerprint": 0, "assume_unloadable": False, "lacks": "",
-                  "control_failure": "", "control_reports": []}
+        modules = [{"id": key, "role": role, "name": name, "path": "", "real": False} for key, role, name in
+                   (("host", "host", "host"), ("loader", "loader", "loader"), ("driver1", "driver", "gpu"))]
+        header = {"format": 2, "scenario": 'id = "any"\n', "os": "linux", "wine": False, "modules": modules,
+                  "switches": {}, "observed": []}
         trailer = {"ending": "exited", "status": 0, "output": output, "output_flooded": False,
-                   "journal_flooded": False, "strays": 0}
+                   "journal_flooded": False, "strays": 0, "says": "The process exited with status 0"}
         file.write_text("".join(json.dumps(line) + "\n" for line in (header, *events, trailer)))
 
-    def full_row(folder, number, given, strict):
+    def full_row(folder, number, given, strict, loader):
         row = {"verdict": "pass", "observations": {}, "reason": "", "summary": "", "origin": [], "runs": 1,
-               "worst_runs": 1, "shown": 0, "gone": [], **given}
-        row["findings"] = [{"rule": "ends-cleanly", "level": "safety", "blame": "loader", "event": 0,
-                            "message": "it crashed", "run": 0, "declared": False, "known": "", **finding}
-                           for finding in row.get("findings", [])]
-        row["fails_the_run"] = bool(row["gone"]) or any(
-            not one["known"] and not one["declared"] and (strict or one["level"] != "advisory")
-            for one in row["findings"])
+               "worst_runs": 1, "shown": 0, "gone": [], "checked": ["ends-cleanly"], **given}
+        row["findings"] = [{"rule": "ends-cleanly", "level": "safety", "blame": "loader", "module": "loader",
+                            "kind": "crash", "details": {}, "event": 0, "message": "it crashed", "run": 0,
+                            "declared": False, "known": "", **finding} for finding in row.get("findings", [])]
+        for one in row["findings"]:
+            is_new = not one["known"] and not one["declared"]
+            one["fails_the_run"] = is_new and bool(strict or one["level"] != "advisory")
+        case = shlex.quote(row["scenario"])
+        row |= {"fails_the_run": bool(row["gone"]) or any(one["fails_the_run"] for one in row["findings"]),
+                "family": re.split("[./]", row["scenario"])[0], "rank": VERDICTS.index(row["verdict"]),
+                "judged": row["verdict"] in ("pass", "warn", "fail"),
+                "again": f"clshutdown run {case} --loader {loader}{' --strict' if strict else ''}"}
         histories = row.pop("histories", [[{"kind": "hook-began", "module": "host", "says": "main began"}]])
         for run, events in enumerate(histories):
             write_journal(folder / f"{number}.{run}.jsonl", events, row.get("output", ""))
@@ -61,12 +71,12 @@ def make_run(tmp_path_factory):
         loader = {"name": "/a/libOpenCL.so", "path": "/a/libOpenCL.so", "hash": "xxh64:11111111",
                   "version": "Loader 1.0", **(loader or {})}
         results = {
-            "format": 1, "version": "0.1.0", "arguments": f" --loader {loader['name']}", "shard": "1/1",
+            "format": 2, "version": "0.1.0", "arguments": f" --loader {loader['name']}", "shard": "1/1",
             "strict": False, "complete": True,
             "subject": {"loader": loader, "driver": None, "layer": None, "os": "linux", "bits": 64,
                         "wine": False, "wine_version": "", **(subject or {})},
             "rules": {"ends-cleanly": {"level": "safety", "holds": "it ends", "basis": "programs must end"}},
-            "results": [full_row(folder, number, row, fields.get("strict"))
+            "results": [full_row(folder, number, row, fields.get("strict"), loader["name"])
                         for number, row in enumerate(rows)],
             **fields}
         (folder / "results.json").write_text(json.dumps(results, indent=1))
@@ -77,7 +87,7 @@ def make_run(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def program():
-    return ROOT / os.environ.get("CLSHUTDOWN_PROGRAM", "build/linux/bin/clshutdown")
+    return PROGRAM
 
 
 @pytest.fixture(scope="session")

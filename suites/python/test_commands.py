@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 CRASHES = ["exit.clean/return/icd1", "--loader", "model:reads-freed-list"]
 WARNS = ["exit.clean/return/icd2-unloadable", "--loader", "model:unloads-during-exit"]
-COMMANDS = "run list faults explain judge baseline diff repro report explore debug".split()
+COMMANDS = "run list faults explain judge baseline diff repro report explore debug export".split()
 
 
 def rows(folder):
@@ -44,7 +44,7 @@ def test_exit_status(clshutdown, words, status):
 def test_results_name_the_subject_and_can_be_judged_again(clshutdown, tmp_path):
     clshutdown("run", "exit.unused", *CRASHES, "--out", tmp_path)
     stored = json.loads((tmp_path / "results.json").read_text())
-    assert stored["format"] == 1 and stored["subject"]["os"] == "linux" and stored["subject"]["wine"] is False
+    assert stored["format"] == 2 and stored["subject"]["os"] == "linux" and stored["subject"]["wine"] is False
     assert stored["subject"]["loader"]["hash"] and "model" in stored["subject"]["loader"]["version"]
     assert {"rule": "ends-cleanly", "level": "safety", "blame": "loader"}.items() <= stored["results"][0][
         "findings"

@@ -23,7 +23,7 @@ def module(program, name):
         (["rnu"], 2, 'the nearest is "run"'),
         (["run", "exit.claen"], 2, 'matches no case; the nearest is "exit.clean"'),
         (["run", "exit", "nothing*"], 2, '"nothing*" matches no case'),
-        (["run", "exit.clean/ExitProcess"], 2, "Windows functions"),
+        (["run", "exit.clean/ExitProcess"], 2, "Linux has no step"),
         (["run", "--loader", "model:leak-tables"], 2, 'the nearest is "model:leaks-tables"'),
         (["run", "--loader", ""], 2, "empty"),
         (["run", "--shard", "0/2"], 2, "--shard takes I/N"),
@@ -112,7 +112,7 @@ def test_a_damaged_run_is_refused_with_its_place(clshutdown, tmp_path):
     done = clshutdown("judge", run)
     assert done.returncode == 2 and f"{journal.name}:5: the journal is cut off" in done.stderr
     for text, message in [
-        ('{"format": 2}', "format 1 only"),
+        ('{"format": 3}', "formats 1 to 2 only"),
         ("[" * 100000, "nested past"),
         ("{", "parse error"),
     ]:

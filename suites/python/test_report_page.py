@@ -142,7 +142,7 @@ def page_of(clshutdown, tmp_path_factory):
 
 
 def event(says, kind="step", module="host"):
-    return {"kind": kind, "module": module, "says": says}
+    return {"kind": kind, "module": module, "says": says, "routine": kind in ("call-began", "driver-called")}
 
 
 @pytest.fixture(scope="module")

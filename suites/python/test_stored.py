@@ -33,10 +33,10 @@ def test_reads_what_the_program_writes(clshutdown, tmp_path):
     assert run.rules[finding.rule].basis
     journal = load_journal(run, row.journals[finding.run])
     offence = journal.events[finding.event]
-    assert (offence.kind, offence.module, offence.flag) == ("unload-requested", "loader", True)
-    assert offence.says.startswith(f"dlclose({journal.modules[offence.target]})")
+    assert (offence.kind, offence.module, offence.own["exiting"]) == ("unload-requested", "loader", True)
+    assert offence.says.startswith(f"dlclose({journal.modules[offence.target].name})")
     assert row.id in journal.scenario
-    assert journal.ending.how == "exited"
+    assert journal.ending.says == "The process exited with status 0"
 
 
 def test_tolerates_a_bom_crlf_and_blank_lines(make_run):
@@ -57,20 +57,20 @@ def test_what_is_not_unicode_is_replaced_and_the_rest_is_kept(make_run):
 
 
 @pytest.mark.parametrize("old, new, cause", [
-    (b'"format": 1', b'"format": 2', "reads format 1 only"),
-    (b'"format": 1', b'"format": true', "reads format 1 only"),
-    (b'"format": 1,', b"", "clshutdown did not write this file"),
-    (b'"format": 1,', b'"format": 1,,', "results.json:2: not JSON"),
-    (b'"bits": 64', b'"bits": "64"', '"bits" must be a whole number'),
-    (b'"bits": 64', b'"bits": NaN', '"bits" must be a whole number'),
+    (b'"format": 2', b'"format": 3', "reads formats 1 to 2 only"),
+    (b'"format": 2', b'"format": true', "reads formats 1 to 2 only"),
+    (b'"format": 2,', b"", "clshutdown did not write this file"),
+    (b'"format": 2,', b'"format": 2,,', "results.json:2: not JSON"),
+    (b'"bits": 64', b'"bits": "64"', "$.subject.bits: '64' is not of type 'integer'"),
+    (b'"bits": 64', b'"bits": NaN', "$.subject.bits: nan is not of type 'integer'"),
     (b'"bits": 64', b'"bits": ' + b"9" * 5000, "a number is too long"),
-    (b'"bits": 64,', b"", '"bits" is missing'),
+    (b'"bits": 64,', b"", "'bits' is a required property"),
     (b'"1/1"', b'"3/2"', '"shard" must be I/N'),
-    (b'"fail"', b'"great"', 'case "exit.a": "verdict" is "great"'),
-    (b'"event": 0', b'"event": -1', '"event" is out of range'),
+    (b'"fail"', b'"great"', "$.results[0].verdict: 'great' is not one of"),
+    (b'"event": 0', b'"event": -1', "event: -1 is less than the minimum of 0"),
     (b'"run": 0', b'"run": 1', "run 1 has no journal"),
-    (b'"origin": []', b'"origin": [1]', 'each of "origin" must be a string'),
-    (b'"results": [', b'"results": [null,', "a result must be an object"),
+    (b'"origin": []', b'"origin": [1]', "origin[0]: 1 is not of type 'string'"),
+    (b'"results": [', b'"results": [null,', "None is not of type 'object'"),
     (b'"0.1.0"', b"[" * 16 + b"]" * 16, "nested past the limit of 16 levels"),
     (b'"0.1.0"', b"[" * 100000, "nested past the limit of 16 levels"),
 ], ids=lambda value: value if isinstance(value, str) else "")
@@ -110,8 +110,8 @@ def test_a_link_cannot_lead_out_of_the_folder(make_run):
     (lambda lines: [*lines, lines[1]], ":4: the journal goes on after its ending"),
     (lambda lines: lines[1:], ":1: clshutdown did not write this file"),
     (lambda lines: [lines[0], "\n", "oops\n", lines[2]], ":3: not JSON"),
-    (lambda lines: [lines[0], '{"kind": 5}\n', lines[2]], ':2: "kind" must be a string'),
-    (lambda lines: ['{"format": 1}\n', *lines[1:]], ':1: "scenario" is missing'),
+    (lambda lines: [lines[0], '{"kind": 5}\n', lines[2]], ":2: $: 'module' is a required"),
+    (lambda lines: ['{"format": 2}\n', *lines[1:]], ":1: $: 'os' is a required"),
 ])
 def test_unsound_journals(make_run, change, cause):
     file = make_run(CASE) / "0.0.jsonl"
@@ -121,7 +121,7 @@ def test_unsound_journals(make_run, change, cause):
     assert str(error.value).startswith(f"{file}{cause}")
 
 
-@pytest.mark.parametrize("name, mebibytes", [("results.json", 256), ("0.0.jsonl", 64)])
+@pytest.mark.parametrize("name, mebibytes", [("results.json", 256), ("0.0.jsonl", 128)])
 def test_files_that_cannot_be_read(make_run, name, mebibytes):
     file = make_run(CASE) / name
     os.truncate(file, (mebibytes << 20) + 1)

@@ -1,5 +1,6 @@
 #include "explorer/explorer.hpp"
 
+#include "explorer/choices.hpp"
 #include "suite.hpp"
 
 namespace clshutdown::explorer {
@@ -8,8 +9,8 @@ namespace {
 std::vector<Group> explore(const char* loader, const Settings& settings, Exploration* totals = nullptr,
                            std::vector<Case>* smallest = nullptr) {
   Engine engine({.loader = loader});
-  const auto found = [&](const Group& /*group*/, const Journal& journal) {
-    if (smallest) smallest->push_back(journal.definition);
+  const auto found = [&](const Group& /*group*/, const Evidence& evidence) {
+    if (smallest) smallest->push_back(evidence.scenario.value());
   };
   Explorer explorer(engine, settings, {found, [](const auto&... /*progress*/) {}});
   explorer.explore();
@@ -23,7 +24,7 @@ TEST(Generator, EveryProgramIsAScenarioThatTheReaderAccepts) {
   for (const System system : {System::on_linux, System::on_windows}) {
     Generator generator(7, false);
     for (int round = 0; round < 1000; ++round) {
-      Case definition = express(generator.next().value(), system);
+      Case definition = case_of(generator.next().value(), system);
       definition.id = "generated";
       ASSERT_TRUE(includes(definition.systems, system));
       ASSERT_TRUE(read_scenario(write_scenario(definition), "generated", system) == std::vector{definition})
@@ -73,17 +74,17 @@ TEST(Explorer, ShrinksManyFailuresToOneSmallScenario) {
   const std::vector<Group> groups =
       explore("model:skips-khr-icd-check", {.cases = few, .jobs = 2}, nullptr, &smallest);
   ASSERT_EQ(groups.size(), 1);
-  EXPECT_EQ(groups[0].cause.id(), "explored.malformed-driver-ignored/no-khr-icd");
+  EXPECT_EQ(groups[0].failure.id(), "explored.malformed-driver-ignored/no-khr-icd");
   EXPECT_GT(groups[0].occurrences, 1);
   EXPECT_EQ(smallest.at(0).clients.size(), 1);
   EXPECT_EQ(smallest[0].clients[0][Hook::run], (Steps{{Op::enumerate}, {Op::return_from_main}}));
 }
 
-TEST(Cause, AnyIdFitsInAScenarioFile) {
+TEST(Failure, AnyIdFitsInAScenarioFile) {
   const std::vector<std::string>& traits = names_of<DriverTrait>();
-  Case definition = express({}, os::system);
+  Case definition = case_of({}, os::system);
   definition.id =
-      Cause{{"no-call-into-dead-code", Level::advisory, true}, {traits.begin(), traits.end()}}.id();
+      Failure{{"no-call-into-dead-code", Level::advisory, true}, {traits.begin(), traits.end()}}.id();
   EXPECT_EQ(read_scenario(write_scenario(definition), "generated", os::system).at(0).id, definition.id);
 }
 
@@ -91,10 +92,10 @@ TEST(Cause, AnyIdFitsInAScenarioFile) {
 TEST(Generator, NeverClosesALibraryThatAThreadLocalHolds) {
   Program program{};
   program.clients[1].load = Load::opened_and_closed;
-  program.clients[1].release = static_cast<Release>(ordinal(Release::count) - 1);
-  EXPECT_TRUE(express(program, System::on_linux).clients[1][Hook::thread_local_destructor].empty());
+  program.clients[1].release = release_places().size() - 1;
+  EXPECT_TRUE(case_of(program, System::on_linux).clients[1][Hook::thread_local_destructor].empty());
   program.clients[1].load = Load::opened;
-  EXPECT_FALSE(express(program, System::on_linux).clients[1][Hook::thread_local_destructor].empty());
+  EXPECT_FALSE(case_of(program, System::on_linux).clients[1][Hook::thread_local_destructor].empty());
 }
 
 }  // namespace

@@ -1,10 +1,13 @@
+#include "journal/fields.hpp"
+#include "journal/journal_json.hpp"
+#include "results/journal_file.hpp"
 #include "suite.hpp"
 
 namespace clshutdown {
 namespace {
 
-const std::vector<Journal>& samples() {
-  static const std::vector<Journal> journals = {
+const std::vector<Evidence>& samples() {
+  static const std::vector<Evidence> journals = {
       run_on_model(shipped("layers.late-call/two-new/icd1")),
       run_on_model(shipped("threads.first-calls/opened/icd2")),
       run_on_model(shipped("adapter.goes-first/icd1")),
@@ -15,9 +18,9 @@ const std::vector<Journal>& samples() {
 }
 
 TEST(Journal, ReadsBackToTheSameTextAndVerdict) {
-  for (const Journal& journal : samples()) {
+  for (const Evidence& journal : samples()) {
     const std::string text = write_journal(journal);
-    const Journal again = read_journal(text, "j");
+    const Evidence again = read_journal(text, "j");
     EXPECT_EQ(write_journal(again), text);
     EXPECT_EQ(judge(again).verdict, judge(journal).verdict);
     EXPECT_EQ(judge(again).observations, judge(journal).observations);
@@ -35,17 +38,17 @@ TEST(Journal, ATruncatedFileIsNeverJudged) {
 }
 
 TEST(Journal, AChildThatStoppedBeforeItsEndingNeverPasses) {
-  for (Journal journal : samples()) {
-    journal.lines.resize(History(journal).first(Kind::step)->at + 20);
-    for (; !journal.lines.empty(); journal.lines.pop_back())
-      EXPECT_NE(name_of(judge(journal).verdict), "pass");
+  for (Evidence sample : samples()) {
+    auto& events = sample.journal.events;
+    events.resize(History(sample.journal).first<StepTaken>()->at + 20);
+    for (; !events.empty(); events.pop_back()) EXPECT_NE(name_of(judge(sample).verdict), "pass");
   }
 }
 
 TEST(Journal, ADamagedFileIsRefusedWithItsPlaceOrJudged) {
   std::mt19937 random(3);
   std::size_t judged = 0;
-  for (const Journal& sample : samples()) {
+  for (const Evidence& sample : samples()) {
     const std::string text = write_journal(sample);
     for (int round = 0; round < 150; ++round) try {
         judge(read_journal(damaged(text, random), "j"));
@@ -60,25 +63,29 @@ TEST(Journal, ADamagedFileIsRefusedWithItsPlaceOrJudged) {
 // A subject can make its events come in any order, or write over them.
 TEST(Journal, AnySoundEventsCanBeJudgedAndDescribed) {
   std::mt19937 random(4);
-  for (int round = 0; round < 1500; ++round) {
-    Journal journal = samples()[random() % samples().size()];
-    for (int change = 0; change < 30; ++change) {
-      Line& line = journal.lines[random() % journal.lines.size()];
-      Event event = journal.lines[random() % journal.lines.size()];
-      if (random() % 2 == 0) event.kind = static_cast<Kind>(random() % names_of<Kind>().size());
-      if (random() % 4 == 0) event.module = static_cast<Module>(random() % module_count);
-      if (random() % 4 == 0) event.target = static_cast<Module>(random() % module_count);
-      if (is_sound(event, journal.definition)) static_cast<Event&>(line) = event;
+  for (int round = 0; round < 500; ++round) {
+    const Evidence& sample = samples()[random() % samples().size()];
+    Evidence changed{{sample.journal.header, {}, sample.journal.ending}, sample.scenario};
+    const std::size_t modules = sample.journal.header.modules.size() + 1;
+    for (const auto& event : sample.journal.events) {
+      Record record{};
+      if (random() % 4 == 0) {
+        for (int change = 0; change < 4; ++change) record.fields[random() % 16] = random() % 3;
+        add_if_sound(changed.journal, static_cast<Kind>(random() % event_definitions.size()),
+                     static_cast<Module>(random() % modules), random() % 2, record.fields);
+        continue;
+      }
+      read_event(json_of(*event, sample.journal.header), changed.journal);
     }
-    for (const Finding& finding : judge(journal).findings)
-      ASSERT_FALSE(describe(journal.lines.at(finding.event), journal).empty());
+    for (const Finding& finding : judge(changed).findings)
+      ASSERT_FALSE(describe(*changed.journal.events.at(finding.event), changed.journal.header).empty());
   }
 }
 
 TEST(Journal, BytesThatAreNotTextAreStoredAsText) {
-  Journal journal = samples()[0];
-  journal.ending.output = std::string("<a>\"\x01\xff\0z", 8);
-  EXPECT_EQ(read_journal(write_journal(journal), "j").ending.output,
+  Evidence sample = samples()[0];
+  sample.journal.ending.output = std::string("<a>\"\x01\xff\0z", 8);
+  EXPECT_EQ(read_journal(write_journal(sample), "j").journal.ending.output,
             std::string("<a>\"\x01\xEF\xBF\xBD\0z", 10));
 }
 

@@ -94,7 +94,7 @@ TEST(Scenario, NoTwoShippedCasesAreTheSameProgram) {
                  .layers = one.layers,
                  .copy = one.copy,
                  .variables = one.variables};
-    for (const Module module : program.client_modules()) program.client(module).name = name_of(module);
+    for (const Member member : program.client_members()) program.client(member).name = member.key();
     const auto [earlier, is_new] = ids.emplace(write_scenario(program), one.id);
     EXPECT_TRUE(is_new) << one.id << " repeats " << earlier->second;
   }
@@ -125,13 +125,30 @@ TEST(Pattern, NamesACaseAScenarioOrAFamily) {
     EXPECT_FALSE(names_case(pattern, "exit.clean/return/icd1")) << pattern;
 }
 
-TEST(Vocabulary, EachListIsAsLongAsItsEnumeration) {
-  EXPECT_EQ(name_of(Module::layer3), names_of<Module>().back());
-  EXPECT_EQ(name_of(Hook::destructor_function), "destructor-function");
-  EXPECT_EQ(name_of(Kind::wrote_freed), "wrote-freed");
-  EXPECT_EQ(name_of(DriverTrait::subject), "subject");
-  EXPECT_EQ(name_of(LayerTrait::subject), "subject");
-  EXPECT_EQ(name_of(Moment::callback), "callback");
+TEST(Vocabulary, EveryStepReadsBackWithEveryOperand) {
+  const Case definition = cases_of("[host]\nmain = ['open a', 'enumerate']\n[library.a]")[0];
+  for (const StepDefinition& row : step_definitions)
+    for (const std::uint32_t number : operands_of(row.id)) {
+      const Step step{row.id, number, row.operand == Operand::library ? definition.libraries()[0] : nobody};
+      EXPECT_TRUE(parse_step(spell(step, definition), definition) == step) << spell(step, definition);
+    }
+}
+
+template <class Enum>
+bool has_distinct_names() {
+  return std::set(names_of<Enum>().begin(), names_of<Enum>().end()).size() == names_of<Enum>().size();
+}
+
+TEST(Vocabulary, NoTwoRowsOfATableShareAName) {
+  EXPECT_TRUE(has_distinct_names<Op>() && has_distinct_names<Hook>() && has_distinct_names<Object>());
+  EXPECT_TRUE(has_distinct_names<DriverTrait>() && has_distinct_names<LayerTrait>());
+  EXPECT_TRUE(has_distinct_names<Kind>() && has_distinct_names<Harm>());
+}
+
+TEST(Pattern, FillsInCountsAndChoosesAndNeverReadsADetailAsAPattern) {
+  const Details details{{"name", "{one?x}"}, {"one", "1"}, {"two", "2"}, {"no", "false"}};
+  EXPECT_EQ(fill_in("{name}: {one#cat}, {two#cat}", details), "{one?x}: 1 cat, 2 cats");
+  EXPECT_EQ(fill_in("{one?a{no?b|{two}}|c}{no?d}{absent?e|f}", details), "a2f");
 }
 
 }  // namespace

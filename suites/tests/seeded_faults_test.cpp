@@ -62,8 +62,9 @@ INSTANTIATE_TEST_SUITE_P(Seeded, Fault, testing::ValuesIn(faults_here()),
                          [](const auto& about) { return about.param.label; });
 
 TEST(Rules, EachHasASeededFault) {
-  // This one needs Valgrind or a sanitizer in the child; test_checkers.py shows it failing with each.
-  std::set<std::string> proven{"checker-is-quiet"};
+  // These need Valgrind or a sanitizer in the child; test_checkers.py shows them failing with each.
+  const std::vector<std::string> unseeded = rule_ids(RuleClass::needs_checker);
+  std::set<std::string> proven(unseeded.begin(), unseeded.end());
   for (const Seeded& fault : all_faults()) proven.insert(fault.rule);
   const std::vector<std::string> ids = rule_ids();
   EXPECT_EQ(proven, std::set(ids.begin(), ids.end()));

@@ -7,9 +7,10 @@
 
 #include "engine/engine.hpp"
 #include "engine/installation.hpp"
-#include "rules/judge.hpp"
 #include "scenario/scenario_file.hpp"
 #include "scenario/selection.hpp"
+#include "text/compose.hpp"
+#include "verdict/judge.hpp"
 
 namespace clshutdown {
 
@@ -24,7 +25,7 @@ inline const Case& shipped(const std::string& id) {
   throw InputError("no case " + id);
 }
 
-inline Journal run_on_model(const Case& definition) {
+inline Evidence run_on_model(const Case& definition) {
   static Engine engine({.loader = "model"});
   return engine.run(definition);
 }
@@ -37,6 +38,16 @@ inline std::vector<Case> cases_of(const std::string& body, System system = os::s
 inline bool breaks(const Judgement& judgement, std::string_view rule) {
   return std::any_of(judgement.findings.begin(), judgement.findings.end(),
                      [&](const Finding& one) { return one.rule == rule; });
+}
+
+template <class Fields>
+void replace_event(Journal& journal, const Event& event, Module actor, const Fields& fields) {
+  const Event common{Fields::own_kind, actor, event.thread, event.at};
+  journal.events[event.at] = std::make_shared<EventOf<Fields>>(EventOf<Fields>{common, fields});
+}
+
+inline Module module_of(const Evidence& evidence, Member member) {
+  return evidence.journal.header.modules.with_key(member.key());
 }
 
 // Overwrites, drops or repeats a few stretches.

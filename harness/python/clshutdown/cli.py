@@ -33,11 +33,12 @@ def _imported(name: str) -> Command:
     try:
         return cast(Command, importlib.import_module(f".{name}", __package__))
     except ModuleNotFoundError as error:
-        if error.name not in ("jinja2", "markupsafe"):
+        if error.name not in ("jinja2", "markupsafe", "jsonschema"):
             raise
         raise UnableError(
-            f'"{name}" needs Jinja2, which {sys.executable} lacks. Install it (Debian: python3-jinja2), '
-            "or name another Python in CLSHUTDOWN_PYTHON") from error
+            f'"{name}" needs Jinja2 and jsonschema, and {sys.executable} lacks {error.name}. Install them '
+            "(Debian: python3-jinja2, python3-jsonschema), or name another Python in CLSHUTDOWN_PYTHON"
+        ) from error
 
 
 def _carry_out(words: Sequence[str]) -> int:

@@ -1,27 +1,18 @@
-"""Reads a run's folder: results.json and the journals beside it.
-
-Text that is not Unicode (invalid UTF-8, a lone surrogate) becomes U+FFFD here, so all of it can be encoded.
-"""
+"""Reads a run's folder: results.json and the journals beside it. schema.json describes both."""
 import json
 import os
-import re
-import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar
 
+from .documents import exported, is_current, parse, read_text, validated
 from .errors import InputError
 
 LARGEST_RESULTS_MIB = 256
-LARGEST_JOURNAL_MIB = 64
-DEEPEST_JSON = 16
-
-VERDICTS = ("pass", "skip", "inconclusive", "warn", "error", "fail")  # from best to worst
-LEVELS = ("spec", "platform", "safety", "advisory")
-BLAMES = ("loader", "driver", "layer", "client")
-SYSTEMS = ("linux", "windows")
+LARGEST_JOURNAL_MIB = 128
 
 
 @dataclass(frozen=True)
@@ -55,27 +46,35 @@ class Finding:
     rule: str
     level: str
     blame: str
+    kind: str
+    details: dict[str, str]
     message: str
     event: int  # index into the journal's events
     run: int  # index into the row's journals
     declared: bool  # the scenario's client does this on purpose
     known: str  # the baseline's reason, if it lists this finding
+    fails_the_run: bool
 
 
 @dataclass(frozen=True)
-class Row:
+class CaseResult:
     id: str
+    family: str
     verdict: str
+    rank: int  # the higher, the worse the verdict
+    judged: bool
     findings: tuple[Finding, ...]
+    checked: list[str]  # the rules that applied
     observations: dict[str, str]
     reason: str
     summary: str
-    origins: tuple[str, ...]
+    origin: list[str]
     runs: int
     worst_runs: int  # how many of the runs had the row's verdict
     shown: int  # one of those, as an index into journals
-    journals: tuple[str, ...]
-    gone: tuple[str, ...]  # rules that the baseline lists and the case no longer breaks
+    journals: list[str]
+    gone: list[str]  # rules that the baseline lists and the case no longer breaks
+    again: str
     fails_the_run: bool
     scenario_file: str = ""  # of a group that the explorer found
     occurrences: int = 0  # likewise
@@ -100,7 +99,7 @@ class Run:
     complete: bool
     exploration: Exploration | None
     rules: dict[str, Rule]
-    rows: tuple[Row, ...]
+    rows: tuple[CaseResult, ...]
 
     @property
     def results_file(self) -> Path:
@@ -112,100 +111,42 @@ class Event:
     kind: str
     module: str
     says: str
+    own: dict[str, Any] = field(compare=False)  # the fields of its kind
     target: str = "none"
-    index: str | int = 0
-    flag: bool = False
-    code: int = 0
-    value: int = 0
     thread: int = 0
-    text: str = ""
+    routine: bool = False
 
 
 @dataclass(frozen=True)
 class Ending:
-    how: str
-    status: int
+    says: str
     output: str
     output_flooded: bool
-    journal_flooded: bool
-    strays: int
+
+
+@dataclass(frozen=True)
+class Module:
+    role: str
+    name: str
 
 
 @dataclass(frozen=True)
 class Journal:
     path: Path
-    scenario: str  # the case, as a scenario file
-    modules: dict[str, str]  # what the scenario calls each module
+    modules: dict[str, Module]
     os: str
-    wine: bool
-    loader_fingerprint: int
-    copy_fingerprint: int
-    assume_unloadable: bool
-    lacks: str
-    control_failure: str
     events: tuple[Event, ...]
     ending: Ending
+    scenario: str = ""  # the case, as a scenario file
+    assume_unloadable: bool = False
 
 
 T = TypeVar("T")
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_TYPE_NAMES = {str: "a string", int: "a whole number", bool: "true or false", list: "a list",
-               dict: "an object"}
 
-
-def _typed(what: str, value: Any, kind: type[T]) -> T:
-    if type(value) is not kind:
-        raise InputError(f"{what} must be {_TYPE_NAMES[kind]}")
-    if isinstance(value, str) and not value.isascii():
-        value = _SURROGATE.sub("\ufffd", value)
-    checked: T = value
-    return checked
-
-
-class _Fields:
-    """A JSON object whose fields are checked as they are taken."""
-
-    def __init__(self, what: str, value: Any) -> None:
-        self.values: dict[str, Any] = _typed(what, value, dict)
-
-    def get(self, key: str, kind: type[T], default: T | None = None) -> T:
-        if key in self.values:
-            return _typed(f'"{key}"', self.values[key], kind)
-        if default is None:
-            raise InputError(f'"{key}" is missing')
-        return default
-
-    def count(self, key: str, default: int | None = None) -> int:
-        number = self.get(key, int, default)
-        if not 0 <= number < 2**64:
-            raise InputError(f'"{key}" is out of range')
-        return number
-
-    def one_of(self, key: str, words: Sequence[str]) -> str:
-        word = self.get(key, str)
-        if word not in words:
-            raise InputError(f'"{key}" is "{word[:40]}", which is none of {", ".join(words)}')
-        return word
-
-    def strings(self, key: str) -> tuple[str, ...]:
-        return tuple(_typed(f'each of "{key}"', item, str) for item in self.get(key, list))
-
-    def table(self, key: str) -> dict[str, str]:
-        return {_typed("a key", name, str): _typed(f'each of "{key}"', value, str)
-                for name, value in self.get(key, dict).items()}
-
-    def child(self, key: str) -> "_Fields":
-        return _Fields(key, self.get(key, dict))
-
-    def child_if_any(self, key: str) -> "_Fields | None":
-        return None if self.values.get(key) is None else self.child(key)
-
-    def check_format(self) -> None:
-        if "format" not in self.values:
-            raise InputError("clshutdown did not write this file")
-        if type(self.values["format"]) is not int or self.values["format"] != 1:
-            raise InputError("this version of clshutdown reads format 1 only")
+def _built(kind: type[T], values: dict[str, Any], **given: Any) -> T:
+    """Takes each field that is not given from the key of its name."""
+    return kind(**{one.name: values[one.name] for one in fields(kind) if one.name in values} | given)
 
 
 @contextmanager
@@ -216,44 +157,6 @@ def _at(place: object) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-def _read_text(path: Path, mebibytes: int) -> str:
-    try:
-        status = path.stat()
-        # Opening a pipe would wait for ever.
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError(f"{path}: not a regular file")
-        if status.st_size > mebibytes << 20:
-            raise InputError(f"{path}: larger than the limit of {mebibytes} MiB")
-        return path.read_bytes().decode("utf-8-sig", "replace")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-
-
-def _is_too_deep(value: Any) -> bool:
-    level = [value]
-    for _ in range(DEEPEST_JSON):
-        level = [inner for outer in level if isinstance(outer, dict | list)
-                 for inner in (outer.values() if isinstance(outer, dict) else outer)]
-    return any(isinstance(item, dict | list) for item in level)
-
-
-def _parse(text: str) -> _Fields:
-    too_deep = InputError(f"nested past the limit of {DEEPEST_JSON} levels")
-    try:
-        value = json.loads(text)
-    except json.JSONDecodeError:
-        raise
-    except RecursionError:
-        raise too_deep from None
-    except ValueError:
-        raise InputError("a number is too long") from None
-    if text.count("[") + text.count("{") > DEEPEST_JSON and _is_too_deep(value):
-        raise too_deep
-    if not isinstance(value, dict):
-        raise InputError("clshutdown did not write this file")
-    return _Fields("the file", value)
-
-
 def _inside(name: str) -> str:
     # Windows's reading of a path is the stricter one, and a run may have come from there.
     path = PureWindowsPath(name)
@@ -262,72 +165,47 @@ def _inside(name: str) -> str:
     return name
 
 
-def _part(fields: _Fields) -> Part:
-    return Part(*(fields.get(key, str) for key in ("name", "path", "hash", "version")))
+def _subject(values: dict[str, Any]) -> Subject:
+    parts = {role: values[role] and _built(Part, values[role]) for role in ("loader", "driver", "layer")}
+    return _built(Subject, values, **parts)
 
 
-def _subject(fields: _Fields) -> Subject:
-    driver, layer = fields.child_if_any("driver"), fields.child_if_any("layer")
-    return Subject(_part(fields.child("loader")), _part(driver) if driver else None,
-                   _part(layer) if layer else None, fields.one_of("os", SYSTEMS), fields.count("bits"),
-                   fields.get("wine", bool), fields.get("wine_version", str))
-
-
-def _rule(fields: _Fields) -> Rule:
-    return Rule(fields.one_of("level", LEVELS), fields.get("holds", str), fields.get("basis", str))
-
-
-def _finding(fields: _Fields) -> Finding:
-    return Finding(fields.get("rule", str), fields.one_of("level", LEVELS), fields.one_of("blame", BLAMES),
-                   fields.get("message", str), fields.count("event"), fields.count("run"),
-                   fields.get("declared", bool), fields.get("known", str))
-
-
-def _row(fields: _Fields) -> Row:
-    case = fields.get("scenario", str)
-    with _at(f'case "{case}"'):
-        row = Row(case, fields.one_of("verdict", VERDICTS),
-                  tuple(_finding(_Fields("a finding", one)) for one in fields.get("findings", list)),
-                  fields.table("observations"), fields.get("reason", str), fields.get("summary", str),
-                  fields.strings("origin"), fields.count("runs"), fields.count("worst_runs"),
-                  fields.count("shown"), tuple(map(_inside, fields.strings("journals"))),
-                  fields.strings("gone"), fields.get("fails_the_run", bool),
-                  _inside(fields.get("scenario_file", str, "")), fields.count("occurrences", 0))
-        latest = max([row.shown, *(finding.run for finding in row.findings)])
-        if row.journals and latest >= len(row.journals):
+def _result(values: dict[str, Any]) -> CaseResult:
+    findings = tuple(_built(Finding, one) for one in values["findings"])
+    result = _built(CaseResult, values, id=values["scenario"], findings=findings)
+    with _at(f'case "{result.id}"'):
+        for name in (*result.journals, result.scenario_file):
+            _inside(name)
+        latest = max([result.shown, *(finding.run for finding in findings)])
+        if result.journals and latest >= len(result.journals):
             raise InputError(f"run {latest} has no journal")
-    return row
+    return result
 
 
 def _shard(text: str) -> tuple[int, int]:
-    # It is stored as it was typed, and the program allows spaces and a sign.
-    match = re.fullmatch(r"\s*\+?([0-9]{1,10})\s*/\s*\+?([0-9]{1,10})", text)
-    if not match or not 1 <= int(match[1]) <= int(match[2]):
+    index, count = map(int, text.split("/"))
+    if index > count:
         raise InputError('"shard" must be I/N, with I from 1 to N')
-    return int(match[1]), int(match[2])
-
-
-def _exploration(fields: _Fields) -> Exploration:
-    return Exploration(*(fields.count(key) for key in ("seed", "cases", "judged", "orders")))
+    return index, count
 
 
 def load_run(folder: Path) -> Run:
     path = folder / "results.json"
-    text = _read_text(path, LARGEST_RESULTS_MIB)
+    text = read_text(path, LARGEST_RESULTS_MIB)
     try:
         with _at(path):
-            file = _parse(text)
-            file.check_format()
-            explored = file.child_if_any("exploration")
-            return Run(
-                folder, file.get("version", str, ""), _subject(file.child("subject")),
-                file.get("arguments", str), _shard(file.get("shard", str)), file.get("strict", bool),
-                file.get("complete", bool), _exploration(explored) if explored else None,
-                {_typed("a key", name, str): _rule(_Fields("a rule", rule))
-                 for name, rule in file.get("rules", dict, {}).items()},
-                tuple(_row(_Fields("a result", row)) for row in file.get("results", list)))
+            file = parse(text)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}: not JSON: {error.msg}") from None
+    if not is_current(file):
+        file = parse(exported("--", folder))
+    with _at(path):
+        validated("results", file)
+        return _built(Run, file, folder=folder, subject=_subject(file["subject"]),
+                      shard=_shard(file["shard"]),
+                      exploration=_built(Exploration, file["exploration"]) if "exploration" in file else None,
+                      rules={name: _built(Rule, rule) for name, rule in file["rules"].items()},
+                      rows=tuple(map(_result, file["results"])))
 
 
 def path_in(run: Run, name: str) -> Path:
@@ -339,29 +217,23 @@ def path_in(run: Run, name: str) -> Path:
     return path
 
 
-def _event(fields: _Fields) -> Event:
-    get = fields.get
-    is_named = isinstance(fields.values.get("index"), str)
-    index: str | int = get("index", str) if is_named else get("index", int, 0)
-    return Event(get("kind", str), get("module", str), get("says", str), get("target", str, "none"), index,
-                 get("flag", bool, False), get("code", int, 0), get("value", int, 0), get("thread", int, 0),
-                 get("text", str, ""))
+# Journals share most of their lines, and checking one takes longer than parsing it.
+@lru_cache(maxsize=65536)
+def _event_or_ending(line: str) -> Event | Ending:
+    values = parse(line)
+    if "ending" in values:
+        return _built(Ending, validated("ending", values))
+    return _built(Event, validated("event", values), own=values)
 
 
-def _ending(fields: _Fields) -> Ending:
-    return Ending(fields.get("ending", str), fields.get("status", int), fields.get("output", str),
-                  fields.get("output_flooded", bool), fields.get("journal_flooded", bool),
-                  fields.count("strays"))
-
-
-def load_journal(run: Run, name: str) -> Journal:
-    path = path_in(run, name)
+def _journal(path: Path, text: str) -> Journal | None:
+    """None if the journal is of another format."""
     # Not splitlines(), which also splits at characters that JSON leaves unescaped, such as U+2028.
-    lines = _read_text(path, LARGEST_JOURNAL_MIB).split("\n")
-    header: _Fields | None = None
+    lines = text.split("\n")
+    header: dict[str, Any] | None = None
     events: list[Event] = []
     ending: Ending | None = None
-    number = first = 1
+    number = 1
     try:
         for at, line in enumerate(lines, 1):
             if not line.strip():
@@ -369,25 +241,30 @@ def load_journal(run: Run, name: str) -> Journal:
             number = at
             if ending:
                 raise InputError("the journal goes on after its ending")
-            fields = _parse(line)
             if not header:
-                fields.check_format()
-                header, first = fields, at
-            elif "ending" in fields.values:
-                ending = _ending(fields)
+                if not is_current(header := parse(line)):
+                    return None
+                validated("header", header)
+            elif isinstance(entry := _event_or_ending(line), Ending):
+                ending = entry
             else:
-                events.append(_event(fields))
+                events.append(entry)
         if not header or not ending:
             raise InputError("the journal is cut off before its ending")
-        number = first
-        return Journal(path, header.get("scenario", str), header.table("modules"),
-                       header.one_of("os", SYSTEMS), header.get("wine", bool),
-                       header.count("loader_fingerprint"), header.count("copy_fingerprint"),
-                       header.get("assume_unloadable", bool), header.get("lacks", str),
-                       header.get("control_failure", str), tuple(events), ending)
     except json.JSONDecodeError as error:
         is_cut = number == len(lines)
         cause = "the journal is cut off before its ending" if is_cut else f"not JSON: {error.msg}"
         raise InputError(f"{path}:{number}: {cause}") from None
     except InputError as error:
         raise InputError(f"{path}:{number}: {error}") from None
+    return _built(Journal, header, path=path, events=tuple(events), ending=ending,
+                  modules={module["id"]: _built(Module, module) for module in header["modules"]})
+
+
+def load_journal(run: Run, name: str) -> Journal:
+    path = path_in(run, name)
+    journal = (_journal(path, read_text(path, LARGEST_JOURNAL_MIB))
+               or _journal(path, exported(f"--journal={name}", "--", run.folder)))
+    if not journal:
+        raise InputError(f"{path}: CLSHUTDOWN_PROGRAM names another version of clshutdown")
+    return journal

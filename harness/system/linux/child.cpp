@@ -162,7 +162,7 @@ Ending run_child(const Command& command, const SharedSession& session, double se
   if (!has_ended(child)) kill(-child, SIGKILL), kill(child, SIGKILL);
   int status = 0;
   waitpid(child, &status, 0);
-  ending.strays = end_orphans(family, *session.memory);
+  ending.strays = end_orphans(family, session);
   if (interrupted()) throw Interrupted{};
   if (watched[0].fd >= 0) drain(output.number, ending);
   ending.how = hung ? Ending::How::hung : WIFEXITED(status) ? Ending::How::exited : Ending::How::signalled;

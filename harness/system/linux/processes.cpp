@@ -78,7 +78,7 @@ void collect_stacks(pid_t process, const Session& session) {
 }
 
 // The system gives orphans to the main thread, which has no child of its own while other threads have theirs.
-std::uint32_t end_orphans(const std::string& family, const Session& session) {
+std::uint32_t end_orphans(const std::string& family, const SharedSession& session) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   // A process that is dying with its parent has no environment left. Its family knows it from the journal.
@@ -101,10 +101,13 @@ std::uint32_t end_orphans(const std::string& family, const Session& session) {
       found = true;
     }
   }
-  for (std::uint32_t at = 0; !unclaimed.empty() && at < std::min(session.reserved.load(), journal_capacity);
-       ++at)
-    if (const Event& event = session.records[at].event; event.kind == Kind::forked)
-      alive += unclaimed.erase(event.value);
+  if (unclaimed.empty()) return alive;
+  for (const Record& record :
+       std::span(session.memory->records(), std::min(session.memory->reserved.load(), session.capacity))) {
+    Forked forked;
+    std::memcpy(&forked, record.fields, sizeof forked);
+    if (record.kind == Kind::Forked) alive += unclaimed.erase(forked.process);
+  }
   return alive;
 }
 

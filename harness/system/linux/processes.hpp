@@ -22,6 +22,6 @@ Activity activity_of(pid_t process);
 void collect_stacks(pid_t process, const Session& session);
 
 // Kills the orphans of one family, which the system has handed to this process. Returns how many were alive.
-std::uint32_t end_orphans(const std::string& family, const Session& session);
+std::uint32_t end_orphans(const std::string& family, const SharedSession& session);
 
 }  // namespace clshutdown::os

@@ -7,28 +7,18 @@
 
 #include <mutex>
 
-#include "text/compose.hpp"
-
 namespace clshutdown::os {
 namespace {
 
-constexpr int deepest_stack = 32;
-
 void record_frame(HANDLE process, DWORD thread, DWORD64 address, Session& session) {
-  const std::uint32_t slot = session.reserved;
-  if (slot >= journal_capacity) return;
   const DWORD64 base = SymGetModuleBase64(process, address);
   wchar_t file[MAX_PATH] = L"";
   if (base != 0) GetModuleBaseNameW(process, reinterpret_cast<HMODULE>(base), file, MAX_PATH);
-  Record& record = session.records[slot];
-  record.event = {.kind = Kind::frame, .thread = thread};
-  for (std::size_t index = 1; index < module_count; ++index)
-    if (*file && to_path(session.plan.paths[index]).filename() == file)
-      record.event.module = static_cast<Module>(index);
-  const std::string text = compose("{}+{:#x}", narrow(file), address - base);
-  record.text[text.copy(record.text, sizeof record.text - 1)] = '\0';
-  record.complete = 1;
-  ++session.reserved;
+  const Module planned = session.plan.find(
+      [&](const ModulePlan& module) { return *file && to_path(module.path).filename() == file; });
+  const Module owner = planned == Module::none && *file ? session.plan.adopt(narrow(file).c_str()) : planned;
+  const FrameSeen frame{{.module = owner, .offset = owner == Module::none ? address : address - base}};
+  session.append(Kind::FrameSeen, planned, thread, &frame, sizeof frame);
 }
 
 void walk(HANDLE process, DWORD id, Session& session) {
@@ -50,8 +40,8 @@ void walk(HANDLE process, DWORD id, Session& session) {
 #endif
   frame.AddrPC.Mode = frame.AddrFrame.Mode = frame.AddrStack.Mode = AddrModeFlat;
   for (int depth = 0;
-       depth < deepest_stack && StackWalk64(machine, process, thread.value, &frame, &context, nullptr,
-                                            SymFunctionTableAccess64, SymGetModuleBase64, nullptr);
+       depth < max_frames && StackWalk64(machine, process, thread.value, &frame, &context, nullptr,
+                                         SymFunctionTableAccess64, SymGetModuleBase64, nullptr);
        ++depth)
     record_frame(process, id, frame.AddrPC.Offset, session);
 }

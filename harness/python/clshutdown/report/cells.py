@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..stored import VERDICTS, Finding, Row, Run
+from ..stored import CaseResult, Finding, Run
 from .text import counted
 
 # A verdict as it stands against the baseline, in the order in which a reader needs them.
@@ -18,7 +18,7 @@ _RATES = {"pass": "passed", "skip": "were skipped", "inconclusive": "were inconc
 
 class Source(NamedTuple):
     run: Run
-    row: Row
+    row: CaseResult
 
 
 class Found(NamedTuple):
@@ -31,11 +31,7 @@ class Found(NamedTuple):
 
     @property
     def fails_the_run(self) -> bool:
-        return self.is_new and (self.source.run.strict or self.finding.level != "advisory")
-
-
-def family_of(case: str) -> str:
-    return re.split("[./]", case, maxsplit=1)[0]
+        return self.finding.fails_the_run
 
 
 def _shell_word(word: str, run: Run) -> str:
@@ -46,11 +42,12 @@ def _shell_word(word: str, run: Run) -> str:
 
 class Cell:
     def __init__(self, sources: Sequence[Source]) -> None:
-        self.sources = sorted(sources, reverse=True,
-                              key=lambda one: (VERDICTS.index(one.row.verdict), one.row.fails_the_run))
+        self.sources = sorted(sources, reverse=True, key=lambda one: (one.row.rank, one.row.fails_the_run))
         self.worst = self.sources[0]
         rows = [source.row for source in self.sources]
         self.id = rows[0].id
+        self.family = rows[0].family
+        self.was_judged = any(row.judged for row in rows)
         self.verdict = rows[0].verdict
         self.fails_the_run = any(row.fails_the_run for row in rows)
         self.gone = list(dict.fromkeys(rule for row in rows for rule in row.gone))
@@ -97,13 +94,12 @@ class Cell:
     @property
     def again(self) -> str:
         run, row = self.worst
-        command = f"clshutdown run {_shell_word(row.id, run)}{run.arguments}"
-        if row.scenario_file:
-            command += f" --scenario {_shell_word(str(run.folder / row.scenario_file), run)}"
-        return command + (" --strict" if run.strict else "")
+        if not row.scenario_file:
+            return row.again
+        return f"{row.again} --scenario {_shell_word(str(run.folder / row.scenario_file), run)}"
 
     @property
-    def causes(self) -> list[str]:
+    def reasons(self) -> list[str]:
         """A line for each thing that keeps the case from simply passing, the weightiest first."""
         lines = []
         for found in sorted(self.findings, key=lambda one: (not one.fails_the_run, not one.is_new)):

@@ -30,7 +30,7 @@ class Column:
         """What one run of all these cases would have said by its exit status."""
         if any(cell.fails_the_run for cell in self.cells.values()):
             return "failed"
-        was_judged = (any(cell.verdict in ("pass", "warn", "fail") for cell in self.cells.values())
+        was_judged = (any(cell.was_judged for cell in self.cells.values())
                       or any(shard.judged for shard in self._explorations().values()))
         if not was_judged:
             return "nothing judged"

@@ -2,7 +2,7 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from .cells import Cell, family_of
+from .cells import Cell
 from .columns import Column
 from .subjects import parts_of
 from .text import one_line, visible
@@ -24,12 +24,12 @@ def _add_totals(element: Element) -> None:
 
 
 def _add_case(suite: Element, cell: Cell, column: Column, prefix: str) -> None:
-    case = _add(suite, "testcase", classname=prefix + family_of(cell.id), name=cell.id)
+    case = _add(suite, "testcase", classname=prefix + cell.family, name=cell.id)
     rules = list(dict.fromkeys(found.finding.rule for found in cell.findings if not found.finding.declared))
-    lines = [", ".join(filter(None, (cell.word, cell.rate))), *cell.causes,
+    lines = [", ".join(filter(None, (cell.word, cell.rate))), *cell.reasons,
              *(f"basis of {rule}: {column.rules[rule].basis}" for rule in rules if rule in column.rules),
              f"again: {cell.again}"]
-    message = next(iter(cell.causes), cell.word)
+    message = next(iter(cell.reasons), cell.word)
     tag = _ELEMENTS.get(cell.status)
     if tag == "skipped":
         _add(case, tag, message=f"{cell.verdict}: {message}")
@@ -37,7 +37,7 @@ def _add_case(suite: Element, cell: Cell, column: Column, prefix: str) -> None:
         failed = (found.finding.rule for found in cell.findings if found.fails_the_run)
         _add(case, tag, lines, message=message, type=next(failed, cell.status))
     observed = [f"observed {name}: {value}" for name, value in cell.worst.row.observations.items()]
-    if notes := (lines if not tag and (cell.causes or cell.rate) else []) + observed:
+    if notes := (lines if not tag and (cell.reasons or cell.rate) else []) + observed:
         _add(case, "system-out", notes)
 
 

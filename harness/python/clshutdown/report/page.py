@@ -9,7 +9,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from .cells import FAILING, STATUSES, Cell, Found, Source, family_of
+from .cells import FAILING, STATUSES, Cell, Found, Source
 from .columns import Column, headline
 from .rendering import TEMPLATES, template
 from .subjects import parts_of
@@ -54,12 +54,11 @@ def _origin(text: str) -> dict[str, Any]:
 def _data(columns: Sequence[Column]) -> dict[str, Any]:
     timelines, observations = Timelines(), Pool()
     cases = []
-    for case in sorted({case for column in columns for case in column.cells},
-                       key=lambda case: (family_of(case), case)):
+    for family, case in sorted({(cell.family, cell.id) for one in columns for cell in one.cells.values()}):
         cells = [column.cells.get(case) for column in columns]
         row = next(cell.worst.row for cell in cells if cell)
-        cases.append({"id": one_line(case), "family": one_line(family_of(case)),
-                      "summary": one_line(row.summary), "origins": [_origin(one) for one in row.origins],
+        cases.append({"id": one_line(case), "family": one_line(family),
+                      "summary": one_line(row.summary), "origins": [_origin(one) for one in row.origin],
                       "cells": [cell and _cell(cell, timelines, observations) for cell in cells]})
     rules = [[[one_line(name), {"holds": one_line(rule.holds), "basis": one_line(rule.basis)}]
               for name, rule in column.rules.items()] for column in columns]

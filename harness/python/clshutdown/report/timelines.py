@@ -2,16 +2,8 @@
 import json
 from typing import Any
 
-from ..stored import Ending, Event, Journal, Run, load_journal
-from .text import counted, one_line, visible
-
-_ROUTINE = frozenset({
-    "bound", "call-began", "hook-ended", "icd2-asked", "layer-seen", "measured", "object-destroyed",
-    "object-seen", "platform-seen", "platforms-given", "platforms-listed", "unloadable-asked"})
-# The flag of these says that the call came after the module's end.
-_ROUTINE_UNLESS_LATE = frozenset({"driver-called", "layer-called"})
-_SIGNALS = {4: "SIGILL", 5: "SIGTRAP", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV",
-            13: "SIGPIPE", 15: "SIGTERM"}  # Linux's numbers, which the signal module need not share
+from ..stored import Event, Journal, Run, load_journal
+from .text import one_line, visible
 
 
 class Pool:
@@ -26,27 +18,6 @@ class Pool:
         if number == len(self.values):
             self.values.append(value)
         return number
-
-
-def _is_routine(event: Event) -> bool:
-    if event.kind == "call-ended":
-        return event.code == 0
-    if event.kind == "result-checked":
-        return event.flag
-    return event.kind in _ROUTINE or (event.kind in _ROUTINE_UNLESS_LATE and not event.flag)
-
-
-def _how_it_ended(ending: Ending) -> str:
-    status = f"{ending.status & 0xffffffff:#x}" if abs(ending.status) > 0xffff else ending.status
-    sentences = {"exited": f"exited with status {status}",
-                 "signalled": f"died of {_SIGNALS.get(ending.status, f'signal {status}')}",
-                 "hung": "hung, and was killed", "not-started": "was not started"}
-    parts = [f"The process {sentences.get(ending.how, ending.how)}"]
-    if ending.journal_flooded:
-        parts.append("its journal overflowed")
-    if ending.strays:
-        parts.append(f"{counted(ending.strays, 'stray')} had to be killed")
-    return one_line("; ".join(parts))
 
 
 class Timelines:
@@ -66,14 +37,15 @@ class Timelines:
     def _event(self, event: Event) -> int:
         if (number := self._events.get(event)) is None:
             number = self._events[event] = self.events.number(
-                [event.kind, event.module, event.target, event.thread, int(_is_routine(event)),
+                [event.kind, event.module, event.target, event.thread, int(event.routine),
                  one_line(event.says.strip())])
         return number
 
     def _packed(self, journal: Journal) -> dict[str, Any]:
         ending = journal.ending
-        lanes = [[module, one_line(name)] for module, name in journal.modules.items()]
+        lanes = [[key, {"name": one_line(module.name), "role": module.role}]
+                 for key, module in journal.modules.items() if module.role != "other"]
         return {"scenario": self.scenarios.number({"text": visible(journal.scenario), "lanes": lanes}),
                 "events": [self._event(event) for event in journal.events],
-                "ending": _how_it_ended(ending),
+                "ending": one_line(ending.says),
                 "output": visible(ending.output) + ("\n[cut off]" if ending.output_flooded else "")}

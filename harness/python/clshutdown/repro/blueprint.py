@@ -75,7 +75,7 @@ class Blueprint:
     def cycles(self) -> int:
         """How often the process is measured. Fewer than five counts show no growth."""
         counts = [event for event in self.evidence.journal.events if event.kind == "measured"]
-        return max(5, sum(event.index == "handles" for event in counts))
+        return max(5, sum(1 for event in counts if event.own.get("resource") == "handles"))
 
     @cached_property
     def closes(self) -> bool:
@@ -142,7 +142,7 @@ class Blueprint:
     def may_vanish(self) -> bool:
         """Windows ends an exiting process on the spot if it waits for a lock that a killed thread holds."""
         findings = self.evidence.findings
-        has_vanished = any(finding.message.startswith("the process vanished") for finding in findings)
+        has_vanished = any(finding.kind == "vanished" for finding in findings)
         return has_vanished or (self.windows and not findings and (self.threads or self.is_real))
 
     @cached_property

@@ -7,7 +7,7 @@ from .evidence import Evidence
 from .scenario import LEGACY_SWITCH, NO_UNLOADING_SWITCH, TEARDOWN_HOOKS, Case
 from .work import Work
 
-RESOURCES = ("heap", "thread", "handle", "mapping")
+RESOURCES = {"heap": "heap-blocks", "thread": "threads", "handle": "handles", "mapping": "mappings"}
 LEFTOVERS = ("thread", "signal-handler", "thread-exit-handler", "exit-handler")
 
 
@@ -84,14 +84,15 @@ def _resources(evidence: Evidence, rules: tuple[str, ...]) -> tuple[str, ...]:
     is_drivers = "unloadable-claim-holds" in rules and case.binds("direct")
     if not case.does("measure") or not (is_drivers or "reload-leaks-nothing" in rules):
         return ()
-    losses = " ".join(one.message for one in evidence.findings if one.message.startswith("each cycle"))
-    return tuple(resource for resource in RESOURCES if resource in losses or not evidence.findings)
+    lost = {name for one in evidence.findings if one.kind == "leak" for name in one.details}
+    return tuple(resource for resource, name in RESOURCES.items() if name in lost or not evidence.findings)
 
 
 def _leftovers(evidence: Evidence, rules: tuple[str, ...]) -> tuple[str, ...]:
     if "unloadable-claim-holds" not in rules:
         return ()
-    seen = {event.index for event in evidence.journal.events if event.kind == "leftover"}
+    seen = {event.own.get("what", event.kind) for event in evidence.journal.events
+            if event.kind in ("leftover", "pinned")}
     return tuple(kind for kind in (*LEFTOVERS, "pinned") if kind in seen) if evidence.findings else LEFTOVERS
 
 
@@ -100,7 +101,8 @@ def _refuses_crash_handlers(evidence: Evidence) -> bool:
     if evidence.journal.os != "linux" or not evidence.case.vendors:
         return False
     uses_faults = any(event.kind == "fault-handled" for event in evidence.journal.events)
-    is_hidden = any(finding.message.endswith("the exit status hides it") for finding in evidence.findings)
+    is_hidden = any(one.kind == "vanished" or one.details.get("hidden") == "true"
+                    for one in evidence.findings)
     if is_hidden and uses_faults:
         raise UnableError("the subject hides this crash among faults that it handles on purpose, and a "
                           "stand-alone program cannot tell them apart; use \"clshutdown debug\"")
@@ -111,8 +113,8 @@ def choose_checks(evidence: Evidence, work: Work) -> Checks:
     """The rules that were broken; if none was, every rule that the case could break."""
     rules = _rules(evidence, work)
     resources = _resources(evidence, rules)
-    reports = [finding.message.partition("reports: ")[2].partition(" in ")
-               for finding in evidence.findings if finding.rule == "checker-is-quiet"]
+    reports = [(finding.details.get("error", ""), finding.details.get("function", ""))
+               for finding in evidence.findings if finding.kind == "checker-report"]
     # Freed memory that is used without a crash shows as a wrong answer.
     may_use_freed = {"ends-cleanly", "no-call-into-dead-code", "late-call-answers", "layers-end-first",
                      "work-is-right"}
@@ -120,4 +122,4 @@ def choose_checks(evidence: Evidence, work: Work) -> Checks:
     # Counting the heap relies on it; a memory checker must see the real free.
     poison = (poison and not reports) or "heap" in resources
     return Checks(rules, poison, resources, _leftovers(evidence, rules), _refuses_crash_handlers(evidence),
-                  tuple((kind, function) for kind, _, function in reports))
+                  tuple(reports))

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..stored import Finding, Journal, Row, Run, load_journal, load_run
+from ..stored import CaseResult, Finding, Journal, Run, load_journal, load_run
 from .scenario import Case, read_case
 
 
 @dataclass(frozen=True)
 class Evidence:
     run: Run
-    row: Row
+    row: CaseResult
     journal: Journal
     case: Case
     findings: tuple[Finding, ...]  # but for those that the scenario's client causes on purpose
@@ -59,7 +59,7 @@ def _options(run: Run) -> tuple[tuple[str, str], ...]:
     return tuple(zip(words[::2], words[1::2]))
 
 
-def _row_of(run: Run, case: str) -> Row:
+def _row_of(run: Run, case: str) -> CaseResult:
     rows = {row.id: row for row in run.rows}
     if case in rows:
         return rows[case]

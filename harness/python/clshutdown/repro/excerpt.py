@@ -12,7 +12,7 @@ def excerpt(evidence: Evidence) -> list[str]:
     marked = evidence.findings[0].event if evidence.findings else None
     centre = len(journal.events) - 1 - _AFTER if marked is None else marked
     shown = list(enumerate(journal.events))[max(centre - _BEFORE, 0):centre + _AFTER + 1]
-    names = [printable(journal.modules.get(event.module, "-" if event.module == "none" else event.module))
+    names = [printable(journal.modules[event.module].name) if event.module in journal.modules else "-"
              for _, event in shown]
     width = max(map(len, names), default=0)
     return [f"{'>' if at == marked else ' '} {at:4} {name:{width}}  {printable(event.says)}"

@@ -23,11 +23,12 @@ function eventsOf(journal) {
 }
 
 function lanesOf(journal, events) {
-  const names = new Map(data.scenarios[journal.scenario].lanes);
-  for (const {module} of events) if (!names.has(module)) names.set(module, module === "none" ? "process" : module);
-  return new Map([...names].map(([module, name], at) => {
-    const role = /^(loader|driver|layer|none)/.exec(module)?.[0] ?? "client";
-    return [module, {name, role: `of-${role}`, x: GUTTER + LANE * at + LANE / 2}];
+  const modules = new Map(data.scenarios[journal.scenario].lanes);
+  for (const {module} of events)
+    if (!modules.has(module)) modules.set(module, {name: module === "none" ? "process" : module, role: "none"});
+  return new Map([...modules].map(([module, {name, role}], at) => {
+    const colour = role === "host" || role === "library" ? "client" : role;
+    return [module, {name, role: `of-${colour}`, x: GUTTER + LANE * at + LANE / 2}];
   }));
 }
 

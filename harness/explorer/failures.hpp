@@ -1,11 +1,10 @@
-// Tells failures apart, and finds the least that each needs.
+// Tells failures apart, and programs too.
 #pragma once
 
 #include <set>
 
-#include "engine/engine.hpp"
-#include "explorer/axes.hpp"
-#include "rules/judge.hpp"
+#include "scenario/case.hpp"
+#include "verdict/judge.hpp"
 
 namespace clshutdown::explorer {
 
@@ -20,26 +19,22 @@ struct Symptom {
     return rule == other.rule && hang == other.hang && level <= other.level;
   }
 };
-// A crash is one symptom, under ends-cleanly, whichever other rules it happens to break.
+// A crash is one symptom, under the rule that covers every crash, whichever other rules it happens to break.
 std::vector<Symptom> symptoms_of(const Judgement& judgement, const Ending& ending);
 
 // What is unusual about a case, whichever driver, layer or library has it: "icd2", "two-loaders", "unload".
-using Features = std::set<std::string>;
-Features features_of(const Case& definition);
+using Ingredients = std::set<std::string>;
+Ingredients ingredients_of(const Case& definition);
 
-// A symptom, and the features of a program that cannot lose any more and keep it.
-struct Cause {
+// A symptom, and the ingredients of a program that cannot lose any more and keep it.
+struct Failure {
   Symptom symptom;
-  Features features;
+  Ingredients ingredients;
 
-  bool explains(const Symptom& other, const Features& of_case) const;
+  bool explains(const Symptom& other, const Ingredients& of_case) const;
   // The same whichever seed found it, so a baseline can list it.
   std::string id() const;
 };
-
-// `journal` is that of `program`, and is replaced with that of each smaller program that has the symptom too.
-// The symptom may turn out graver in a smaller program.
-void shrink(Program program, Symptom& symptom, Journal& journal, Engine& engine);
 
 // Equal for cases that run the same program.
 std::uint64_t digest_of(const Case& definition);

@@ -5,14 +5,27 @@
 
 namespace clshutdown {
 
+struct Case;
+
 // From best to worst, which is how the runs of a repeated case are merged.
 enum class Verdict : std::uint8_t { pass, skip, inconclusive, warn, fail, error };
 constexpr const char* spellings(Verdict /*tag*/) { return "pass skip inconclusive warn fail error"; }
+
+// Whether the rules had their say.
+constexpr bool is_judged(Verdict verdict) {
+  return verdict == Verdict::pass || verdict == Verdict::warn || verdict == Verdict::fail;
+}
+
+enum class Blame : std::uint8_t { loader, driver, layer, client };
+constexpr const char* spellings(Blame /*tag*/) { return "loader driver layer client"; }
 
 struct Finding {
   std::string rule;
   Level level = Level::safety;
   Blame blame = Blame::loader;
+  std::string module;  // the blamed one's id in the journal
+  std::string kind;
+  Details details;
   std::string message;
   std::size_t event = 0;  // the offending event's place in the journal
   std::size_t run = 0;    // which of a repeated case's journals that is
@@ -20,6 +33,7 @@ struct Finding {
   std::string known;      // the baseline's reason, if it lists this finding
 
   bool fails(bool strict) const { return !declared && (strict || level != Level::advisory); }
+  bool fails_the_run(bool strict) const { return fails(strict) && known.empty(); }
 };
 
 struct Judgement {
@@ -27,11 +41,10 @@ struct Judgement {
   std::string reason;  // for a skip, an inconclusive case or an error; otherwise what had to be contained
   std::vector<Finding> findings;
   Variables observations;
+  std::vector<std::string> checked;  // the rules that applied, whether they held or not
 };
 
-// With `strict`, an advisory finding fails.
-Judgement judge(const Journal& journal, bool strict = false);
-
-Variables observe(const History& history);
+// `scenario` is null for a journal that has none. With `strict`, an advisory finding fails.
+Judgement judge(const Journal& journal, const Case* scenario, bool strict = false);
 
 }  // namespace clshutdown

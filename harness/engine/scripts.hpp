@@ -1,0 +1,11 @@
+// Writes what a case's clients and mocks are to do into a plan that already holds its modules.
+#pragma once
+
+#include "engine/subject.hpp"
+#include "scenario/case.hpp"
+
+namespace clshutdown {
+
+void write_scripts(const Case& definition, const ModuleTable& modules, const Subject& subject, Plan& plan);
+
+}  // namespace clshutdown

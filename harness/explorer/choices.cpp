@@ -1,0 +1,65 @@
+#include "explorer/choices.hpp"
+
+namespace clshutdown::explorer {
+
+const std::vector<Op>& endings() {
+  static const std::vector<Op> all = [] {
+    std::vector<Op> ops = values_of<Op>();
+    std::erase_if(ops, [](Op op) { return !is(op, StepClass::ending); });
+    return ops;
+  }();
+  return all;
+}
+
+const std::vector<std::optional<Hook>>& release_places() {
+  static const std::vector<std::optional<Hook>> all = [] {
+    std::vector<std::optional<Hook>> places{std::nullopt, Hook::run};
+    // The table has the commonest last.
+    for (auto hook = hooks.rbegin(); hook != hooks.rend(); ++hook)
+      if (is(hook->id, HookClass::teardown)) places.emplace_back(hook->id);
+    return places;
+  }();
+  return all;
+}
+
+const std::vector<DriverTraits>& consents() {
+  using enum DriverTrait;
+  static const std::vector<DriverTraits> all = {{},
+                                                {unloadable},
+                                                {answers_false},
+                                                {answers_true},
+                                                {near_miss_name, answers_true},
+                                                {unloadable, two_platforms, second_platform_resident}};
+  return all;
+}
+
+const std::vector<DriverTraits>& driver_oddities() {
+  static const std::vector<DriverTraits> all = [] {
+    std::vector<DriverTraits> list{{}};
+    for (const auto& trait : driver_traits) {
+      if (!is(trait.id, TraitClass::oddity)) continue;
+      list.push_back({trait.id});
+      if (trait.classes.has_any(TraitClass::needs_icd2, TraitClass::explored_as_icd2))
+        list.back().add(DriverTrait::icd2);
+    }
+    list.push_back({DriverTrait::no_platforms, DriverTrait::thread});
+    return list;
+  }();
+  return all;
+}
+
+const std::vector<LayerTraits>& layer_kinds() {
+  using enum LayerTrait;
+  static const std::vector<LayerTraits> all = [] {
+    std::vector<LayerTraits> list{{}, {new_init}, {old_init, calls_at_end}};
+    for (const auto& trait : layer_traits) {
+      if (is(trait.id, TraitClass::oddity)) list.push_back({new_init, trait.id});
+      if (is(trait.id, TraitClass::generation) && !LayerTraits{new_init, old_init, subject}.has(trait.id))
+        list.push_back({trait.id});
+    }
+    return list;
+  }();
+  return all;
+}
+
+}  // namespace clshutdown::explorer

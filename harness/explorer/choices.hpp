@@ -1,0 +1,17 @@
+// The values of the axes that come from the tables of steps, hooks and traits. The first is the plainest.
+#pragma once
+
+#include "scenario/case.hpp"
+
+namespace clshutdown::explorer {
+
+const std::vector<Op>& endings();
+// The hook from which a client releases its objects. The first is none: it never does.
+const std::vector<std::optional<Hook>>& release_places();
+// What a driver says about being unloaded.
+const std::vector<DriverTraits>& consents();
+const std::vector<DriverTraits>& driver_oddities();
+// The first has no trait, and stands for no layer.
+const std::vector<LayerTraits>& layer_kinds();
+
+}  // namespace clshutdown::explorer

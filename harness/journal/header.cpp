@@ -1,0 +1,42 @@
+#include "journal/header.hpp"
+
+#include "text/compose.hpp"
+
+namespace clshutdown {
+
+ModuleInfo& ModuleTable::add(ModuleInfo module) {
+  if (entries.size() == max_modules) throw InputError(compose("past the limit of {} modules", max_modules));
+  module.id = module_in_place(entries.size());
+  return entries.emplace_back(std::move(module));
+}
+
+Module ModuleTable::adopt(const std::string& path) {
+  ModuleInfo& added = add({.key = compose("other{}", with_role(Role::other).size() + 1), .path = path});
+  added.name = added.file_name();
+  return added.id;
+}
+
+const ModuleInfo& ModuleTable::operator[](Module module) const {
+  static const ModuleInfo nobody;
+  return module == Module::none ? nobody : entries.at(place_of(module));
+}
+
+Module ModuleTable::with_key(std::string_view key) const {
+  for (const ModuleInfo& module : entries)
+    if (module.key == key) return module.id;
+  return Module::none;
+}
+
+std::vector<Module> ModuleTable::with_role(Role role) const {
+  std::vector<Module> found;
+  for (const ModuleInfo& module : entries)
+    if (module.role == role) found.push_back(module.id);
+  return found;
+}
+
+void Header::note_switches(const Variables& environment) {
+  for (const char* name : {legacy_switch, no_unloading_switch})
+    if (const auto set = environment.find(name); set != environment.end()) switches[name] = set->second;
+}
+
+}  // namespace clshutdown

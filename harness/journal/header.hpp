@@ -1,0 +1,68 @@
+// What a journal says of its process before the first event.
+#pragma once
+
+#include "system/system.hpp"
+
+namespace clshutdown {
+
+struct ModuleInfo {
+  Module id = Module::none;
+  std::string key = "none";  // stands for the id in files
+  Role role = Role::other;
+  std::string name = "-";  // for people
+  std::string path;
+  bool real = false;     // it is being judged from outside, and is no mock or fixture that reports on itself
+  bool missing = false;  // a loader whose file does not exist, on purpose
+  bool linked_in = false;  // a loader that is linked into clients, and has no file
+  DriverTraits driver;
+  LayerTraits layer;
+  Binding binding = Binding::none;  // of a client
+  Module source = Module::none;     // likewise: where its calls are meant to go
+  std::uint64_t fingerprint = 0;    // of a loader's file
+
+  // The last part of the path, whichever system wrote it.
+  std::string file_name() const { return path.substr(path.find_last_of("/\\") + 1); }
+};
+
+class ModuleTable {
+ public:
+  // Gives the module its id. Throws InputError if the table is full.
+  ModuleInfo& add(ModuleInfo module);
+  // Adds a module that nobody planned.
+  Module adopt(const std::string& path);
+
+  bool holds(Module module) const { return ordinal(module) <= entries.size(); }
+  // A blank one for none.
+  const ModuleInfo& operator[](Module module) const;
+  ModuleInfo& edit(Module module) { return entries.at(place_of(module)); }
+  // None if no module has that key.
+  Module with_key(std::string_view key) const;
+  std::vector<Module> with_role(Role role) const;
+
+  auto begin() const { return entries.begin(); }
+  auto end() const { return entries.end(); }
+  std::size_t size() const { return entries.size(); }
+
+ private:
+  std::vector<ModuleInfo> entries;
+};
+
+inline constexpr const char* legacy_switch = "OCL_ICD_FORCE_LEGACY_TERMINATION";
+inline constexpr const char* no_unloading_switch = "OCL_ICD_DISABLE_DYNAMIC_LIBRARY_UNLOADING";
+
+struct Header {
+  System system = System::on_linux;
+  bool wine = false;
+  ModuleTable modules;
+  Variables switches;  // those of the two above that were set
+  Set<Means> observed;
+  std::uint32_t max_events = default_max_events;
+  bool assume_unloadable = false;
+  std::string lacks;            // what this build of the suite would need in order to run the case
+  std::string control_failure;  // how the same steps failed inside main, if they did
+  std::vector<std::string> control_reports;  // what a memory checker said of them even there
+
+  void note_switches(const Variables& environment);
+};
+
+}  // namespace clshutdown

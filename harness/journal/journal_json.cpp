@@ -1,0 +1,127 @@
+#include "journal/journal_json.hpp"
+
+#include "journal/describe.hpp"
+#include "journal/fields.hpp"
+
+namespace clshutdown {
+namespace {
+
+Json json_of(const ModuleInfo& module, const ModuleTable& modules) {
+  Json object = {{"id", module.key},
+                 {"role", name_of(module.role)},
+                 {"name", module.name},
+                 {"path", module.path},
+                 {"real", module.real}};
+  if (module.role == Role::driver) object["traits"] = names_in(module.driver);
+  if (module.role == Role::layer) object["traits"] = names_in(module.layer);
+  if (module.role == Role::loader)
+    object.update(
+        {{"fingerprint", module.fingerprint}, {"missing", module.missing}, {"linked_in", module.linked_in}});
+  if (is_client(module.role))
+    object.update({{"binding", name_of(module.binding)}, {"source", modules[module.source].key}});
+  return object;
+}
+
+ModuleInfo read_module(const Json& object) {
+  ModuleInfo module{.key = object.at("id"),
+                    .role = named_field<Role>(object, "role"),
+                    .name = object.at("name"),
+                    .path = object.at("path"),
+                    .real = object.at("real"),
+                    .missing = object.value("missing", false),
+                    .linked_in = object.value("linked_in", false),
+                    .binding = parse_named<Binding>("binding", object.value("binding", "none")),
+                    .fingerprint = object.value("fingerprint", std::uint64_t{0})};
+  const auto traits = object.value("traits", std::vector<std::string>{});
+  if (module.role == Role::driver) module.driver = parse_set<DriverTrait>("trait", traits);
+  if (module.role == Role::layer) module.layer = parse_set<LayerTrait>("trait", traits);
+  return module;
+}
+
+ModuleTable read_modules(const Json& list) {
+  ModuleTable modules;
+  for (const Json& object : list) {
+    ModuleInfo module = read_module(object);
+    if (modules.with_key(module.key) != Module::none || module.key == modules[Module::none].key)
+      throw InputError(compose("the id \"{}\" is taken", module.key.substr(0, 100)));
+    modules.add(std::move(module));
+  }
+  for (const Json& object : list)
+    modules.edit(parse_module_key(object.at("id"), modules)).source =
+        parse_module_key(object.value("source", "none"), modules);
+  return modules;
+}
+
+}  // namespace
+
+Json json_of(const Header& header) {
+  Json modules = Json::array();
+  for (const ModuleInfo& module : header.modules) modules.push_back(json_of(module, header.modules));
+  return {{"format", current_format},
+          {"os", name_of(header.system)},
+          {"wine", header.wine},
+          {"modules", modules},
+          {"switches", header.switches},
+          {"observed", names_in(header.observed)},
+          {"max_events", header.max_events},
+          {"assume_unloadable", header.assume_unloadable},
+          {"lacks", header.lacks},
+          {"control_failure", header.control_failure},
+          {"control_reports", header.control_reports}};
+}
+
+Header read_header(const Json& line) {
+  return {.system = named_field<System>(line, "os"),
+          .wine = line.at("wine"),
+          .modules = read_modules(line.at("modules")),
+          .switches = line.at("switches"),
+          .observed = parse_set<Means>("means", line.at("observed")),
+          .max_events = line.value("max_events", default_max_events),
+          .assume_unloadable = line.value("assume_unloadable", false),
+          .lacks = line.value("lacks", ""),
+          .control_failure = line.value("control_failure", ""),
+          .control_reports = line.value("control_reports", std::vector<std::string>{})};
+}
+
+Json json_of(const Event& event, const Header& header) {
+  Json line = {{"kind", name_of(event.kind)}, {"module", header.modules[event.module].key}};
+  if (event.thread != 0) line["thread"] = event.thread;
+  for (const Field& field : fields_of(event.kind))
+    line[field.name] = field.type.write(value_of(field, event), header.modules);
+  if (is_routine(event)) line["routine"] = true;
+  line["says"] = describe(event, header);
+  return line;
+}
+
+// A field that is left out is zero, so that a kind can gain fields without a new format.
+void read_event(const Json& line, Journal& journal) {
+  const ModuleTable& modules = journal.header.modules;
+  const auto kind = named_field<Kind>(line, "kind");
+  Record record{};
+  for (const Field& field : fields_of(kind))
+    if (line.contains(field.name)) field.type.read(record.fields + field.offset, line[field.name], modules);
+  if (!add_if_sound(journal, kind, parse_module_key(line.at("module"), modules), line.value("thread", 0U),
+                    record.fields))
+    throw InputError("this event does not fit the journal's header");
+}
+
+Json json_of(const Ending& ending, System system) {
+  return {{"ending", name_of(ending.how)},
+          {"status", ending.status},
+          {"output", ending.output},
+          {"output_flooded", ending.output_flooded},
+          {"journal_flooded", ending.journal_flooded},
+          {"strays", ending.strays},
+          {"says", describe(ending, system)}};
+}
+
+Ending read_ending(const Json& line) {
+  return {named_field<Ending::How>(line, "ending"),
+          line.at("status"),
+          line.at("output"),
+          line.at("output_flooded"),
+          line.at("journal_flooded"),
+          line.at("strays")};
+}
+
+}  // namespace clshutdown

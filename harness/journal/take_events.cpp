@@ -1,0 +1,33 @@
+// From the memory that a child has written to, to a journal.
+#include <utility>
+
+#include "journal/fields.hpp"
+
+namespace clshutdown {
+
+void take_events(Session& session, Journal& journal) {
+  ModuleTable& modules = journal.header.modules;
+  const std::span<const ModulePlan> known = session.plan.known();
+  for (std::size_t place = modules.size(); place < known.size(); ++place)
+    modules.adopt({known[place].path, strnlen(known[place].path, max_path)});
+  journal.header.observed = std::exchange(session.observed, {});
+
+  const std::uint32_t capacity = journal.header.max_events;
+  const std::uint32_t reserved = session.reserved.exchange(0);
+  journal.ending.journal_flooded = reserved > capacity;
+  journal.events.reserve(std::min(reserved, capacity));
+  std::vector<std::uint32_t> threads;
+  for (Record& record : std::span(session.records(), std::min(reserved, capacity))) {
+    const bool is_complete = record.complete.exchange(0) != 0;
+    const auto number = static_cast<std::uint32_t>(std::find(threads.begin(), threads.end(), record.thread) -
+                                                   threads.begin());
+    if (is_complete && add_if_sound(journal, record.kind, record.module, number, record.fields)) {
+      if (number == threads.size()) threads.push_back(record.thread);
+      continue;
+    }
+    journal.add(Module::none, Unwritten{});
+    if (is_complete) journal.ending.journal_flooded = true;
+  }
+}
+
+}  // namespace clshutdown

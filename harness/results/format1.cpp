@@ -1,0 +1,157 @@
+#include "results/format1.hpp"
+
+#include <charconv>
+
+#include "rules/checker_output.hpp"
+
+namespace clshutdown::format1 {
+namespace {
+
+// For each kind, pairs of words: a field of format 1, and what it is called now. `target` kept its name.
+const std::map<std::string, std::string> renamed = {{"hook-began", "index hook"},
+                                                    {"hook-ended", "index hook"},
+                                                    {"step", "index hook value position"},
+                                                    {"step-missed", "text why"},
+                                                    {"exit-began", "code status"},
+                                                    {"open-failed", "text reason"},
+                                                    {"bound", "value fingerprint"},
+                                                    {"call-began", "index entry target holder"},
+                                                    {"call-ended", "index entry flag gave_pointer"},
+                                                    {"platforms-listed", "index count value digest"},
+                                                    {"platform-seen", "value handle"},
+                                                    {"looked-up", "text request flag found"},
+                                                    {"release-dropped", "index object"},
+                                                    {"errors-reported", "value count"},
+                                                    {"result-checked", "flag right"},
+                                                    {"object-seen", "index object flag carries_data"},
+                                                    {"icd-flaw", "text flaw"},
+                                                    {"claim", "flag unloadable"},
+                                                    {"lacks", "text what"},
+                                                    {"identity", "index what"},
+                                                    {"signal-checked", "flag ignored"},
+                                                    {"platforms-given", "index count"},
+                                                    {"data-set", "value platform flag has_data"},
+                                                    {"driver-called", "index entry flag after_statics"},
+                                                    {"object-destroyed", "index object"},
+                                                    {"layer-initialised", "flag with_properties"},
+                                                    {"layer-called", "index entry flag after_deinit"},
+                                                    {"layer-ending", "flag in_deinit"},
+                                                    {"layer-ended", "flag in_deinit"},
+                                                    {"load-requested", "flag exiting"},
+                                                    {"unload-requested", "flag exiting"},
+                                                    {"finalising", "flag exiting"},
+                                                    {"finalised", "flag exiting"},
+                                                    {"fault", "index site value address flag fatal"},
+                                                    {"stalled", "index point"},
+                                                    {"measured", "index resource value count"},
+                                                    {"leftover", "index what flag dangling"},
+                                                    {"cannot-observe", "index means"},
+                                                    {"forked", "value process"}};
+
+// A set of modules was a number, with one bit for each of these.
+constexpr const char* module_bits =
+    "none host library1 library2 library3 library4 loader loader-copy static-loader "
+    "driver1 driver2 driver3 driver4 layer1 layer2 layer3";
+
+Json modules_in(std::uint64_t bits) {
+  Json keys = Json::array();
+  for (const std::string& key : words_of(module_bits)) {
+    if ((bits & 1U) != 0) keys.push_back(key);
+    bits >>= 1U;
+  }
+  return keys;
+}
+
+std::string key_for_file(const std::string& file, ModuleTable& modules) {
+  for (const ModuleInfo& module : modules)
+    if (module.path == file) return module.key;
+  return modules[modules.adopt(file)].key;
+}
+
+// From "file+0x1a symbol", "file+0x1a (unloaded)" or "0x1a". `owner` is the module that held it, if known.
+Json location_in(const std::string& text, Module owner, ModuleTable& modules) {
+  const std::size_t plus = text.find("+0x");
+  const std::string file = plus == std::string::npos ? "" : text.substr(0, plus);
+  std::string_view rest = std::string_view(text).substr(plus == std::string::npos ? 0 : plus + 1);
+  if (rest.starts_with("0x")) rest.remove_prefix(2);
+  std::uint64_t offset = 0;
+  rest = trimmed(std::from_chars(rest.data(), rest.data() + rest.size(), offset, 16).ptr);
+  if (owner != Module::none && modules[owner].path.empty()) modules.edit(owner).path = file;
+  const bool unloaded = rest == "(unloaded)";
+  return {{"module", file.empty() ? "none" : key_for_file(file, modules)},
+          {"offset", offset},
+          {"symbol", unloaded ? "" : rest},
+          {"unloaded", unloaded}};
+}
+
+void add_operands(Json& step, const Case& scenario) {
+  const Hook hook = named_field<Hook>(step, "hook");
+  const std::size_t position = step.value("position", std::size_t{0});
+  for (const Member client : scenario.client_members()) {
+    const Steps& script = scenario.client(client)[hook];
+    if (step.at("module") != client.key() || position >= script.size()) continue;
+    step.update({{"op", name_of(script[position].op)},
+                 {"library", script[position].library.key()},
+                 {"number", script[position].number}});
+    return;
+  }
+  throw InputError("this event does not fit the journal's scenario");
+}
+
+}  // namespace
+
+Header header(const Json& line, const Case& scenario) {
+  Header header{.system = named_field<System>(line, "os"),
+                .wine = line.at("wine"),
+                .modules = modules_of(scenario),
+                .assume_unloadable = line.at("assume_unloadable"),
+                .lacks = line.at("lacks"),
+                .control_failure = line.at("control_failure"),
+                .control_reports = line.at("control_reports")};
+  header.note_switches(scenario.variables);
+  for (const auto& [loader, key] :
+       {std::pair{the_loader, "loader_fingerprint"}, std::pair{the_copy, "copy_fingerprint"}})
+    if (scenario.uses(loader))
+      header.modules.edit(header.modules.with_key(loader.key())).fingerprint = line.at(key);
+  return header;
+}
+
+Json event(const Json& line, Evidence& so_far) {
+  ModuleTable& modules = so_far.journal.header.modules;
+  const std::string kind = line.at("kind");
+  const std::string text = line.value("text", "");
+  const std::int32_t code = line.value("code", 0);
+  Json event = line;
+  const std::vector<std::string> names = words_of(renamed.contains(kind) ? renamed.at(kind) : "");
+  for (std::size_t at = 0; at < names.size(); at += 2)
+    if (line.contains(names[at])) event[names[at + 1]] = line[names[at]];
+
+  if (kind == "step") add_operands(event, so_far.scenario.value());
+  if (kind == "close-ended") event["mapped"] = modules_in(line.value("value", std::uint64_t{0}));
+  if (kind == "child-ended") event[code < 0 ? "signal" : "status"] = std::abs(std::int64_t{code});
+  if (kind == "fault") event["signal"] = static_cast<std::uint32_t>(code);
+  if (kind == "unload-requested" && !line.contains("target")) event["target"] = key_for_file(text, modules);
+  if (kind == "fault" || kind == "frame" || kind == "wrote-freed")
+    event["place"] = location_in(text, modules.with_key(line.at("module").get<std::string>()), modules);
+  if (kind == "leftover" && line.at("index") == "pinned")
+    event.update({{"kind", "pinned"}, {"why", text}});
+  else if (kind == "leftover")
+    event["place"] = location_in(text, Module::none, modules);
+  return event;
+}
+
+void finish(Journal& journal) {
+  Set<Means>& observed = journal.header.observed = {Means::unloads};
+  if (journal.header.system == System::on_windows) observed.add({Means::loads, Means::registry});
+  // Under a memory checker the probe counted no block at all.
+  const bool had_checker =
+      !checker_reports(journal.ending.output).empty() ||
+      std::any_of(journal.events.begin(), journal.events.end(),
+                  [](const std::shared_ptr<const Event>& event) {
+                    const auto* count = event->as<Measured>();
+                    return count && count->resource == Resource::heap_blocks && count->count == 0;
+                  });
+  if (!had_checker) observed.add({Means::heap, Means::frees});
+}
+
+}  // namespace clshutdown::format1

@@ -1,0 +1,54 @@
+#include "rules/blame.hpp"
+
+#include "rules/facts.hpp"
+
+namespace clshutdown {
+namespace {
+
+// The real driver or layer that is nearest to the event: in its code, on its stack, or being ended around it.
+Module nearest_vendor(const History& history, const Event& event) {
+  std::vector<Module> near{event.module};
+  if (const auto* fault = event.as<Faulted>()) near.insert(near.begin(), fault->target);
+  for (const auto& frame : history.stack_after(event)) near.push_back(frame.module);
+  near.push_back(history.around(event).finalising);
+  for (const Module module : near)
+    if (is_vendors(history.modules[module])) return module;
+  return Module::none;
+}
+
+}  // namespace
+
+Module loader_at(const History& history, const Event* event) {
+  std::vector<Module> near;
+  if (event) {
+    const Context& context = history.around(*event);
+    const auto* close = event->as<CloseEnded>();
+    near = {event->module,
+            context.call ? history.modules[context.call->began->module].source : Module::none,
+            context.finalising,
+            context.closing,
+            close ? close->target : Module::none,
+            history.modules[event->module].source};
+  }
+  for (const ModuleInfo& module : history.modules) near.push_back(module.id);
+  for (const Module module : near)
+    if (history.role(module) == Role::loader) return module;
+  const std::vector<Module> drivers = history.modules.with_role(Role::driver);
+  return drivers.empty() ? Module::none : drivers.front();
+}
+
+// The fixtures and mocks are taken to be sound, so what goes wrong in them was done to them.
+Module blame_for_damage(const History& history, const Event* where) {
+  const std::vector<Module> vendors = vendors_of(history);
+  if (vendors.empty()) return loader_at(history, where);
+  if (!where) return vendors.front();
+  if (history.role(where->module) == Role::loader) {
+    // While it is alive, a loader that crashes in a call has tripped over the vendor's object.
+    const auto* ended = history.last_before<Finalising>(*where, where->module);
+    if (!history.around(*where).call || (ended && ended->exiting)) return where->module;
+  }
+  const Module nearest = nearest_vendor(history, *where);
+  return nearest != Module::none ? nearest : vendors.front();
+}
+
+}  // namespace clshutdown

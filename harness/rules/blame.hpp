@@ -1,0 +1,14 @@
+// Which module is to blame for an event.
+#pragma once
+
+#include "journal/history.hpp"
+
+namespace clshutdown {
+
+// The loader that was at work around the event, or else the first. Without a loader it is the first driver.
+Module loader_at(const History& history, const Event* event);
+
+// For a crash, a hang or a wrong result. `where` is null if no event shows the place.
+Module blame_for_damage(const History& history, const Event* where = nullptr);
+
+}  // namespace clshutdown

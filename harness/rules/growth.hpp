@@ -1,0 +1,20 @@
+// What a process loses with each cycle of loading and unloading.
+#pragma once
+
+#include "rules/rule.hpp"
+
+namespace clshutdown {
+
+struct Growth {
+  const EventOf<Measured>* last_count;
+  std::uint64_t per_cycle;
+};
+
+// Whether the resource was counted often enough to see it grow.
+bool was_measured(const History& history, Resource resource);
+// The resources that grew in every cycle after the first few, in which caches fill.
+std::vector<Growth> steady_growth(const History& history);
+// Each resource's loss, by its name.
+Details details_of(const std::vector<Growth>& growth);
+
+}  // namespace clshutdown

@@ -1,0 +1,53 @@
+// From a breach to its message.
+#include "rules/growth.hpp"
+#include "text/compose.hpp"
+
+namespace clshutdown {
+namespace {
+
+const char* words_for(Harm harm) {
+  static constexpr const char* patterns[] = {
+#define CLSHUTDOWN_HARM(id, name, words) words,
+#include "rules/harms.inc"
+  };
+  return patterns[ordinal(harm)];
+}
+
+std::string circumstances(const History& history, const Event& event) {
+  const Context& context = history.around(event);
+  std::string text;
+  if (context.call)
+    text = compose(" in {}", context.call->entry().name);
+  else if (context.finalising != Module::none)
+    text = compose(" while {} was finalised", history.name(context.finalising));
+  else if (context.is_closing())
+    text = " while a library was unloaded";
+  return text + (history.during_exit(event) ? " during exit" : "");
+}
+
+// "2 heap blocks, 80 heap bytes".
+std::string losses_in(const Details& details) {
+  std::vector<std::string> parts;
+  for (const Resource resource : values_of<Resource>()) {
+    const std::string plural = phrase_of(resource);
+    if (details.contains(name_of(resource)))
+      parts.push_back(
+          fill_in(compose("{{{}#{}}}", name_of(resource), plural.substr(0, plural.size() - 1)), details));
+  }
+  return join(parts, ", ");
+}
+
+}  // namespace
+
+std::string describe(const Breach& breach, const History& history) {
+  Details details = breach.details;
+  details["blamed"] = history.name(breach.blamed);
+  details["losses"] = losses_in(details);
+  if (breach.event) {
+    details["event"] = history.says(*breach.event);
+    details["when"] = circumstances(history, *breach.event);
+  }
+  return fill_in(words_for(breach.harm), details);
+}
+
+}  // namespace clshutdown

@@ -1,0 +1,142 @@
+#include "verdict/confirmation.hpp"
+
+#include "rules/facts.hpp"
+#include "scenario/phrases.hpp"
+#include "text/compose.hpp"
+#include "verdict/trust.hpp"
+
+namespace clshutdown {
+namespace {
+
+Module module_of(const History& history, Member member) { return history.modules.with_key(member.key()); }
+
+bool is_at(const Event& event, Module module, const Mark& mark) {
+  const bool acts = event.module == module;
+  switch (mark.moment) {
+    case Moment::hook: return acts && event.as<HookBegan>() && event.as<HookBegan>()->hook == mark.hook;
+    case Moment::opened: return event.as<Opened>() && event.as<Opened>()->target == module;
+    case Moment::unmapped: return event.as<CloseEnded>() && !event.as<CloseEnded>()->mapped.has(module);
+    case Moment::exit: return acts && event.as<ExitBegan>();
+    case Moment::finalised: return acts && event.as<Finalised>();
+    case Moment::destroyed: return acts && event.as<StaticsDestroyed>();
+    case Moment::torn_down: return acts && event.as<TornDown>();
+    case Moment::stalled: return acts && event.as<Stalled>();
+    case Moment::callback: return acts && event.as<CallbackRan>();
+  }
+  return false;
+}
+
+// The place of the first such event from `from` on, or the journal's length.
+std::size_t find_mark(const History& history, const Mark& mark, std::size_t from) {
+  const Module module = module_of(history, mark.member);
+  while (from < history.events.size() && !is_at(history.events[from], module, mark)) ++from;
+  return from;
+}
+
+// Whether the ending that the case reached promises to run this hook.
+bool is_due(const Case& scenario, Member client, Hook hook) {
+  if (!is(hook, HookClass::teardown)) return true;
+  if (hook == Hook::thread_local_destructor && !scenario.client(client)[Hook::thread].empty())
+    return scenario.has_step(Op::finish_thread);
+  if (scenario.has_step(Op::exit_process)) return client != the_host && hook != Hook::thread_local_destructor;
+  return !scenario.has_step(StepClass::skips_teardown);
+}
+
+std::string hook_not_run(const Case& scenario, const History& history) {
+  for (const Member client : scenario.client_members())
+    for (const auto& hook : hooks)
+      if (!scenario.client(client)[hook.id].empty() && is_due(scenario, client, hook.id) &&
+          find_mark(history, {client, Moment::hook, hook.id}, 0) == history.events.size())
+        return compose("the {} steps of {} never ran", hook_key(client.role, hook.id), scenario.name(client));
+  return "";
+}
+
+// Whether the case itself keeps the closed module mapped: by another handle, a link or a thread_local.
+bool is_held(const Case& scenario, const History& history, const EventOf<CloseEnded>& close) {
+  int handles = 0;
+  for (const auto& opened : history.all<Opened>())
+    handles += opened.target == close.target && opened.at < close.at ? 1 : 0;
+  for (const auto& closed : history.all<CloseEnded>())
+    handles -= closed.target == close.target && closed.at <= close.at ? 1 : 0;
+  for (const Member client : scenario.client_members()) {
+    const Module module = module_of(history, client);
+    if (!close.mapped.has(module)) continue;
+    if (module == close.target && !scenario.client(client)[Hook::thread_local_destructor].empty())
+      return true;
+    for (const Member link : scenario.client(client).links)
+      if (module_of(history, link) == close.target) return true;
+  }
+  // Staying mapped is how a loader can keep an old layer's exit handler safe.
+  return handles > 0 || (history.role(close.target) == Role::loader && !scenario.layers.empty() &&
+                         history.header.switches.contains(legacy_switch));
+}
+
+std::string stayed_mapped(const Case& scenario, const History& history) {
+  for (const auto& close : history.closes) {
+    if (!close.mapped.has(close.target) || is_held(scenario, history, close)) continue;
+    const auto* pinned = history.first<Pinned>();
+    return compose("{} stayed mapped after it was closed{}{}", history.name(close.target), pinned ? ": " : "",
+                   pinned ? pinned->why.view() : "");
+  }
+  return "";
+}
+
+std::string order_not_seen(const Case& scenario, const History& history) {
+  std::size_t at = 0;
+  for (auto mark = scenario.order.begin(); mark != scenario.order.end(); ++mark) {
+    at = find_mark(history, *mark, at);
+    if (at == history.events.size())
+      return compose(
+          "the journal does not show \"{}\"{}", spell(*mark, scenario),
+          mark == scenario.order.begin() ? "" : compose(" after \"{}\"", spell(mark[-1], scenario)));
+    // One close can unmap several modules.
+    if (mark->moment != Moment::unmapped || mark + 1 == scenario.order.end() ||
+        mark[1].moment != Moment::unmapped)
+      ++at;
+  }
+  return "";
+}
+
+std::string course_not_taken(const Case& scenario, const History& history) {
+  if (std::string reason = unseen(history); !reason.empty()) return reason;
+  if (scenario.uses(the_loader) && !history.first<Bound>()) return "no client reached the loader";
+  if ((scenario.has_step(Op::race_first_calls) || scenario.has_step(Op::stall)) && !history.first<Stalled>())
+    return "the thread never reached the point where it was to be held";
+  if (std::string reason = failed_set_up(history); !reason.empty()) return reason;
+  for (const auto check : {hook_not_run, stayed_mapped, order_not_seen})
+    if (std::string reason = check(scenario, history); !reason.empty()) return reason;
+  return "";
+}
+
+}  // namespace
+
+// A crash that comes before the scenario's point is not the one that it excuses.
+Allowances allowances(const Case& scenario, const History& history) {
+  const bool reached = order_not_seen(scenario, history).empty();
+  return {reached, reached ? scenario.crash_level : CrashLevel::safety, scenario.expects};
+}
+
+std::string missing_premise(const Case& scenario, const History& history) {
+  if (!scenario.needs_icd2 || !history.first<PlatformsListed>() || has_icd2(history)) return "";
+  return scenario.has_binding(Binding::direct) ? "the driver is not ICD2"
+                                               : "the loader does not support ICD2";
+}
+
+std::string point_missed(const Case& scenario, const History& history, const Judgement& so_far) {
+  const bool was_cut_short =
+      scenario.crash_level == CrashLevel::observation && (history.crash || !history.ended_as_planned());
+  if (std::string reason = was_cut_short ? "" : course_not_taken(scenario, history); !reason.empty())
+    return reason;
+  for (const std::string& rule : scenario.expects)
+    if (std::none_of(so_far.findings.begin(), so_far.findings.end(),
+                     [&](const Finding& one) { return one.declared && one.rule == rule; }))
+      return compose("the client did not break {}, as the scenario says it does", rule);
+  for (const auto& [name, wanted] : scenario.shows)
+    if (const auto seen = so_far.observations.find(name);
+        seen == so_far.observations.end() || seen->second != wanted)
+      return compose("\"{}\" is {}, and the scenario needs {}", name,
+                     seen == so_far.observations.end() ? "not observed" : seen->second, wanted);
+  return "";
+}
+
+}  // namespace clshutdown

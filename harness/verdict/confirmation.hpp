@@ -1,0 +1,28 @@
+// Whether a scenario reached its point. This is the only part of judging that sees the case.
+#pragma once
+
+#include "rules/crash_level.hpp"
+#include "verdict/judge.hpp"
+
+namespace clshutdown {
+
+// What a scenario lets pass.
+struct Allowances {
+  bool reached_point = true;
+  CrashLevel crash_level = CrashLevel::safety;
+  std::vector<std::string> declared;  // the rules that its client breaks on purpose
+
+  bool declares(std::string_view rule) const {
+    return std::find(declared.begin(), declared.end(), rule) != declared.end();
+  }
+};
+Allowances allowances(const Case& scenario, const History& history);
+
+// The next two return the reason, or an empty string.
+
+// The subject lacks what the case is about, so even a crash says nothing of it.
+std::string missing_premise(const Case& scenario, const History& history);
+// The planned order or unloading did not happen, or could not be watched.
+std::string point_missed(const Case& scenario, const History& history, const Judgement& so_far);
+
+}  // namespace clshutdown

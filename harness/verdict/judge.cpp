@@ -1,0 +1,93 @@
+#include "verdict/judge.hpp"
+
+#include "rules/facts.hpp"
+#include "rules/observations.hpp"
+#include "text/compose.hpp"
+#include "verdict/confirmation.hpp"
+#include "verdict/trust.hpp"
+
+namespace clshutdown {
+namespace {
+
+Blame blame_for(Role role) {
+  switch (role) {
+    case Role::host:
+    case Role::library: return Blame::client;
+    case Role::driver: return Blame::driver;
+    case Role::layer: return Blame::layer;
+    case Role::loader:
+    case Role::other: break;
+  }
+  return Blame::loader;
+}
+
+void apply_rules(const History& history, const Allowances& allowed, Judgement& result) {
+  const CrashLevel crash_level =
+      allowed.crash_level == CrashLevel::safety && allowed.reached_point && unloads_without_claim(history)
+          ? CrashLevel::advisory
+          : allowed.crash_level;
+  for (const Rule& rule : all_rules()) {
+    const Outcome outcome = rule.check(history);
+    if (outcome.applies) result.checked.emplace_back(rule.id);
+    for (const Breach& breach : outcome.breaches) {
+      const bool is_damage = rule.level == Level::safety || (history.crash && breach.event == history.crash);
+      const bool is_excused = is_damage && crash_level != CrashLevel::safety;
+      if (is_excused && crash_level == CrashLevel::observation) continue;
+      const bool is_mild =
+          is_excused || breach.only_advisory ||
+          (rule.classes.has(RuleClass::advisory_on_linux) && history.header.system == System::on_linux);
+      const Blame blame = blame_for(history.role(breach.blamed));
+      result.findings.push_back({.rule = rule.id,
+                                 .level = is_mild ? Level::advisory : rule.level,
+                                 .blame = blame,
+                                 .module = history.modules[breach.blamed].key,
+                                 .kind = name_of(breach.harm),
+                                 .details = breach.details,
+                                 .message = describe(breach, history),
+                                 .event = breach.event ? breach.event->at : 0,
+                                 .declared = blame == Blame::client && allowed.declares(rule.id)});
+    }
+  }
+}
+
+std::string containment(const Ending& ending) {
+  std::vector<std::string> parts;
+  if (ending.output_flooded)
+    parts.push_back(compose("its output was cut off at {} KiB", most_output_kept / 1024));
+  if (ending.journal_flooded) parts.emplace_back("its journal overflowed or was written over");
+  if (ending.strays != 0)
+    parts.push_back(compose("{} of its processes outlived it and had to be killed", ending.strays));
+  return join(parts, "; ");
+}
+
+}  // namespace
+
+Judgement judge(const Journal& journal, const Case* scenario, bool strict) {
+  if (!journal.header.lacks.empty()) return {Verdict::skip, journal.header.lacks};
+  const History history(journal);
+  if (std::string reason = harness_failure(history); !reason.empty()) return {Verdict::error, reason};
+  Judgement result{.observations = observe(history)};
+  const auto settle = [&](Verdict verdict, std::string reason) {
+    result.verdict = verdict;
+    result.reason = std::move(reason);
+    return !result.reason.empty();
+  };
+  if (settle(Verdict::inconclusive, wrong_subject(history)) ||
+      (scenario && settle(Verdict::skip, missing_premise(*scenario, history))))
+    return result;
+
+  apply_rules(history, scenario ? allowances(*scenario, history) : Allowances{}, result);
+  const auto any_fails = [&](bool strictly) {
+    return std::any_of(result.findings.begin(), result.findings.end(),
+                       [&](const Finding& one) { return one.fails(strictly); });
+  };
+  if (any_fails(true))
+    settle(any_fails(strict) ? Verdict::fail : Verdict::warn, containment(journal.ending));
+  else if (!settle(Verdict::skip, missing_feature(history)) &&
+           !settle(Verdict::inconclusive,
+                   scenario ? point_missed(*scenario, history, result) : unseen(history)))
+    settle(Verdict::pass, containment(journal.ending));
+  return result;
+}
+
+}  // namespace clshutdown

@@ -1,0 +1,75 @@
+#include "verdict/trust.hpp"
+
+#include "rules/facts.hpp"
+#include "text/compose.hpp"
+
+namespace clshutdown {
+namespace {
+
+constexpr std::uint32_t dll_not_found = 0xC0000135;
+constexpr std::uint32_t entry_point_not_found = 0xC0000139;
+
+std::string with_actor(const History& history, const Event& event) {
+  return compose("{} {}", history.name(event.module), history.says(event));
+}
+
+}  // namespace
+
+std::string harness_failure(const History& history) {
+  const Ending& ending = history.ending;
+  if (ending.how == Ending::How::not_started) return ending.output;
+  const bool is_silent =
+      history.events.empty() && ending.how == Ending::How::exited &&
+      (!ending.is_crash() || ending.status == dll_not_found || ending.status == entry_point_not_found);
+  if (!is_silent) return "";
+  return compose("the child ended with status {} before its first event. {}", ending.status,
+                 trimmed(ending.output));
+}
+
+std::string wrong_subject(const History& history) {
+  if (!history.header.control_failure.empty())
+    return "the same steps fail inside main too: " + history.header.control_failure;
+  // A crash or hang is plain to see without the journal. Anything else would rest on events that are missing.
+  if (const Ending& ending = history.ending;
+      ending.journal_flooded && ending.how == Ending::How::exited && !ending.is_crash())
+    return "the journal overflowed or was written over";
+  for (const auto& bound : history.all<Bound>()) {
+    const ModuleInfo& wanted = history.modules[history.modules[bound.module].source];
+    const bool has_file = wanted.role == Role::loader && !wanted.linked_in;
+    if (bound.target != wanted.id || (has_file && bound.fingerprint != wanted.fingerprint))
+      return compose("the calls of {} went to a file other than the planned {}", history.name(bound.module),
+                     wanted.name);
+  }
+  for (const auto& blind : history.all<CannotObserve>())
+    if (blind.means == Means::registry || blind.means == Means::loads) return with_actor(history, blind);
+  return "";
+}
+
+std::string missing_feature(const History& history) {
+  if (const Event* lack = history.first<Lacked>()) return history.says(*lack);
+  const Event* listed = history.first<PlatformsListed>();
+  for (const Module layer : history.modules.with_role(Role::layer))
+    if (listed && !history.first<LayerInitialised>(layer) && !was_taken(history, layer, *listed))
+      return compose("the loader does not take {} ({})", history.name(layer),
+                     traits_of(history.modules[layer]));
+  return "";
+}
+
+std::string unseen(const History& history) {
+  for (const Event& event : history.events) {
+    const auto* failed = event.as<OpenFailed>();
+    if (event.as<CannotObserve>() || event.as<StepMissed>() ||
+        (failed && !history.modules[failed->target].missing))
+      return with_actor(history, event);
+  }
+  return "";
+}
+
+std::string failed_set_up(const History& history) {
+  for (const Call& call : history.calls)
+    if (is(call.op, StepClass::work) && !call.late && call.ended && call.ended->code != 0)
+      return history.says(*call.ended);
+  return "";
+}
+
+}  // namespace clshutdown
