@@ -26,7 +26,7 @@ endfunction()
 
 clshutdown_test_program(clshutdown_cases googletest_adapter.cpp)
 file(GLOB families RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/scenarios" CONFIGURE_DEPENDS scenarios/*)
-foreach(family IN LISTS families)
+foreach(family subject ${families})
   string(REPLACE "-" "_" test_suite ${family})
   gtest_discover_tests(clshutdown_cases TEST_FILTER "${test_suite}.*" PROPERTIES LABELS ${family}
     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120)

@@ -14,24 +14,37 @@ namespace {
 
 std::string setting(const char* name) { return os::environment()[compose("CLSHUTDOWN_{}", name)]; }
 
+Engine& engine() {
+  static Engine one({.loader = setting("LOADER"), .driver = setting("DRIVER"), .layer = setting("LAYER")});
+  return one;
+}
+
+const Baseline& baseline() {
+  static const Baseline one(to_path(setting("BASELINE")));
+  return one;
+}
+
+TEST(subject, has_its_features) {
+  Results results = results_for(engine().subject());
+  baseline().apply(results);
+  EXPECT_TRUE(results.missing_features.empty()) << describe_features(results);
+}
+
 class CaseTest : public testing::Test {
  public:
   explicit CaseTest(Case to_run) : definition(std::move(to_run)) {}
 
   void TestBody() override {
-    static Engine engine(
-        {.loader = setting("LOADER"), .driver = setting("DRIVER"), .layer = setting("LAYER")});
-    static const Baseline baseline(to_path(setting("BASELINE")));
-    const Evidence evidence = engine.run(definition);
+    const Evidence evidence = engine().run(definition);
     CaseResult result = result_for(definition);
     result.add(judge(evidence));
-    baseline.apply(result);
-    const Results results = results_for(engine.subject());
+    baseline().apply(result);
+    const Results results = results_for(engine().subject());
     const std::string explanation = explain_findings(result, {evidence.journal}, results.again(result, {}));
-    if (result.fails_the_run(false) || result.verdict == Verdict::error)
-      FAIL() << describe_subject(results) << "\n" << explanation << result.reason;
+    if (result.fails_the_run(false) || result.is_untested())
+      FAIL() << describe_subject(results) << "\n" << explanation << one_line(result.reason);
     if (result.verdict == Verdict::skip || result.verdict == Verdict::inconclusive)
-      GTEST_SKIP() << name_of(result.verdict) << ": " << result.reason;
+      GTEST_SKIP() << name_of(result.verdict) << ": " << one_line(result.reason);
     std::cout << explanation;
   }
 

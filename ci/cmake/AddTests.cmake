@@ -52,7 +52,7 @@ foreach(case IN LISTS cases)
   string(REGEX MATCH "^[^./]+" family "${case}")
   add_test("@given_NAME@.${case}" @program@ run "${case}" @selection@ @given_ARGS@)
   set_tests_properties("@given_NAME@.${case}" PROPERTIES LABELS "@given_NAME@;${family}"
-    SKIP_REGULAR_EXPRESSION "\n1 case: 1 (skip|inconclusive), in ")
+    SKIP_REGULAR_EXPRESSION "\n1 case: 1 (skip|inconclusive \\(1 known\\)), in ")
 endforeach()
 ]=] script @ONLY)
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/${given_NAME}-cases")

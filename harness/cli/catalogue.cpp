@@ -10,7 +10,7 @@ namespace {
 
 std::string explain(const Rule& rule) {
   std::string text = compose("{} ({})\n  holds when  {}\n  basis       {}\n", rule.id, name_of(rule.level),
-                             rule.holds, rule.basis);
+                             rule.holds, rule.basis_on(os::system));
   for (const std::string& fault : faults_caught_by(rule)) text += compose("  fails with  {}\n", fault);
   return text;
 }

@@ -13,6 +13,7 @@ struct Options {
   std::vector<std::string> patterns;
   std::vector<std::string> scenarios;
   std::vector<std::string> folders;
+  std::vector<std::string> required;
   std::string name;  // a rule, a case or a journal
   std::string out;
   std::string baseline;

@@ -14,9 +14,9 @@ std::string with_colour(const std::string& text) {
   std::string result;
   for (const std::string& line : lines_of(text)) {
     const std::string label = line.substr(0, line.find(' '));
-    const char* colour = label == "FAIL" || label == "GONE" || label == "ERROR" ? "31"
-                         : label == "WARN" || label == "INCONCLUSIVE"           ? "33"
-                                                                                : nullptr;
+    const char* colour = label == "FAIL" || label == "GONE" || label == "MISSING" || label == "ERROR" ? "31"
+                         : label == "WARN" || label == "INCONCLUSIVE"                                 ? "33"
+                                                                      : nullptr;
     result +=
         colour ? compose("\x1b[1;{}m{}\x1b[0m{}\n", colour, label, line.substr(label.size())) : line + '\n';
   }
@@ -25,18 +25,19 @@ std::string with_colour(const std::string& text) {
 
 // The default run lists what needs attention. With --verbose every case has a line.
 std::string short_form(const CaseResult& result, bool verbose) {
-  const bool needs_attention = !result.reason.empty() && result.verdict != Verdict::skip;
+  const bool needs_attention =
+      !result.reason.empty() && result.verdict != Verdict::skip && result.accepted.empty();
   if (!verbose && !needs_attention) return "";
   const bool is_note =
       needs_attention && result.verdict != Verdict::inconclusive && result.verdict != Verdict::error;
   std::string text = compose("{} {}{}{}\n", is_note ? "NOTE" : label_of(result.verdict), result.id,
-                             result.reason.empty() ? "" : ": ", result.reason);
+                             result.reason.empty() ? "" : ": ", one_line(result.reason));
   if (!verbose) return text;
   for (const Finding& finding : result.findings)
     if (finding.declared || !finding.known.empty())
-      text +=
-          compose("  {}  {}: {}\n", finding.declared ? "declared" : "known", finding.rule, finding.message);
-  for (const auto& [name, value] : result.observations) text += compose("  {}: {}\n", name, value);
+      text += compose("  {}  {}: {}\n", finding.declared ? "declared" : "known", finding.rule,
+                      one_line(finding.message));
+  for (const auto& [name, value] : result.observations) text += compose("  {}: {}\n", name, one_line(value));
   return text;
 }
 
@@ -47,9 +48,13 @@ void print(std::string_view text) {
   std::fflush(stdout);
 }
 
+void remark(const std::string& text) {
+  std::fputs(compose("clshutdown: note: {}\n", one_line(text)).c_str(), stderr);
+}
+
 Console::Console(const Results& of, bool every_case)
     : verbose(every_case), coloured(terminal && os::environment()["NO_COLOR"].empty()) {
-  write(compose("Judging {}\n", describe_subject(of)));
+  write(compose("Judging {}\n{}", describe_subject(of), describe_features(of)));
 }
 
 void Console::write(const std::string& text) {
@@ -72,7 +77,7 @@ void Console::close(const Results& results) {
   for (const CaseResult& result : results.cases)
     if (result.verdict == Verdict::skip && !verbose) ++skips[result.reason];
   for (const auto& [reason, count] : skips)
-    write(printable(compose("SKIP {}: {}\n", counted(count, "case"), reason)));
+    write(printable(compose("SKIP {}: {}\n", counted(count, "case"), one_line(reason))));
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
   write(compose("{}, in {:.1f} s{}\n", summarise(results), elapsed.count(),
                 results.wine.empty() ? "" : " (under Wine)"));

@@ -9,6 +9,8 @@
 namespace clshutdown {
 
 void print(std::string_view text);
+// A remark on the input, which does not stop the command.
+void remark(const std::string& text);
 
 class Console {
  public:

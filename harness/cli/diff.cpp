@@ -38,6 +38,13 @@ int diff_command(const Options& options) {
   for (const CaseResult& result : after.cases) pairs[result.id].second = &result;
 
   std::string text = compose("before  {}\nafter   {}\n", describe_subject(before), describe_subject(after));
+  std::size_t lost = 0;
+  for (const auto& [name, has] : after.features.known) {
+    const auto had = before.features.known.find(name);
+    if (had == before.features.known.end() || had->second == has) continue;
+    text += compose("{} feature {}\n", has ? "gained" : "LOST", name);
+    lost += has ? 0 : 1;
+  }
   std::size_t changed = 0;
   std::size_t newly_failing = 0;
   for (const auto& [id, rows] : pairs) {
@@ -53,9 +60,10 @@ int diff_command(const Options& options) {
                          ? 1
                          : 0;
   }
-  print(printable(text + compose("{} of {} changed; {} began to fail\n", changed,
-                                 counted(pairs.size(), "case"), newly_failing)));
-  return newly_failing == 0 ? nothing_failed : something_failed;
+  print(printable(text + compose("{} of {} changed; {} began to fail{}\n", changed,
+                                 counted(pairs.size(), "case"), newly_failing,
+                                 lost == 0 ? "" : compose("; {} lost", counted(lost, "feature")))));
+  return newly_failing == 0 && lost == 0 ? nothing_failed : something_failed;
 }
 
 }  // namespace clshutdown

@@ -16,7 +16,7 @@ class CommandLine {
     app.footer(
         "Example: clshutdown run --loader build/libOpenCL.so --out results\n\n"
         "Exit status: 0 nothing failed; 1 something failed; 2 bad arguments or input file;\n"
-        "125 the subject could not be tested, or nothing was judged.");
+        "125 the subject could not be tested, a case was inconclusive, or nothing was judged.");
     declare_running();
     declare_describing();
     declare_reading();
@@ -109,6 +109,10 @@ class CommandLine {
         ->check(CLI::Range(0.01, 86400.0));
     text(to, "--wrap", options.subject.wrap, "COMMAND",
          "Start each child with this in front, such as \"valgrind -q\"");
+    to.add_option("--require", options.required, "Fail unless the subject has these features")
+        ->type_name("FEATURE,...")
+        ->delimiter(',')
+        ->allow_extra_args(false);
     to.add_option("--max-events", options.subject.max_events, "The length of each child's journal")
         ->check(CLI::Range(least_max_events, most_max_events))
         ->capture_default_str();

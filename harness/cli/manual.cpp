@@ -11,8 +11,10 @@ std::string rule_table() {
   std::string text =
       "## Rules\n\n| rule | level | holds when | basis | seeded faults |\n|---|---|---|---|---|\n";
   for (const Rule& rule : all_rules())
-    text += compose("| `{}` | {} | {} | {} | {} |\n", rule.id, name_of(rule.level), rule.holds, rule.basis,
-                    faults_caught_by(rule).size());
+    text += compose(
+        "| `{}` | {} | {} | {} | {} |\n", rule.id, name_of(rule.level), rule.holds,
+        rule.basis_on_linux ? compose("{}. On Linux: {}", rule.basis, rule.basis_on_linux) : rule.basis,
+        faults_caught_by(rule).size());
   return text;
 }
 
@@ -26,6 +28,8 @@ std::string scenario_row(const std::string& id, const std::vector<const Case*>& 
     if (notes.find(one->why) == std::string::npos) notes += " " + one->why;
     for (const std::string& origin : one->origins)
       if (notes.find(origin + ")") == std::string::npos) notes += compose(" [Origin]({}).", origin);
+    for (const std::string& report : one->related)
+      if (notes.find(report + ")") == std::string::npos) notes += compose(" [Related]({}).", report);
   }
   return compose("| `{}` | {} | {} | {}{} |\n", id, count_on(System::on_linux), count_on(System::on_windows),
                  cases[0]->summary, notes);
@@ -78,8 +82,9 @@ std::string event_table() {
 std::string catalogue_page(const std::vector<Case>& cases) {
   return "# Catalogue\n\n`clshutdown explain --markdown` writes this page, from the tables that the program "
          "itself reads.\n\n" +
-         rule_table() + scenario_tables(cases) + definition_table<Hook>("Hooks", "hook") +
-         definition_table<Op>("Steps", "step") + definition_table<Object>("Objects", "object") +
+         rule_table() + definition_table<Feature>("Features", "feature") + scenario_tables(cases) +
+         definition_table<Hook>("Hooks", "hook") + definition_table<Op>("Steps", "step") +
+         definition_table<Object>("Objects", "object") +
          definition_table<DriverTrait>("Driver traits", "trait") +
          definition_table<LayerTrait>("Layer traits", "trait") + event_table() + fault_table();
 }

@@ -15,6 +15,10 @@ std::vector<std::string> icd_contents(const ModuleInfo& module) {
 
 }  // namespace
 
+bool announces_mocks(std::string_view variable) {
+  return variable == "OCL_ICD_VENDORS" || variable == "OPENCL_VENDOR_PATH" || variable == "OPENCL_LAYER_PATH";
+}
+
 Path Announcer::vendors_folder(const std::vector<std::string>& contents) {
   Path vendors = folder / compose("vendors{}", contents.size());
   const auto [entry, is_new] = icd_files.try_emplace(contents.size());

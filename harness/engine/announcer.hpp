@@ -6,6 +6,9 @@
 
 namespace clshutdown {
 
+// Whether it is one of the variables that are set anew for each child.
+bool announces_mocks(std::string_view variable);
+
 class Announcer {
  public:
   explicit Announcer(Path staging) : folder(std::move(staging)) {}

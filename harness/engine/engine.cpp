@@ -2,13 +2,13 @@
 
 #include <atomic>
 
-#include "rules/checker_output.hpp"
 #include "scenario/scenario_file.hpp"
 
 namespace clshutdown {
 
 Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
   try_subject(judged, [this](const Case& definition) { return run_once(definition); });
+  find_features(judged, [this](const Case& definition) { return run_once(definition); });
 }
 
 Journal Engine::run_once(const Case& definition, bool brief) {
@@ -41,7 +41,7 @@ Engine::Control Engine::control_for(const Case& definition) {
                                   [this, control] {
                                     const Journal journal = run_once(control);
                                     Control outcome{control_failure(journal)};
-                                    for (const CheckerReport& report : checker_reports(journal.ending.output))
+                                    for (const CheckerReport& report : journal.ending.checker_reports)
                                       outcome.reports.push_back(report.key());
                                     return outcome;
                                   }))

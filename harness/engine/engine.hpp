@@ -40,6 +40,9 @@ void in_parallel(std::size_t count, unsigned jobs, const std::function<void(std:
 // preflight.cpp: learns the subject's versions through `run`, or throws SubjectError.
 void try_subject(Subject& subject, const std::function<Journal(const Case&)>& run);
 
+// trials.cpp: learns what the subject has.
+void find_features(Subject& subject, const std::function<Journal(const Case&)>& run);
+
 // control.cpp: the case's OpenCL steps, all inside main, in a process that then ends without any teardown.
 Case control_of(const Case& definition);
 // Empty if they worked.

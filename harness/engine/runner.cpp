@@ -49,6 +49,7 @@ Plan& Runner::prepare(Header& header, os::Command& command) {
 Journal Runner::run(Header header, const os::Command& command, double seconds) {
   Journal journal{std::move(header)};
   journal.ending = os::run_child(command, session, seconds);
+  journal.ending.digest_output();
   take_events(*session.memory, journal);
   return journal;
 }

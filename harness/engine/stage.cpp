@@ -112,6 +112,8 @@ void Stage::link(const Client& client, const ModuleInfo& module, const ModuleTab
 
 os::Command Stage::prepare(const Case& definition, Header& header) {
   ModuleTable& modules = header.modules = modules_of(definition);
+  header.features = subject.loader_features;
+  header.assertions = definition.asserts;
   header.assume_unloadable = subject.options.assume_unloadable;
   for (const Member member : definition.members()) {
     ModuleInfo& module = modules.edit(modules.with_key(member.key()));

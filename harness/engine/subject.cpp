@@ -43,7 +43,7 @@ void examine(Part& part, const Path& given, Subject& subject) {
 
 void find_driver(Part& driver, Subject& subject) {
   Path path = to_path(driver.name);
-  if (path.extension() == ".icd") {
+  if (lower_case(utf8(path.extension())) == ".icd") {
     read_subject(path);
     const std::vector<std::string> lines = lines_of(trimmed(read_text(path, 1)));
     if (lines.empty()) throw SubjectError(compose("{}: the file names no library", driver.name));
@@ -151,6 +151,9 @@ Subject find_subject(const SubjectOptions& options) {
                .name = options.layer,
                .fault = static_cast<std::uint8_t>(layer_fault.value_or(LayerFault::none))};
     if (!layer_fault) examine(layer, to_path(options.layer), subject);
+    if (os::system == System::on_linux && utf8(layer.path).find(':') != std::string::npos)
+      throw SubjectError(compose("{}: a loader would split this path at its colon; move or link the layer",
+                                 utf8(layer.path)));
     subject.parts.push_back(layer);
   }
   set_variables(subject);

@@ -39,6 +39,8 @@ using Parts = std::vector<Part>;
 struct Subject {
   SubjectOptions options;
   Parts parts;
+  Features loader_features;
+  Features features;  // of all the parts together
   std::vector<std::string> launcher;
   Variables variables;  // every child's environment, before the case's own
 

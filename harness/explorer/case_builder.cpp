@@ -55,8 +55,9 @@ class CaseBuilder {
     link_libraries();
     write_main();
     // No text asks a loader to bear either, and a layer has only one table to pass calls to.
-    if (any_driver(reentrant) || (!result.layers.empty() && result.uses(the_copy)))
-      result.crash_level = CrashLevel::advisory;
+    const bool shares_layers = !result.layers.empty() && result.uses(the_copy);
+    if (any_driver(reentrant) || shares_layers) result.crash_level = CrashLevel::advisory;
+    if (shares_layers) excuse_every_step();
     check_case(result);
   }
 
@@ -69,6 +70,14 @@ class CaseBuilder {
   }
   ClientAxes& axes_of(Member member) { return program.clients[origin_of(member)]; }
   std::size_t origin_of(Member client) const { return client == the_host ? 0 : origins[client.number]; }
+
+  void excuse_every_step() {
+    for (const Client& client : result.clients)
+      for (const Steps& script : client.scripts)
+        for (const Step& step : script)
+          if (std::find(result.excuses.begin(), result.excuses.end(), step) == result.excuses.end())
+            result.excuses.push_back(step);
+  }
 
   void add_drivers() {
     for (const DriverAxes& values : program.drivers) {
@@ -83,7 +92,7 @@ class CaseBuilder {
     }
     if (std::none_of(result.drivers.begin(), result.drivers.end(), is_usable))
       result.drivers.push_back(DriverTraits{}.add(icd1));
-    result.needs_icd2 = any_driver(lacks_entries);
+    if (any_driver(lacks_entries)) result.needs.add(Feature::icd2);
   }
 
   void add_layers() {
@@ -101,12 +110,7 @@ class CaseBuilder {
   }
 
   Reach allowed(Reach reach, bool is_host) const {
-    // The model loader's view of a driver must not be taken for the subject's, nor its leaks.
-    const bool judges_icd2 =
-        result.needs_icd2 || std::any_of(result.drivers.begin(), result.drivers.end(), has_broken_icd2);
-    if (reach == Reach::static_model && (!result.layers.empty() || judges_icd2)) return Reach::opened;
-    if ((reach == Reach::static_model || reach == Reach::opened_copy) && program.cycles == Cycles::measured)
-      return Reach::opened;
+    if (reach == Reach::static_model && !result.layers.empty()) return Reach::opened;
     if (reach == Reach::delayed && !windows) return Reach::linked;
     return reach == Reach::none && is_host && program.threads != Threads::none ? Reach::opened : reach;
   }

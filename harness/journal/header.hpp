@@ -1,6 +1,7 @@
 // What a journal says of its process before the first event.
 #pragma once
 
+#include "journal/feature.hpp"
 #include "system/system.hpp"
 
 namespace clshutdown {
@@ -61,6 +62,9 @@ struct Header {
   std::string lacks;            // what this build of the suite would need in order to run the case
   std::string control_failure;  // how the same steps failed inside main, if they did
   std::vector<std::string> control_reports;  // what a memory checker said of them even there
+
+  Features features;     // of the loader, as trials with sound mocks found them
+  Variables assertions;  // observations that the user demands
 
   void note_switches(const Variables& environment);
 };

@@ -3,17 +3,15 @@
 namespace clshutdown {
 namespace {
 
-constexpr std::pair<Kind, Kind> spans[] = {{Kind::HookBegan, Kind::HookEnded},
-                                           {Kind::CallBegan, Kind::CallEnded},
-                                           {Kind::CloseBegan, Kind::CloseEnded},
-                                           {Kind::LayerEnding, Kind::LayerEnded},
-                                           {Kind::Finalising, Kind::Finalised}};
+constexpr std::pair<Kind, Kind> spans[] = {
+    {Kind::HookBegan, Kind::HookEnded},     {Kind::CallBegan, Kind::CallEnded},
+    {Kind::CloseBegan, Kind::CloseEnded},   {Kind::LayerEnding, Kind::LayerEnded},
+    {Kind::NoticeBegan, Kind::NoticeEnded}, {Kind::Finalising, Kind::Finalised}};
 
 struct Span {
   const Event* began = nullptr;
   Context inside;
   Call* call = nullptr;
-  Op op = Op::enumerate;
   std::vector<std::size_t> faults;
 };
 
@@ -23,12 +21,12 @@ bool opens_a_span(Kind kind) {
 }
 
 Span enter(const Span& outer, const Event& event) {
-  Span span{&event, outer.inside, outer.call, outer.op};
+  Span span{&event, outer.inside, outer.call};
   if (const auto* hook = event.as<HookBegan>(); hook && is(hook->hook, HookClass::teardown))
     span.inside.in_teardown = true;
   if (const auto* close = event.as<CloseBegan>()) span.inside.closing = close->target;
   if (event.as<LayerEnding>()) span.inside.in_layer_end = true;
-  if (event.as<Finalising>()) span.inside.finalising = event.module;
+  if (event.as<Finalising>() || event.as<NoticeBegan>()) span.inside.finalising = event.module;
   return span;
 }
 
@@ -70,12 +68,13 @@ void History::follow_threads() {
     Span& around = open.back();
     contexts[event.at] = around.inside;
 
-    if (const auto* step = event.as<StepTaken>()) around.op = step->op;
+    if (const auto* step = event.as<StepTaken>()) around.inside.step = step;
     if (const auto* close = event.as<CloseEnded>();
         close && !around.inside.is_closing() && !during_exit(event))
       closes.add(*close);
     if (const auto* answer = event.as<DriverCalled>();
-        answer && around.call && around.call->began->entry == answer->entry)
+        answer && around.call && around.call->began->entry == answer->entry &&
+        !(around.call->answer && around.call->answer->arguments == around.call->began->arguments))
       around.call->answer = answer;
     if (event.as<Faulted>()) {
       around.faults.push_back(event.at);
@@ -88,7 +87,9 @@ void History::follow_threads() {
     if (!opens_a_span(event.kind)) continue;
     Span span = enter(open.back(), event);
     if (const auto* began = event.as<CallBegan>()) {
-      calls.push_back({.began = began, .op = span.op, .late = span.inside.in_teardown || during_exit(event)});
+      calls.push_back({.began = began,
+                       .op = span.inside.step ? span.inside.step->op : Op::enumerate,
+                       .late = span.inside.in_teardown || during_exit(event)});
       span.inside.call = span.call = &calls.back();
     }
     open.push_back(std::move(span));
@@ -125,6 +126,11 @@ const Event* History::last_of(Kind kind, Module actor, std::size_t before) const
   for (const Event* event : by_kind[ordinal(kind)])
     if (event->at < before && (actor == Module::none || event->module == actor)) last = event;
   return last;
+}
+
+const EventOf<StepTaken>* History::step_around(const Event& event) const {
+  if (const auto* step = around(event).step) return step;
+  return last_before<StepTaken>(during_exit(event) ? *exit : event);
 }
 
 Events<FrameSeen> History::stack_after(const Event& event) const {

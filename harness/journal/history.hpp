@@ -24,6 +24,7 @@ struct Call {
 // What its thread was doing when an event happened.
 struct Context {
   const Call* call = nullptr;
+  const EventOf<StepTaken>* step = nullptr;
   Module closing = Module::none;  // what a client was closing
   Module finalising = Module::none;
   bool in_teardown = false;
@@ -66,6 +67,8 @@ class History {
   const Context& around(const Event& event) const { return contexts[event.at]; }
   bool during_exit(const Event& event) const { return exit && event.at > exit->at; }
   bool ended_as_planned() const;
+  // The step in which the event happened. For a thread without one it is the ending, or else the latest step.
+  const EventOf<StepTaken>* step_around(const Event& event) const;
   // The frames that the thread recorded right after this event.
   Events<FrameSeen> stack_after(const Event& event) const;
 

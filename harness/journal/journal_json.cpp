@@ -67,7 +67,9 @@ Json json_of(const Header& header) {
           {"assume_unloadable", header.assume_unloadable},
           {"lacks", header.lacks},
           {"control_failure", header.control_failure},
-          {"control_reports", header.control_reports}};
+          {"control_reports", header.control_reports},
+          {"features", header.features.known},
+          {"assertions", header.assertions}};
 }
 
 Header read_header(const Json& line) {
@@ -80,7 +82,9 @@ Header read_header(const Json& line) {
           .assume_unloadable = line.value("assume_unloadable", false),
           .lacks = line.value("lacks", ""),
           .control_failure = line.value("control_failure", ""),
-          .control_reports = line.value("control_reports", std::vector<std::string>{})};
+          .control_reports = line.value("control_reports", std::vector<std::string>{}),
+          .features = {line.value("features", Features().known)},
+          .assertions = line.value("assertions", Variables{})};
 }
 
 Json json_of(const Event& event, const Header& header) {
@@ -106,22 +110,32 @@ void read_event(const Json& line, Journal& journal) {
 }
 
 Json json_of(const Ending& ending, System system) {
+  Json reports = Json::array();
+  for (const CheckerReport& report : ending.checker_reports)
+    reports.push_back({{"error", report.error}, {"function", report.function}});
   return {{"ending", name_of(ending.how)},
           {"status", ending.status},
           {"output", ending.output},
           {"output_flooded", ending.output_flooded},
           {"journal_flooded", ending.journal_flooded},
           {"strays", ending.strays},
+          {"checker_reports", reports},
+          {"output_unread", ending.output_unread},
           {"says", describe(ending, system)}};
 }
 
 Ending read_ending(const Json& line) {
-  return {named_field<Ending::How>(line, "ending"),
-          line.at("status"),
-          line.at("output"),
-          line.at("output_flooded"),
-          line.at("journal_flooded"),
-          line.at("strays")};
+  Ending ending{named_field<Ending::How>(line, "ending"),
+                line.at("status"),
+                line.at("output"),
+                line.at("output_flooded"),
+                line.at("journal_flooded"),
+                line.at("strays")};
+  ending.output_unread = line.value("output_unread", ending.output_flooded);
+  if (!line.contains("checker_reports")) ending.checker_reports = checker_reports(ending.output);
+  for (const Json& report : line.value("checker_reports", Json::array()))
+    ending.checker_reports.push_back({report.at("error"), report.at("function")});
+  return ending;
 }
 
 }  // namespace clshutdown

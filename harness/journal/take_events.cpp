@@ -17,17 +17,24 @@ void take_events(Session& session, Journal& journal) {
   journal.ending.journal_flooded = reserved > capacity;
   journal.events.reserve(std::min(reserved, capacity));
   std::vector<std::uint32_t> threads;
-  for (Record& record : std::span(session.records(), std::min(reserved, capacity))) {
-    const bool is_complete = record.complete.exchange(0) != 0;
+  const auto take = [&](const Record& record) {
     const auto number = static_cast<std::uint32_t>(std::find(threads.begin(), threads.end(), record.thread) -
                                                    threads.begin());
-    if (is_complete && add_if_sound(journal, record.kind, record.module, number, record.fields)) {
-      if (number == threads.size()) threads.push_back(record.thread);
-      continue;
+    if (!add_if_sound(journal, record.kind, record.module, number, record.fields)) {
+      journal.add(Module::none, Unwritten{});
+      journal.ending.journal_flooded = true;
+    } else if (number == threads.size()) {
+      threads.push_back(record.thread);
     }
-    journal.add(Module::none, Unwritten{});
-    if (is_complete) journal.ending.journal_flooded = true;
+  };
+  for (Record& record : std::span(session.records(), std::min(reserved, capacity))) {
+    if (record.complete.exchange(0) != 0)
+      take(record);
+    else
+      journal.add(Module::none, Unwritten{});
   }
+  for (Record& record : session.faults_in_handlers)
+    if (record.complete.exchange(0) != 0) take(record);
 }
 
 }  // namespace clshutdown

@@ -36,7 +36,7 @@ std::string excerpt(const Journal& journal, std::size_t offending) {
   std::string text;
   for (const Event* event : shown)
     text += compose("  {} {:>3} {:<{}}  {}{}\n", event->at == offending ? '>' : ' ', event->at,
-                    history.name(event->module), width, history.says(*event),
+                    history.name(event->module), width, one_line(history.says(*event)),
                     event->thread == 0 ? "" : compose("  [thread {}]", event->thread));
   return text;
 }
@@ -78,16 +78,20 @@ std::string explain_findings(const CaseResult& result, const std::vector<Journal
                                       [](const Finding& one) { return one.fails(false); });
   for (const Finding& finding : result.findings) {
     if (finding.declared || !finding.known.empty()) continue;
-    const Verdict verdict = finding.level == Level::advisory && has_graver ? Verdict::warn : result.verdict;
+    const Verdict verdict =
+        finding.level == Level::advisory && (has_graver || result.verdict == Verdict::inconclusive)
+            ? Verdict::warn
+            : result.verdict;
     const std::string rate = result.runs == 1 ? ""
                                               : compose(", {} of {} {}ed", result.worst_runs, result.runs,
                                                         name_of(result.verdict));
-    text +=
-        compose("{} {}: {} ({}, {}){}\n  {}\n", label_of(verdict), result.id, finding.rule,
-                name_of(finding.level), party_of(finding, journals.at(finding.run)), rate, finding.message);
+    text += compose("{} {}: {} ({}, {}){}\n  {}\n", label_of(verdict), result.id, finding.rule,
+                    name_of(finding.level), party_of(finding, journals.at(finding.run)), rate,
+                    one_line(finding.message));
     if (!previous || previous->event != finding.event || previous->run != finding.run)
       text += excerpt(journals.at(finding.run), finding.event);
-    text += compose("  basis  {}\n", find_rule(finding.rule)->basis);
+    text +=
+        compose("  basis  {}\n", find_rule(finding.rule)->basis_on(journals.at(finding.run).header.system));
     previous = &finding;
   }
   if (previous) text += output_of(journals.at(previous->run));
@@ -106,8 +110,18 @@ std::string describe_subject(const Results& results) {
   const std::string text = join(parts, ", ");
   const std::string system =
       results.system == System::on_linux ? "Linux" : compose("{}-bit Windows", results.bits);
-  return printable(
+  return one_line(
       compose("{}, on {}{}", text, system, results.wine.empty() ? "" : " under Wine " + results.wine));
+}
+
+std::string describe_features(const Results& results) {
+  const Features& features = results.features;
+  if (features.known.empty()) return "";
+  std::string text = compose("  has    {}\n  lacks  {}\n", join(features.those(true), ", "),
+                             join(features.those(false), ", "));
+  for (const auto& [name, demand] : results.missing_features)
+    text += compose("MISSING {}: the subject lacks this feature, and {}\n", name, demand);
+  return printable(text);
 }
 
 std::string summarise(const Results& results) {
@@ -120,6 +134,7 @@ std::string summarise(const Results& results) {
     if ((result.verdict == Verdict::warn || result.verdict == Verdict::fail) &&
         std::none_of(result.findings.begin(), result.findings.end(), is_new))
       ++known;
+    known += result.accepted.empty() ? 0 : 1;
     gone += result.gone.size();
   }
   std::vector<std::string> parts;
@@ -128,6 +143,8 @@ std::string summarise(const Results& results) {
     parts.push_back(compose("{} {}{}", count.first, name_of(verdict),
                             count.second == 0 ? "" : compose(" ({} known)", count.second)));
   if (gone != 0) parts.push_back(counted(gone, "known finding") + " gone");
+  if (!results.missing_features.empty())
+    parts.push_back(counted(results.missing_features.size(), "feature") + " missing");
   std::string total = counted(results.cases.size(), "case");
   if (const auto& explored = results.exploration)
     total = compose("{} run, {} judged, {} seen; {}", counted(explored->cases, "case"), explored->judged,

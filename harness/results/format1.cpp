@@ -2,8 +2,6 @@
 
 #include <charconv>
 
-#include "rules/checker_output.hpp"
-
 namespace clshutdown::format1 {
 namespace {
 
@@ -145,7 +143,7 @@ void finish(Journal& journal) {
   if (journal.header.system == System::on_windows) observed.add({Means::loads, Means::registry});
   // Under a memory checker the probe counted no block at all.
   const bool had_checker =
-      !checker_reports(journal.ending.output).empty() ||
+      !journal.ending.checker_reports.empty() ||
       std::any_of(journal.events.begin(), journal.events.end(),
                   [](const std::shared_ptr<const Event>& event) {
                     const auto* count = event->as<Measured>();

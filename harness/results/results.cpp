@@ -36,6 +36,7 @@ CaseResult result_for(const Case& definition) {
   result.id = definition.id;
   result.summary = definition.summary;
   result.origins = definition.origins;
+  result.related = definition.related;
   return result;
 }
 
@@ -48,15 +49,23 @@ std::string Results::again(const CaseResult& result, const Path& folder) const {
   return again(result.id) + " --scenario " + os::shell_word(utf8(folder / to_path(result.scenario_file)));
 }
 
+void Results::demand(const std::vector<std::string>& names, const std::string& demand) {
+  for (const std::string& name : names) {
+    const auto found = features.known.find(name);
+    if (found == features.known.end() || !found->second) missing_features.emplace(name, demand);
+  }
+}
+
 ExitStatus Results::exit_status() const {
+  if (!missing_features.empty()) return something_failed;
   bool judged = exploration && exploration->judged != 0;
-  bool erred = false;
+  bool untested = false;
   for (const CaseResult& result : cases) {
     if (result.fails_the_run(strict)) return something_failed;
-    judged = judged || is_judged(result.verdict);
-    erred = erred || result.verdict == Verdict::error;
+    judged = judged || is_judged(result.verdict) || !result.accepted.empty();
+    untested = untested || result.is_untested();
   }
-  return judged && !erred && complete ? nothing_failed : not_tested;
+  return judged && !untested && complete ? nothing_failed : not_tested;
 }
 
 Results results_for(const Subject& subject) {
@@ -64,7 +73,9 @@ Results results_for(const Subject& subject) {
                   .system = os::system,
                   .wine = os::wine_version(),
                   .arguments = subject.options.as_arguments()};
-  for (const Rule& rule : all_rules()) results.rules.push_back({rule.id, rule.level, rule.holds, rule.basis});
+  results.features = subject.features;
+  for (const Rule& rule : all_rules())
+    results.rules.push_back({rule.id, rule.level, rule.holds, rule.basis_on(os::system)});
   return results;
 }
 

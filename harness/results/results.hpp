@@ -10,6 +10,8 @@ struct CaseResult : Judgement {
   std::string id;
   std::string summary;
   std::vector<std::string> origins;
+  std::vector<std::string> related;
+  std::string accepted;  // the baseline's reason, if it lists the case as inconclusive
   std::size_t runs = 0;
   std::size_t worst_runs = 0;         // how many of them had the result's verdict
   std::size_t shown = 0;              // one of those
@@ -21,6 +23,10 @@ struct CaseResult : Judgement {
   // Counts one more run in. The worst verdict stands, and a finding stays once any run has had it.
   void add(Judgement run);
   bool fails_the_run(bool strict) const;
+  // Whether it keeps the run from being green although nothing failed.
+  bool is_untested() const {
+    return verdict == Verdict::error || (verdict == Verdict::inconclusive && accepted.empty());
+  }
 };
 
 CaseResult result_for(const Case& definition);
@@ -50,6 +56,8 @@ struct Results {
   bool strict = false;
   bool complete = true;
   std::optional<Exploration> exploration;
+  Features features;
+  Variables missing_features;   // each that is demanded and lacking, with who demands it
   std::vector<RuleText> rules;  // as the version that judged them had them
   std::vector<CaseResult> cases;
 
@@ -59,6 +67,8 @@ struct Results {
   std::string again(const CaseResult& result, const Path& folder) const;
   // A driver or layer if there is one, since the loader is then only the means.
   const Part& judged() const { return parts.size() > 1 ? parts[1] : parts[0]; }
+  // Notes each of the features that the subject lacks. `demand` completes "The subject lacks it, and".
+  void demand(const std::vector<std::string>& names, const std::string& demand);
   ExitStatus exit_status() const;
 };
 

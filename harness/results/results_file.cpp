@@ -81,6 +81,9 @@ Json json_of(const CaseResult& result, const Results& results) {
                  {"reason", result.reason},
                  {"summary", result.summary},
                  {"origin", result.origins},
+                 {"related", result.related},
+                 {"accepted", result.accepted},
+                 {"untested", result.is_untested()},
                  {"runs", result.runs},
                  {"worst_runs", result.worst_runs},
                  {"shown", result.shown},
@@ -111,6 +114,8 @@ CaseResult read_case_result(const Json& object) {
   result.reason = object.at("reason");
   result.summary = object.at("summary");
   object.at("origin").get_to(result.origins);
+  result.related = object.value("related", std::vector<std::string>{});
+  result.accepted = object.value("accepted", "");
   result.runs = object.at("runs");
   result.worst_runs = object.at("worst_runs");
   result.shown = object.at("shown");
@@ -140,7 +145,9 @@ std::string write_results(const Results& results) {
                {"arguments", results.arguments},
                {"shard", results.shard},
                {"strict", results.strict},
-               {"complete", results.complete}};
+               {"complete", results.complete},
+               {"features", results.features.known},
+               {"missing_features", results.missing_features}};
   if (const auto& explored = results.exploration)
     file["exploration"] = {{"seed", explored->seed},
                            {"cases", explored->cases},
@@ -172,6 +179,8 @@ Results read_results(const Path& folder) {
           results.exploration = {explored.at("seed"), explored.at("cases"), explored.at("judged"),
                                  explored.at("orders")};
         }
+        results.features.known = file.value("features", Features().known);
+        results.missing_features = file.value("missing_features", Variables{});
         const Json rules = file.value("rules", Json::object());
         for (const auto& [id, rule] : rules.items())
           results.rules.push_back(

@@ -37,8 +37,26 @@ Module loader_at(const History& history, const Event* event) {
   return drivers.empty() ? Module::none : drivers.front();
 }
 
-// The fixtures and mocks are taken to be sound, so what goes wrong in them was done to them.
+Module unsound_by_design(const History& history) {
+  const bool has_loader = !history.modules.with_role(Role::loader).empty();
+  for (const ModuleInfo& module : history.modules) {
+    const DriverTraits& own = module.driver;
+    if (own.has(DriverTrait::thread) && consents_to_unloading(own) && !own.has(DriverTrait::no_platforms) &&
+        history.first<CloseBegan>())
+      return module.id;
+    if (history.role(module.source) != Role::driver) continue;
+    const DriverTraits& opened = history.modules[module.source].driver;
+    // A client that opens a driver itself may unload it under its thread, or take its dispatch data from a
+    // loader.
+    if (opened.has(DriverTrait::thread) && history.first<CloseBegan>(module.id)) return module.id;
+    if (module.binding == Binding::direct && opened.has(DriverTrait::icd2) && has_loader) return module.id;
+  }
+  return Module::none;
+}
+
+// Otherwise the fixtures and mocks are taken to be sound, so what goes wrong in them was done to them.
 Module blame_for_damage(const History& history, const Event* where) {
+  if (const Module unsound = unsound_by_design(history); unsound != Module::none) return unsound;
   const std::vector<Module> vendors = vendors_of(history);
   if (vendors.empty()) return loader_at(history, where);
   if (!where) return vendors.front();

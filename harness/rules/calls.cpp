@@ -7,22 +7,21 @@
 namespace clshutdown {
 namespace {
 
-bool loader_answers_itself(Entry entry) {
-  return entry == Entry::clGetPlatformIDs || entry == Entry::clUnloadCompiler ||
-         entry == Entry::clGetExtensionFunctionAddress ||
-         entry == Entry::clGetExtensionFunctionAddressForPlatform;
-}
-
 bool is_error(const Call& call) {
   const bool has_code = call.entry().result == Result::STATUS || call.entry().result == Result::OBJECT;
   return !call.ended->gave_pointer && (!has_code || call.ended->code < 0);
+}
+
+// A journal of format 1 has neither owners nor digests.
+bool names_its_driver(const Call& call) {
+  return call.began->owner != Module::none || call.began->arguments == 0;
 }
 
 Outcome late_call_answers(const History& history) {
   if (!drivers_are_visible(history)) return not_applicable();
   bool was_tested = false;
   for (const Call& call : history.calls) {
-    if (!call.late || !call.ended || loader_answers_itself(call.entry().entry)) continue;
+    if (!call.late || !call.ended || loader_answers(call.entry().entry)) continue;
     if (call.answer && call.answer->code != call.ended->code)
       return broken(*call.ended, loader_at(history, call.ended), Harm::late_answer_changed,
                     {{"answer", std::to_string(call.answer->code)}});
@@ -38,15 +37,18 @@ Outcome missing_entry_is_stub(const History& history) {
     if (const DriverTraits& traits = history.modules[driver].driver;
         !traits.has(DriverTrait::icd2) || !traits.has(DriverTrait::lacks_entries))
       return not_applicable();
-  if (!has_icd2(history)) return not_applicable();
   bool was_tested = false;
   for (const Call& call : history.calls) {
-    if (!is_lacked(call.entry().entry) || call.late) continue;
+    // Without an object the call has no driver, and an older loader has no stub.
+    const Module loader = history.modules[call.began->module].source;
+    if (!is_lacked(call.entry().entry) || call.late || !names_its_driver(call) ||
+        history.role(loader) != Role::loader || !has_icd2(history, loader))
+      continue;
     const auto* crash = history.crash;
     if (crash && crash->address == 0 && history.around(*crash).call == &call)
       return broken(*crash, loader_at(history, crash), Harm::called_null_entry,
                     {{"entry", call.entry().name}});
-    if (!call.ended) continue;
+    if (!call.ended || call.ended->code <= runtime_loader_errors) continue;
     if (!is_error(call) || (call.ended->code != 0 && call.ended->code != invalid_operation))
       return broken(*call.ended, loader_at(history, call.ended), Harm::wrong_stub_answer);
     was_tested = true;
@@ -81,7 +83,9 @@ Outcome releases_arrive(const History& history) {
   for (const Call& call : history.calls) {
     if (!is(call.op, StepClass::releases) || !drivers_are_visible(history)) continue;
     outcome.applies = true;
-    if (call.late || !call.ended || call.answer) continue;
+    if (call.late || !call.ended || call.answer || call.ended->code <= runtime_loader_errors ||
+        history.during_exit(*call.ended))
+      continue;
     outcome.breaches.push_back({call.ended, loader_at(history, call.ended), Harm::release_swallowed});
     break;
   }
@@ -101,7 +105,8 @@ Rules call_rules() {
        late_call_answers},
       {"missing-entry-is-stub", Level::spec,
        "an entry point that an ICD2 driver lacks returns CL_INVALID_OPERATION",
-       "cl_khr_icd, \"Issues\", on entry points outside the dispatch table", missing_entry_is_stub},
+       "cl_khr_icd, the resolved issue on entry points outside the dispatch table" CLSHUTDOWN_INFORMATIVE,
+       missing_entry_is_stub},
       {"releases-arrive",
        Level::advisory,
        "each object's release reaches the driver before the client's adapter goes, children before parents",

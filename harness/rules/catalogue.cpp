@@ -5,8 +5,8 @@ namespace clshutdown {
 const Rules& all_rules() {
   static const Rules rules = [] {
     Rules all;
-    for (const Rules& part :
-         {crash_rules(), unloading_rules(), call_rules(), layer_rules(), discovery_rules(), vendor_rules()})
+    for (const Rules& part : {crash_rules(), unloading_rules(), routing_rules(), call_rules(), layer_rules(),
+                              discovery_rules(), vendor_rules(), client_rules()})
       all.insert(all.end(), part.begin(), part.end());
     return all;
   }();

@@ -1,6 +1,5 @@
 // Rules about crashes, hangs and memory errors.
 #include "rules/blame.hpp"
-#include "rules/checker_output.hpp"
 #include "rules/facts.hpp"
 
 namespace clshutdown {
@@ -66,7 +65,7 @@ Outcome no_call_into_dead_code(const History& history) {
 
 Outcome checker_is_quiet(const History& history) {
   const std::vector<std::string>& anyway = history.header.control_reports;
-  for (const CheckerReport& report : checker_reports(history.ending.output))
+  for (const CheckerReport& report : history.ending.checker_reports)
     if (std::find(anyway.begin(), anyway.end(), report.key()) == anyway.end())
       return {.breaches = {{history.crash ? history.crash : last_seen(history),
                             blame_for_damage(history),

@@ -7,15 +7,20 @@
 namespace clshutdown {
 namespace {
 
-bool is_malformed(const DriverTraits& driver, const History& history) {
+bool is_malformed(const DriverTraits& driver, const History& history, Module loader) {
   return any_is(driver, TraitClass::malformed) ||
-         (any_is(driver, TraitClass::broken_icd2) && has_icd2(history));
+         (any_is(driver, TraitClass::broken_icd2) && has_icd2(history, loader));
 }
 
 bool must_be_listed(const ModuleInfo& module) {
   return module.role == Role::driver && !module.real && !any_is(module.driver, TraitClass::malformed) &&
          !any_is(module.driver, TraitClass::broken_icd2) &&
          !any_is(module.driver, TraitClass::may_be_left_out);
+}
+
+// A client may also list the platforms of a driver that it has opened itself.
+bool is_from_loader(const History& history, const Event& event) {
+  return history.role(history.modules[event.module].source) == Role::loader;
 }
 
 Details about(const ModuleInfo& driver) { return {{"driver", driver.name}, {"traits", traits_of(driver)}}; }
@@ -34,11 +39,13 @@ int platforms_of(const History& history, Module driver, const Event& listed) {
 
 Outcome malformed_driver_ignored(const History& history) {
   for (const auto& seen : history.all<PlatformSeen>())
-    if (const ModuleInfo& driver = history.modules[seen.target]; is_malformed(driver.driver, history))
+    if (const ModuleInfo& driver = history.modules[seen.target];
+        is_from_loader(history, seen) && is_malformed(driver.driver, history, loader_at(history, &seen)))
       return broken(seen, loader_at(history, &seen), Harm::malformed_listed, about(driver));
   return held_if(history.first<PlatformsListed>() &&
-                 std::any_of(history.modules.begin(), history.modules.end(),
-                             [&](const ModuleInfo& module) { return is_malformed(module.driver, history); }));
+                 std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
+                   return is_malformed(module.driver, history, Module::none);
+                 }));
 }
 
 Outcome valid_driver_listed(const History& history) {
@@ -46,8 +53,7 @@ Outcome valid_driver_listed(const History& history) {
   bool was_tested = false;
   for (const auto& listed : history.all<PlatformsListed>()) {
     const bool in_race = history.first<RaceBegan>() && (!race_ended || listed.at < race_ended->at);
-    const bool no_loader_answered = listed.code <= runtime_loader_errors ||
-                                    history.role(history.modules[listed.module].source) == Role::driver;
+    const bool no_loader_answered = listed.code <= runtime_loader_errors || !is_from_loader(history, listed);
     if (in_race || no_loader_answered || history.during_exit(listed) || history.around(listed).in_teardown)
       continue;
     for (const ModuleInfo& module : history.modules) {
@@ -56,6 +62,21 @@ Outcome valid_driver_listed(const History& history) {
         return broken(listed, loader_at(history, &listed), Harm::platform_left_out, about(module));
       was_tested = true;
     }
+  }
+  return held_if(was_tested);
+}
+
+Outcome no_platforms_is_an_error(const History& history) {
+  bool was_tested = false;
+  for (const auto& listed : history.all<PlatformsListed>()) {
+    const bool is_late = history.during_exit(listed) || history.around(listed).in_teardown;
+    if (listed.count != 0 || is_late || listed.code <= runtime_loader_errors ||
+        !is_from_loader(history, listed))
+      continue;
+    if (listed.code != platform_not_found)
+      return broken(listed, loader_at(history, &listed), Harm::no_platform_error,
+                    {{"code", std::to_string(listed.code)}});
+    was_tested = true;
   }
   return held_if(was_tested);
 }
@@ -76,7 +97,9 @@ Outcome dispatch_data_set(const History& history) {
     const auto* seen = event.as<PlatformSeen>();
     if (!seen || !current.asked_for_icd2.contains(seen->target)) continue;
     const ModuleInfo& driver = history.modules[seen->target];
-    if (!driver.driver.has(DriverTrait::icd2) || is_malformed(driver.driver, history)) continue;
+    if (!driver.driver.has(DriverTrait::icd2) || is_malformed(driver.driver, history, Module::none) ||
+        !is_from_loader(history, event))
+      continue;
     if (!current.platforms_set.contains(seen->handle))
       return broken(event, loader_at(history, &event), Harm::data_not_set, about(driver));
     was_tested = true;
@@ -87,7 +110,7 @@ Outcome dispatch_data_set(const History& history) {
 Outcome starts_once(const History& history) {
   const Event* began = history.first<RaceBegan>();
   const Event* ended = history.first<RaceEnded>();
-  if (!began || !ended) return not_applicable();
+  if (!began || !ended || !is_from_loader(history, *began)) return not_applicable();
   const Event* first_given = nullptr;
   const EventOf<PlatformsListed>* first_list = nullptr;
   for (std::size_t at = began->at; at < ended->at; ++at) {
@@ -110,7 +133,7 @@ Outcome starts_once(const History& history) {
 
 Outcome icd_entry_points_hidden(const History& history) {
   for (const auto& lookup : history.all<LookedUp>())
-    if (lookup.found)
+    if (lookup.found && is_from_loader(history, lookup))
       return broken(lookup, loader_at(history, &lookup), Harm::icd_function_given,
                     {{"request", std::string(lookup.request.view())}});
   return held_if(history.first<LookedUp>());
@@ -119,7 +142,7 @@ Outcome icd_entry_points_hidden(const History& history) {
 }  // namespace
 
 Rules discovery_rules() {
-  const char* basis = "cl_khr_icd, \"Adding a Vendor Library\"";
+  const char* basis = "cl_khr_icd, \"Adding a Vendor Library\"" CLSHUTDOWN_INFORMATIVE;
   return {
       {"dispatch-data-set", Level::spec,
        "each initialisation of an ICD2 loader, a reload's too, sets each ICD2 platform's dispatch data "
@@ -131,6 +154,9 @@ Rules discovery_rules() {
       {"valid-driver-listed", Level::spec,
        "every platform of a well-formed driver is listed, whatever stands beside it", basis,
        valid_driver_listed},
+      {"no-platforms-is-an-error", Level::spec,
+       "with no platform to list, clGetPlatformIDs returns CL_PLATFORM_NOT_FOUND_KHR",
+       "the OpenCL API specification, clGetPlatformIDs", no_platforms_is_an_error},
       {"starts-once", Level::safety, "concurrent first calls initialise once, and all get the same platforms",
        "no text on initialisation; OpenCL calls are thread-safe, so any thread may make the first",
        starts_once},

@@ -31,15 +31,41 @@ bool consents_to_unloading(const DriverTraits& driver) {
          !(driver.has(two_platforms) && driver.has(second_platform_resident));
 }
 
-bool is_switched_on(const History& history, const char* name) {
+Setting setting_of(const History& history, const char* name) {
   const auto found = history.header.switches.find(name);
-  return found != history.header.switches.end() && (found->second == "1" || found->second == "true");
+  const std::string value = found == history.header.switches.end() ? "" : found->second;
+  if (value == "1" || value == "true") return Setting::on;
+  if (value == "T" || value == "True") return Setting::on_for_khronos;
+  return value.empty() || value == "0" || lower_case(value) == "false" ? Setting::off : Setting::unclear;
 }
 
-bool has_icd2(const History& history) {
-  // Any loader may pass on a client's own request for those functions, which is no traced call.
-  for (const Event& asked : history.all<Icd2Asked>())
-    if (history.around(asked).call) return true;
+bool is_opened_by_client(const History& history, Module driver) {
+  return std::any_of(history.modules.begin(), history.modules.end(),
+                     [&](const ModuleInfo& one) { return one.source == driver; });
+}
+
+bool should_take(const History& history, const ModuleInfo& layer) {
+  const Features& features = history.header.features;
+  const LayerTraits& traits = layer.layer;
+  if (layer.role != Role::layer || layer.real || any_is(traits, TraitClass::may_be_left_out)) return false;
+  if (setting_of(history, legacy_switch) == Setting::on)
+    return features.has(Feature::legacy_layers) && !traits.has(LayerTrait::new_only);
+  if (!is_off(history, legacy_switch)) return false;
+  if (traits.has(LayerTrait::old_init)) return features.has(Feature::old_layers);
+  return features.has(traits.has(LayerTrait::new_only) ? Feature::new_layers : Feature::layers);
+}
+
+bool has_icd2(const History& history, Module loader) {
+  for (const Event& asked : history.all<Icd2Asked>()) {
+    const Context& context = history.around(asked);
+    // Any loader may pass on a client's own request for those functions, which is no traced call.
+    if (!context.call && context.step && context.step->op == Op::look_up_icd_functions) continue;
+    const Module asker =
+        context.step
+            ? history.modules[context.call ? context.call->began->module : context.step->module].source
+            : loader;
+    if (loader == Module::none || asker == loader || history.role(asker) != Role::loader) return true;
+  }
   return history.first<ObjectSeen>() != nullptr;
 }
 
@@ -73,7 +99,7 @@ const Event* first_unloading(const History& history, const std::function<bool(co
     // At exit a module is merely ended with the process, unless a client is closing something just then.
     const bool is_unmapped = !ended.exiting || history.around(ended).is_closing();
     if (is_driver_or_layer(module.role) && matters(module) && is_unmapped &&
-        was_taken(history, module.id, ended))
+        !is_opened_by_client(history, module.id) && was_taken(history, module.id, ended))
       return &ended;
   }
   return nullptr;

@@ -18,12 +18,21 @@ std::string traits_of(const ModuleInfo& mock);
 
 // Whether every platform of the mock names cl_khr_icd_unloadable and answers CL_TRUE.
 bool consents_to_unloading(const DriverTraits& driver);
-// Whether the switch has a spelling that no loader could read as anything but true.
-bool is_switched_on(const History& history, const char* name);
+// `on` and `off` are what no loader could read in another way. `on_for_khronos` is a spelling that the
+// Khronos loader documents as true.
+enum class Setting : std::uint8_t { off, unclear, on_for_khronos, on };
+Setting setting_of(const History& history, const char* name);
+inline bool is_off(const History& history, const char* name) {
+  return setting_of(history, name) == Setting::off;
+}
+// Whether some client calls or opens that driver without a loader.
+bool is_opened_by_client(const History& history, Module driver);
+// Whether the loader's features say that it takes this mock layer, with the switches as they are.
+bool should_take(const History& history, const ModuleInfo& layer);
 
 // Whether the loader showed that it knows ICD2, or the driver that it is ICD2 when a client acts as the
-// loader.
-bool has_icd2(const History& history);
+// loader. With none, any loader will do.
+bool has_icd2(const History& history, Module loader = Module::none);
 // Whether a driver is being unloaded that never claimed to bear it.
 bool unloads_without_claim(const History& history);
 

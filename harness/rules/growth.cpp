@@ -16,22 +16,28 @@ Events<Measured> counts_of(const History& history, Resource resource) {
 }  // namespace
 
 bool was_measured(const History& history, Resource resource) {
+  const bool is_heap = resource == Resource::heap_blocks || resource == Resource::heap_bytes;
+  if (is_heap && !history.header.observed.has(Means::heap)) return false;
   return counts_of(history, resource).size() >= warm_up_cycles + fewest_cycles_compared;
+}
+
+std::optional<Growth> growth_of(const History& history, Resource resource) {
+  if (!was_measured(history, resource)) return std::nullopt;
+  const Events<Measured> counts = counts_of(history, resource);
+  for (std::size_t cycle = warm_up_cycles; cycle < counts.size(); ++cycle)
+    if (counts[cycle].count <= counts[cycle - 1].count) return std::nullopt;
+  const std::uint64_t lost = counts.back().count - counts[warm_up_cycles - 1].count;
+  return Growth{&counts.back(), lost / (counts.size() - warm_up_cycles)};
 }
 
 std::vector<Growth> steady_growth(const History& history) {
   std::vector<Growth> growth;
   if (!history.first<Measured>()) return growth;
   for (const Resource resource : values_of<Resource>()) {
-    if (!was_measured(history, resource)) continue;
-    const Events<Measured> counts = counts_of(history, resource);
-    bool grows = true;
-    for (std::size_t cycle = warm_up_cycles; cycle < counts.size(); ++cycle)
-      grows = grows && counts[cycle].count > counts[cycle - 1].count;
+    if (resource == Resource::objects) continue;
+    const std::optional<Growth> one = growth_of(history, resource);
     // Bytes that grow while the blocks do not may be the allocator's rounding, or a debug heap's headers.
-    if (!grows || (resource == Resource::heap_bytes && growth.empty())) continue;
-    const std::uint64_t lost = counts.back().count - counts[warm_up_cycles - 1].count;
-    growth.push_back({&counts.back(), lost / (counts.size() - warm_up_cycles)});
+    if (one && (resource != Resource::heap_bytes || !growth.empty())) growth.push_back(*one);
   }
   return growth;
 }

@@ -12,7 +12,9 @@ struct Growth {
 
 // Whether the resource was counted often enough to see it grow.
 bool was_measured(const History& history, Resource resource);
-// The resources that grew in every cycle after the first few, in which caches fill.
+// If it grew in every cycle after the first few, in which caches fill.
+std::optional<Growth> growth_of(const History& history, Resource resource);
+// Each of the process's own resources that did.
 std::vector<Growth> steady_growth(const History& history);
 // Each resource's loss, by its name.
 Details details_of(const std::vector<Growth>& growth);

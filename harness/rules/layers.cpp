@@ -1,52 +1,81 @@
-// Rules about how layers end.
+// Rules about how layers start and end.
 #include "rules/blame.hpp"
 #include "rules/facts.hpp"
 
 namespace clshutdown {
 namespace {
 
-Outcome layer_ends_first(const History& history, const ModuleInfo& layer) {
-  const auto breach = [&](const Event& event, Harm harm, Details details = {}) {
-    details["layer"] = layer.name;
-    return broken(event, loader_at(history, &event), harm, std::move(details));
-  };
+Outcome breach_about(const History& history, Module layer, const Event& event, Harm harm,
+                     Details details = {}) {
+  details["layer"] = history.name(layer);
+  return broken(event, loader_at(history, &event), harm, std::move(details));
+}
+
+// A mock layer calls its table as it ends: in clDeinitLayer, or else in its exit handler.
+Outcome table_works_at_end(const History& history, bool in_deinit, Harm crashed, Harm failed) {
+  if (history.crash && history.around(*history.crash).in_layer_end)
+    if (const auto* ending = history.last_before<LayerEnding>(*history.crash);
+        ending && ending->in_deinit == in_deinit)
+      return breach_about(history, ending->module, *history.crash, crashed);
+  bool was_tested = false;
+  for (const auto& ended : history.all<LayerEnded>()) {
+    if (ended.in_deinit != in_deinit) continue;
+    // Its call needs a platform.
+    const auto* listed = history.last_before<PlatformsListed>(ended);
+    if (ended.code != 0 && history.first<PlatformSeen>() && listed && listed->code != platform_not_found)
+      return breach_about(history, ended.module, ended, failed, {{"code", std::to_string(ended.code)}});
+    was_tested = true;
+  }
+  return held_if(was_tested);
+}
+
+Outcome layers_end_first(const History& history) {
+  return table_works_at_end(history, true, Harm::table_crashed_in_deinit, Harm::table_failed_in_deinit);
+}
+
+Outcome layer_atexit_can_call(const History& history) {
+  return table_works_at_end(history, false, Harm::table_crashed_in_atexit, Harm::table_failed_in_atexit);
+}
+
+Outcome ends_once(const History& history, const ModuleInfo& layer) {
   int started = 0;
   bool owed = false;
-  bool finalised = false;
   for (const Event& event : history.events) {
     const auto* close = event.as<CloseEnded>();
     if (owed && close && !history.during_exit(event) && !history.around(event).is_closing() &&
         outlived_loaders(history, layer.id, *close))
-      return breach(event, Harm::layer_never_ended);
+      return breach_about(history, layer.id, event, Harm::layer_never_ended);
     if (event.module != layer.id) continue;
     if (const auto* start = event.as<LayerInitialised>(); start && start->code == 0) {
       ++started;
-      finalised = false;
-      owed = start->with_properties && !layer.layer.has(LayerTrait::no_deinit) &&
-             !history.header.switches.contains(legacy_switch);
+      owed =
+          start->with_properties && !layer.layer.has(LayerTrait::no_deinit) && is_off(history, legacy_switch);
     }
-    if (event.as<Finalised>()) finalised = true;
     if (const auto* ending = event.as<LayerEnding>(); ending && ending->in_deinit) {
-      if (--started < 0) return breach(event, Harm::layer_ended_twice);
-      if (finalised) return breach(event, Harm::layer_ended_too_late);
+      if (--started < 0) return breach_about(history, layer.id, event, Harm::layer_ended_twice);
       owed = false;
     }
-    if (const auto* ended = event.as<LayerEnded>();
-        ended && ended->in_deinit && ended->code != 0 && history.first<PlatformSeen>())
-      return breach(event, Harm::table_failed_in_deinit, {{"code", std::to_string(ended->code)}});
   }
   return held();
 }
 
-Outcome layers_end_first(const History& history) {
-  if (history.crash && history.around(*history.crash).in_layer_end)
-    if (const auto* ending = history.last_before<LayerEnding>(*history.crash); ending && ending->in_deinit)
-      return broken(*history.crash, loader_at(history, history.crash), Harm::table_crashed_in_deinit,
-                    {{"layer", history.name(ending->module)}});
+Outcome layers_end_once(const History& history) {
   for (const Module layer : history.modules.with_role(Role::layer))
-    if (Outcome outcome = layer_ends_first(history, history.modules[layer]); outcome.is_broken())
-      return outcome;
+    if (Outcome outcome = ends_once(history, history.modules[layer]); outcome.is_broken()) return outcome;
   return held_if(history.first<LayerInitialised>());
+}
+
+Outcome layers_end_while_alive(const History& history) {
+  bool was_tested = false;
+  for (const auto& ending : history.all<LayerEnding>()) {
+    if (!ending.in_deinit) continue;
+    const Event* finalised = history.last_before<Finalised>(ending, ending.module);
+    const Event* started = history.last_before<LayerInitialised>(ending, ending.module);
+    if (finalised && (!started || started->at < finalised->at))
+      return breach_about(history, ending.module, ending, Harm::layer_ended_too_late);
+    was_tested = true;
+  }
+  return held_if(was_tested);
 }
 
 // A real layer records nothing. A mock layer beside it shows which entry point the loader used.
@@ -69,22 +98,69 @@ Outcome layer_ends_in_deinit(const History& history) {
       return broken(call, in_destructor ? context.finalising : layers.front(),
                     Harm::layer_called_from_destructor, {{"entry", info_of(call.entry).name}});
   }
-  return held();
+  const Event* registered = history.first<AtexitCalled>();
+  return registered ? broken(*registered, registered->module, Harm::layer_used_atexit) : held();
+}
+
+// Every mock layer sees clGetPlatformIDs. One that is given to two loaders can serve only one of them.
+Outcome valid_layer_started(const History& history) {
+  if (history.modules.with_role(Role::loader).size() != 1) return not_applicable();
+  bool was_tested = false;
+  for (const Call& call : history.calls) {
+    if (call.began->entry != Entry::clGetPlatformIDs || !call.ended || call.ended->code != 0 || call.late ||
+        history.during_exit(*call.ended) ||
+        history.role(history.modules[call.began->module].source) != Role::loader)
+      continue;
+    for (const ModuleInfo& layer : history.modules) {
+      if (!should_take(history, layer)) continue;
+      const Event* entered = history.last_before<LayerCalled>(*call.ended, layer.id);
+      if (!entered || entered->at < call.began->at)
+        return breach_about(history, layer.id, *call.ended, Harm::layer_left_out,
+                            {{"traits", traits_of(layer)}});
+      was_tested = true;
+    }
+  }
+  return held_if(was_tested);
 }
 
 }  // namespace
 
 Rules layer_rules() {
-  const char* basis = "cl_loader_layers, \"Layer Deinitialization\"";
+  const char* deinitialisation = "cl_loader_layers, \"Layer Deinitialization\"" CLSHUTDOWN_UNRATIFIED;
   return {
-      {"layers-end-first", Level::spec,
-       "clDeinitLayer runs at most once, and once when the loader is unloaded, in a live layer that can use "
-       "its dispatch table",
-       basis, layers_end_first},
+      {"valid-layer-started", Level::spec,
+       "a loader that takes layers of a generation takes each sound one that is announced, whatever stands "
+       "beside it, and again after a reload",
+       "cl_loader_layers, \"New Environment Variables\"" CLSHUTDOWN_UNRATIFIED, valid_layer_started},
+      {"layers-end-first", Level::spec, "a layer can call through its dispatch table in clDeinitLayer",
+       deinitialisation, layers_end_first},
+      {"layer-atexit-can-call",
+       Level::spec,
+       "a layer that was started with clInitLayer can call through its dispatch table from its exit handler",
+       deinitialisation,
+       layer_atexit_can_call,
+       {},
+       "ends-cleanly"},
+      {"layers-end-once",
+       Level::safety,
+       "clDeinitLayer runs at most once for each start, and has run by the time that the loader is unloaded",
+       "no text says when it is called; a layer that is never ended loses its report and leaves its threads, "
+       "and one that is ended twice frees twice",
+       layers_end_once,
+       {},
+       "layers-end-first"},
+      {"layers-end-while-alive",
+       Level::advisory,
+       "clDeinitLayer does not run after the system has finalised the layer",
+       "good practice; a loader that meets this by never ending layers at exit loses the feature "
+       "ends-layers-at-exit",
+       layers_end_while_alive,
+       {},
+       "layers-end-first"},
       {"layer-ends-in-deinit", Level::spec,
-       "a layer that was started with clInitLayerWithProperties calls OpenCL from no exit handler or "
-       "destructor",
-       basis, layer_ends_in_deinit},
+       "a layer that was started with clInitLayerWithProperties does not use atexit, and calls OpenCL from "
+       "no exit handler or destructor",
+       "cl_loader_layers, \"New Procedures and Functions\"" CLSHUTDOWN_UNRATIFIED, layer_ends_in_deinit},
   };
 }
 

@@ -74,7 +74,8 @@ void observe_events(const History& history, Variables& seen) {
   for (const auto& call : history.all<DriverCalled>())
     if (history.around(call).in_layer_end)
       seen["an ending layer reaches"] = call.after_statics ? "a destroyed driver" : "a live driver";
-  if (history.first<Measured>()) seen["heap bytes lost per cycle"] = "0";
+  if (history.first<Measured>())
+    seen["heap bytes lost per cycle"] = was_measured(history, Resource::heap_blocks) ? "0" : "not measured";
   for (const Growth& growth : steady_growth(history))
     seen[phrase_of(growth.last_count->resource) + " lost per cycle"] = std::to_string(growth.per_cycle);
 }

@@ -12,14 +12,22 @@ constexpr const char* spellings(Level /*tag*/) { return "spec platform safety ad
 
 // The kind of a finding.
 enum class Harm : std::uint8_t {
-#define CLSHUTDOWN_HARM(id, name, words) id,
+#define CLSHUTDOWN_HARM(id, name, is_damage, words) id,
 #include "rules/harms.inc"
 };
 constexpr const char* spellings(Harm /*tag*/) {
   return ""
-#define CLSHUTDOWN_HARM(id, name, words) name " "
+#define CLSHUTDOWN_HARM(id, name, is_damage, words) name " "
 #include "rules/harms.inc"
       ;
+}
+
+constexpr bool is_damage(Harm harm) {
+  constexpr bool rows[] = {
+#define CLSHUTDOWN_HARM(id, name, is_damage, words) is_damage,
+#include "rules/harms.inc"
+  };
+  return rows[ordinal(harm)];
 }
 
 struct Breach {
@@ -53,7 +61,9 @@ enum class RuleClass : std::uint8_t {
   judges_control,      // a control run that breaks it has failed
   client_may_declare,  // a scenario may say that its client breaks it on purpose
   advisory_on_linux,
-  needs_checker,  // only a memory checker in the child can break it, so it has no seeded fault
+  stands_alone,    // if it is broken, the rest of the journal says nothing of the subject
+  needs_scenario,  // only a scenario that is written to break it does, so it has no seeded fault
+  needs_checker,   // only a memory checker in the child can break it, so it has no seeded fault
 };
 
 struct Rule {
@@ -63,6 +73,12 @@ struct Rule {
   const char* basis;
   Outcome (*check)(const History&);
   Set<RuleClass> classes;
+  std::string_view was_part_of;          // the rule from which it was split, which older baselines name
+  const char* basis_on_linux = nullptr;  // if it is another
+
+  const char* basis_on(System system) const {
+    return system == System::on_linux && basis_on_linux ? basis_on_linux : basis;
+  }
 };
 using Rules = std::vector<Rule>;
 
@@ -71,12 +87,19 @@ const Rule* find_rule(std::string_view id);
 std::vector<std::string> rule_ids();
 std::vector<std::string> rule_ids(RuleClass wanted);
 
+// How far each text binds. The bases of the rules end with these.
+#define CLSHUTDOWN_INFORMATIVE \
+  " (the extension is ratified, but this prose stands in an informative appendix)"
+#define CLSHUTDOWN_UNRATIFIED " (not ratified)"
+
 // One file each.
 Rules crash_rules();
 Rules unloading_rules();
+Rules routing_rules();
 Rules call_rules();
 Rules layer_rules();
 Rules discovery_rules();
 Rules vendor_rules();
+Rules client_rules();
 
 }  // namespace clshutdown

@@ -21,10 +21,7 @@ Outcome no_unload_during_exit(const History& history) {
 
 Outcome resident_driver_stays(const History& history) {
   const auto must_stay = [&](const ModuleInfo& module) {
-    const bool opened_by_client = std::any_of(history.modules.begin(), history.modules.end(),
-                                              [&](const ModuleInfo& one) { return one.source == module.id; });
-    return module.role == Role::driver && !module.real && !opened_by_client &&
-           !consents_to_unloading(module.driver);
+    return module.role == Role::driver && !module.real && !consents_to_unloading(module.driver);
   };
   if (const Event* unloading = first_unloading(history, must_stay))
     return broken(*unloading, loader_at(history, unloading), Harm::unloaded_without_consent,
@@ -36,7 +33,8 @@ Outcome resident_driver_stays(const History& history) {
 // A loader shows that it deinitialises by asking the driver, or by using the layer's newer entry point.
 bool should_go(const History& history, const ModuleInfo& module) {
   if (module.role == Role::driver)
-    return consents_to_unloading(module.driver) && history.first<UnloadableAsked>(module.id);
+    return !is_opened_by_client(history, module.id) && consents_to_unloading(module.driver) &&
+           history.first<UnloadableAsked>(module.id);
   const auto* started = history.first<LayerInitialised>(module.id);
   return started && started->with_properties;
 }
@@ -45,7 +43,7 @@ Outcome unloadable_driver_unloads(const History& history) {
   const auto is_other_loader = [](const ModuleInfo& module) {
     return module.role == Role::loader && !module.real;
   };
-  if (!history.header.switches.empty() ||
+  if (!is_off(history, legacy_switch) || !is_off(history, no_unloading_switch) ||
       std::any_of(history.modules.begin(), history.modules.end(), is_other_loader))
     return not_applicable();
   bool was_tested = false;
@@ -66,8 +64,16 @@ Outcome nothing_unloaded_under(const History& history, const char* name) {
                 {{"module", history.name(unloading->module)}, {"switch", name}});
 }
 
-Outcome legacy_termination(const History& history) {
-  if (!is_switched_on(history, legacy_switch)) return not_applicable();
+// A spelling that only the Khronos loader documents binds no other.
+Outcome under_switch(const History& history, const char* name, Outcome (*check)(const History&)) {
+  const Setting setting = setting_of(history, name);
+  if (setting == Setting::off || setting == Setting::unclear) return not_applicable();
+  Outcome outcome = check(history);
+  for (Breach& breach : outcome.breaches) breach.only_advisory = setting == Setting::on_for_khronos;
+  return outcome;
+}
+
+Outcome terminates_as_before(const History& history) {
   for (const auto& ending : history.all<LayerEnding>())
     if (ending.in_deinit)
       return broken(ending, loader_at(history, &ending), Harm::deinitialised_despite_switch,
@@ -89,14 +95,20 @@ Outcome legacy_termination(const History& history) {
   return held();
 }
 
+Outcome legacy_termination(const History& history) {
+  return under_switch(history, legacy_switch, terminates_as_before);
+}
+
 Outcome unloading_switch_holds(const History& history) {
-  if (!is_switched_on(history, no_unloading_switch)) return not_applicable();
-  return nothing_unloaded_under(history, no_unloading_switch);
+  return under_switch(history, no_unloading_switch,
+                      [](const History& of) { return nothing_unloaded_under(of, no_unloading_switch); });
 }
 
 Outcome reload_leaks_nothing(const History& history) {
   // In legacy mode a loader is bound to leave everything as it is.
-  if (!vendors_of(history).empty() || history.header.switches.contains(legacy_switch))
+  if (!vendors_of(history).empty() || !is_off(history, legacy_switch)) return not_applicable();
+  // What the client or a mock loses cannot be told from what the loader does.
+  if (growth_of(history, Resource::objects) || unsound_by_design(history) != Module::none)
     return not_applicable();
   const std::vector<Growth> growth = steady_growth(history);
   if (growth.empty()) return held_if(was_measured(history, Resource::heap_blocks));
@@ -113,17 +125,24 @@ Rules unloading_rules() {
        "the loader calls neither FreeLibrary nor dlclose once the process is exiting (advisory on Linux)",
        "Microsoft, \"DllMain entry point\", Remarks",
        no_unload_during_exit,
-       {RuleClass::advisory_on_linux}},
+       {RuleClass::advisory_on_linux},
+       "",
+       "good practice; no text forbids dlclose during exit, and glibc then unmaps nothing"},
       {"resident-driver-stays", Level::spec,
        "an accepted driver is unloaded only if all its platforms name cl_khr_icd_unloadable exactly and "
        "answer CL_TRUE",
-       "cl_khr_icd, \"Issues\", on unloading; cl_khr_icd_unloadable", resident_driver_stays},
+       "cl_khr_icd, the resolved issue on unloading" CLSHUTDOWN_INFORMATIVE
+       "; cl_khr_icd_unloadable" CLSHUTDOWN_UNRATIFIED,
+       resident_driver_stays},
       {"unloadable-driver-unloads", Level::advisory,
        "a deinitialising loader, once unloaded, leaves no unloadable driver and no layer mapped",
        "good practice; cl_khr_icd_unloadable allows it and does not demand it", unloadable_driver_unloads},
       {"legacy-termination", Level::spec,
-       "with OCL_ICD_FORCE_LEGACY_TERMINATION set to 1 or true, nothing is deinitialised and old layers work",
-       "cl_khr_icd, \"Issues\", on compatibility with old layers", legacy_termination},
+       "with OCL_ICD_FORCE_LEGACY_TERMINATION set to 1 or true, nothing is deinitialised and old layers work "
+       "(advisory for T and True)",
+       "cl_khr_icd, the issue on old layers" CLSHUTDOWN_INFORMATIVE
+       ". It says only \"evaluates to true\"; the spellings are the Khronos loader's",
+       legacy_termination},
       {"unloading-switch-holds", Level::advisory,
        "with OCL_ICD_DISABLE_DYNAMIC_LIBRARY_UNLOADING set to 1 or true, no driver or layer is unloaded",
        "good practice; the switch is the Khronos loader's own, and leak checkers rely on it",

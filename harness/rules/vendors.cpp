@@ -59,14 +59,19 @@ Outcome unloadable_claim_holds(const History& history) {
   Outcome outcome{.breaches = leftovers(history, assumed)};
   if (const auto* pinned = history.first<Pinned>(); pinned && assumed)
     outcome.breaches.push_back({pinned, pinned->target, Harm::pinned, {}, true});
-
-  // Through a loader, growth could be the loader's.
-  const std::vector<Growth> growth = steady_growth(history);
-  if (!growth.empty() && has_direct_client(history) &&
-      (assumed || had_gone(history, vendors.front(), *growth.front().last_count)))
-    outcome.breaches.push_back(
-        {growth.front().last_count, vendors.front(), Harm::leak, details_of(growth), assumed});
   return outcome;
+}
+
+// Through a loader, growth could be the loader's.
+Outcome driver_reload_leaks_nothing(const History& history) {
+  const std::vector<Module> vendors = vendors_of(history);
+  const Events<Measured> counts = history.all<Measured>();
+  if (vendors.empty() || counts.empty() || !has_direct_client(history) ||
+      !(unloads_without_claim(history) || had_gone(history, vendors.front(), counts.back())))
+    return not_applicable();
+  const std::vector<Growth> growth = steady_growth(history);
+  if (growth.empty()) return held_if(was_measured(history, Resource::heap_blocks));
+  return broken(*growth.front().last_count, vendors.front(), Harm::leak, details_of(growth));
 }
 
 Outcome host_signals_stay(const History& history) {
@@ -81,16 +86,24 @@ Rules vendor_rules() {
   return {
       {"driver-is-well-formed", Level::spec,
        "a driver has the functions, tags and platform answers that a loader asks for",
-       "cl_khr_icd, \"Adding a Vendor Library\"", driver_is_well_formed},
+       "cl_khr_icd, \"Adding a Vendor Library\"" CLSHUTDOWN_INFORMATIVE, driver_is_well_formed},
       {"objects-carry-dispatch-data", Level::spec,
        "every object that an ICD2 driver returns, cached root devices too, carries the platform's current "
        "dispatch data",
-       "cl_khr_icd, \"Inferring Vendors From Function Call Arguments\"", objects_carry_dispatch_data},
-      {"unloadable-claim-holds", Level::spec,
+       "cl_khr_icd, \"Inferring Vendors From Function Call Arguments\"" CLSHUTDOWN_INFORMATIVE,
+       objects_carry_dispatch_data},
+      {"unloadable-claim-holds", Level::safety,
        "once a driver or layer is unloaded, no thread, signal or exception handler, thread-exit or exit "
-       "handler points into it, "
-       "and reloading a driver loses nothing (advisory under --assume-unloadable)",
-       "cl_khr_icd_unloadable; cl_loader_layers, \"Layer Deinitialization\"", unloadable_claim_holds},
+       "handler points into it (advisory under --assume-unloadable)",
+       "no text says what an unloadable library must clean up; the program crashes when such code next runs",
+       unloadable_claim_holds},
+      {"driver-reload-leaks-nothing",
+       Level::advisory,
+       "heap, threads, handles and mappings do not grow each time that a driver is loaded and unloaded",
+       "good practice; no text forbids a leak",
+       driver_reload_leaks_nothing,
+       {},
+       "unloadable-claim-holds"},
       {"host-signals-stay", Level::advisory,
        "a signal that the program ignores is still ignored after it has used OpenCL", "good practice",
        host_signals_stay},

@@ -7,7 +7,7 @@ namespace {
 
 const char* words_for(Harm harm) {
   static constexpr const char* patterns[] = {
-#define CLSHUTDOWN_HARM(id, name, words) words,
+#define CLSHUTDOWN_HARM(id, name, is_damage, words) words,
 #include "rules/harms.inc"
   };
   return patterns[ordinal(harm)];

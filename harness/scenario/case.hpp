@@ -69,7 +69,8 @@ struct Client {
 struct Case {
   std::string id;
   std::string summary;
-  std::vector<std::string> origins;
+  std::vector<std::string> origins;  // reports of what it does
+  std::vector<std::string> related;  // reports of something like it
   Systems systems = Systems::both;
   std::string why;  // it exists on one system only
 
@@ -79,11 +80,13 @@ struct Case {
   Copy copy = Copy::subject;
   Variables variables;
 
-  bool needs_icd2 = false;
+  Set<Feature> needs;
   CrashLevel crash_level = CrashLevel::safety;
+  Steps excuses;  // the steps in which that level holds; if empty, it holds wherever `order` leads
   std::vector<std::string> expects;  // rules that the client breaks on purpose
   std::vector<Mark> order;
-  Variables shows;  // observations without which the case has not made its point
+  Variables shows;    // observations without which the case has not made its point
+  Variables asserts;  // observations without which it fails
 
   Client& client(Member member) { return clients.at(member == the_host ? 0 : member.number + 1); }
   const Client& client(Member member) const { return clients.at(member == the_host ? 0 : member.number + 1); }

@@ -11,6 +11,7 @@ namespace clshutdown {
 namespace {
 
 constexpr std::size_t longest_id = 200;
+constexpr std::size_t most_expanded_mebibytes = 64;
 
 void check_id(const std::string& id) {
   const auto is_allowed = [](unsigned char letter) {
@@ -80,6 +81,7 @@ class CaseReader {
     at(id, [&] { check_id(string_of(id)), check_id(result.id); });
     result.summary = string_of(required(scenario, "summary"));
     each(scenario, "origin", [&](const std::string& origin) { result.origins.push_back(origin); });
+    each(scenario, "related", [&](const std::string& report) { result.related.push_back(report); });
     each(scenario, "os", [&](const std::string& os) {
       result.systems =
           parse_named<System>("os", os) == System::on_linux ? Systems::linux_only : Systems::windows_only;
@@ -167,10 +169,10 @@ class CaseReader {
   }
 
   void read_expectations() {
-    each(scenario, "needs", [&](const std::string& need) {
-      if (need != "icd2") throw unknown("need", need, {"icd2"});
-      result.needs_icd2 = true;
-    });
+    each(scenario, "needs",
+         [&](const std::string& need) { result.needs.add(parse_named<Feature>("feature", need)); });
+    each(scenario, "excuses",
+         [&](const std::string& step) { result.excuses.push_back(parse_step(step, result)); });
     each(scenario, "level",
          [&](const std::string& level) { result.crash_level = parse_named<CrashLevel>("level", level); });
     each(scenario, "expect", [&](const std::string& rule) {
@@ -182,6 +184,7 @@ class CaseReader {
     result.order =
         for_system(scenario, "order", [&](const std::string& text) { return parse_mark(text, result); });
     result.shows = read_map("shows");
+    result.asserts = read_map("asserts");
   }
 
   const toml::table& scenario;
@@ -195,13 +198,20 @@ class CaseReader {
 
 std::vector<Case> read_scenario(std::string_view text, const std::string& file_name, System system) {
   const toml::table scenario = parse_toml(text, file_name);
-  check_format(scenario);
-  allow_only(scenario, {"format", "id",      "summary",     "origin",        "os",    "why",   "matrix",
-                        "except", "drivers", "layers",      "copy",          "env",   "needs", "level",
-                        "expect", "order",   "order-linux", "order-windows", "shows", "host",  "library"});
+  check_format(scenario, 1);
+  allow_only(scenario, {"format", "id",     "summary", "origin",  "os",          "why",
+                        "matrix", "except", "drivers", "layers",  "copy",        "env",
+                        "needs",  "level",  "expect",  "order",   "order-linux", "order-windows",
+                        "shows",  "host",   "library", "related", "excuses",     "asserts"});
   std::vector<Case> cases;
-  for_each_choice(
-      scenario, [&](const Choice& choice) { cases.push_back(CaseReader(scenario, choice, system).read()); });
+  for_each_choice(scenario, [&](const Choice& choice) {
+    // Each case is read from the whole file, and may keep most of it.
+    if (cases.size() * text.size() > most_expanded_mebibytes << 20U)
+      throw mistake_at(scenario.source(),
+                       compose("the file's size times its number of cases is past the limit of {} MiB",
+                               most_expanded_mebibytes));
+    cases.push_back(CaseReader(scenario, choice, system).read());
+  });
   if (cases.empty()) throw mistake_at(scenario.get("except")->source(), "this leaves no case");
   return cases;
 }

@@ -53,8 +53,13 @@ std::vector<Case> load_cases(const std::vector<Path>& paths, System system) {
 
 std::vector<Case> select_cases(std::vector<Case> all, const std::vector<std::string>& patterns,
                                System system) {
+  // A case's own id names it alone, also where other ids begin with it.
+  std::set<std::string> exact;
+  for (const Case& one : all)
+    if (std::find(patterns.begin(), patterns.end(), one.id) != patterns.end()) exact.insert(one.id);
   const auto is_named = [&](const std::string& pattern, const Case& one) {
-    return includes(one.systems, system) && names_case(pattern, one.id);
+    return includes(one.systems, system) &&
+           (exact.contains(pattern) ? pattern == one.id : names_case(pattern, one.id));
   };
   for (const std::string& pattern : patterns)
     if (std::none_of(all.begin(), all.end(), [&](const Case& one) { return is_named(pattern, one); }))

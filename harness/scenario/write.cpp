@@ -42,18 +42,20 @@ std::string client_table(const Case& from, Member member) {
 std::string write_scenario(const Case& from) {
   const auto as_is = [](const std::string& text) { return text; };
   const auto traits = [](auto set) { return join(names_in(set), " "); };
-  std::string text =
-      line("id", from.id) + line("summary", from.summary) + list_line("origin", from.origins, as_is);
+  std::string text = line("id", from.id) + line("summary", from.summary) +
+                     list_line("origin", from.origins, as_is) + list_line("related", from.related, as_is);
   if (from.systems != Systems::both)
     text += line("os", from.systems == Systems::linux_only ? "linux" : "windows") + line("why", from.why);
   text += from.drivers.empty() ? "drivers = []\n" : list_line("drivers", from.drivers, traits);
   text += list_line("layers", from.layers, traits);
   if (from.copy != Copy::subject) text += line("copy", name_of(from.copy));
-  if (from.needs_icd2) text += line("needs", "icd2");
+  text += list_line("needs", names_in(from.needs), as_is);
   if (from.crash_level != CrashLevel::safety) text += line("level", name_of(from.crash_level));
+  text += list_line("excuses", from.excuses, [&](const Step& step) { return spell(step, from); });
   text += list_line("expect", from.expects, as_is);
   text += list_line("order", from.order, [&](const Mark& mark) { return spell(mark, from); });
-  text += map_table("env", from.variables) + map_table("shows", from.shows);
+  text +=
+      map_table("env", from.variables) + map_table("shows", from.shows) + map_table("asserts", from.asserts);
   for (const Member member : from.client_members()) text += client_table(from, member);
   return text;
 }

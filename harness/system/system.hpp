@@ -5,6 +5,7 @@
 
 #include "protocol/seeded_faults.hpp"
 #include "protocol/session.hpp"
+#include "text/checker_output.hpp"
 #include "text/files.hpp"
 #include "text/vocabulary.hpp"
 
@@ -18,6 +19,7 @@ constexpr bool includes(Systems systems, System system) {
 }
 
 inline constexpr std::size_t most_output_kept = 65536;
+inline constexpr std::size_t most_output_read = 16U << 20U;
 
 // How a child ended.
 struct Ending {
@@ -28,11 +30,19 @@ struct Ending {
   bool output_flooded = false;
   bool journal_flooded = false;
   std::uint32_t strays = 0;  // processes that outlived it and were killed
+  std::vector<CheckerReport> checker_reports;
+  bool output_unread = false;  // there was too much to search it all for those
 
   void add_output(std::string_view more) {
-    const std::size_t room = most_output_kept - output.size();
+    const std::size_t room = most_output_read - output.size();
     output.append(more.substr(0, room));
-    output_flooded = output_flooded || more.size() > room;
+    output_unread = output_unread || more.size() > room;
+  }
+  // Takes the reports out of the whole output, and then cuts it down to what is kept.
+  void digest_output() {
+    checker_reports = clshutdown::checker_reports(output);
+    output_flooded = output.size() > most_output_kept;
+    output = output.substr(0, most_output_kept);
   }
 
   // Windows has no signals: a crash leaves its exception's code as the status.
@@ -61,6 +71,8 @@ Variables environment();
 std::vector<std::string> start_program(int count, char** arguments);
 bool output_is_terminal();
 unsigned processors();
+// Throws SubjectError if the machine's limits do not allow that many children at a time.
+void make_room_for_children(unsigned count);
 // Only this user can enter it.
 Path make_private_folder(const Path& parent);
 // One word of a command line, as this system's shell reads it.

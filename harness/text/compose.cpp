@@ -30,4 +30,10 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string one_line(std::string_view text) {
+  std::string result;
+  for (const char letter : printable(text)) result += letter == '\n' ? "\\x0a" : std::string(1, letter);
+  return result;
+}
+
 }  // namespace clshutdown

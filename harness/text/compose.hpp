@@ -22,5 +22,7 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string counted(std::size_t count, std::string_view noun);
 // Replaces control characters, so that a driver's text cannot steer a terminal.
 std::string printable(std::string_view text);
+// Likewise, line feeds too, so that a subject's text cannot pass for a line of ours.
+std::string one_line(std::string_view text);
 
 }  // namespace clshutdown

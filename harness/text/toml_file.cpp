@@ -68,12 +68,14 @@ void allow_only(const toml::table& table, const std::vector<std::string>& keys) 
       throw mistake_at(key.source(), unknown("key", key.str(), keys).what());
 }
 
-void check_format(const toml::table& file) {
+void check_format(const toml::table& file, int newest) {
   const toml::node* format = file.get("format");
   if (format && !format->is_integer())
     throw mistake_at(format->source(), "a number without quotes is expected here");
-  if (format && format->as_integer()->get() != 1)
-    throw mistake_at(format->source(), "this version of clshutdown reads format 1 only");
+  if (format && (format->as_integer()->get() < 1 || format->as_integer()->get() > newest))
+    throw mistake_at(format->source(),
+                     newest == 1 ? "this version of clshutdown reads format 1 only"
+                                 : compose("this version of clshutdown reads formats 1 to {} only", newest));
 }
 
 std::vector<std::pair<std::string, const toml::node*>> in_file_order(const toml::table& table) {

@@ -41,7 +41,7 @@ std::string string_of(const toml::node& node);
 std::vector<const toml::node*> elements_of(const toml::node& node);
 const toml::node& required(const toml::table& table, std::string_view key);
 void allow_only(const toml::table& table, const std::vector<std::string>& keys);
-void check_format(const toml::table& file);
+void check_format(const toml::table& file, int newest);
 
 // A table's entries as the file has them; toml++ keeps them sorted.
 std::vector<std::pair<std::string, const toml::node*>> in_file_order(const toml::table& table);

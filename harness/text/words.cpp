@@ -46,6 +46,13 @@ std::string_view trimmed(std::string_view text) {
   return begin == std::string_view::npos ? "" : text.substr(begin, text.find_last_not_of(blanks) + 1 - begin);
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower)
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  return lower;
+}
+
 bool matches(std::string_view pattern, std::string_view text) {
   std::size_t in_pattern = 0;
   std::size_t after_star = 0;
@@ -78,8 +85,8 @@ std::string nearest(std::string_view given, const std::vector<std::string>& vali
   std::string best;
   std::size_t least = SIZE_MAX;
   for (const std::string& name : valid) {
-    const std::size_t distance =
-        edit_distance(given.substr(0, longest_compared), std::string_view(name).substr(0, longest_compared));
+    const std::size_t distance = edit_distance(lower_case(given.substr(0, longest_compared)),
+                                               lower_case(name.substr(0, longest_compared)));
     if (distance >= least) continue;
     least = distance;
     best = name;

@@ -17,6 +17,9 @@ std::vector<std::string> words_of(std::string_view text);
 std::vector<std::string> lines_of(std::string_view text);
 std::string_view trimmed(std::string_view text);
 
+// Of the ASCII letters.
+std::string lower_case(std::string_view text);
+
 // A pattern may hold * and ?. It names a case if it matches its id, or the id up to a "." or "/".
 bool names_case(std::string_view pattern, std::string_view id);
 // The whole text must match.

@@ -68,23 +68,22 @@ bool is_held(const Case& scenario, const History& history, const EventOf<CloseEn
   }
   // Staying mapped is how a loader can keep an old layer's exit handler safe.
   return handles > 0 || (history.role(close.target) == Role::loader && !scenario.layers.empty() &&
-                         history.header.switches.contains(legacy_switch));
+                         !is_off(history, legacy_switch));
 }
 
 std::string stayed_mapped(const Case& scenario, const History& history) {
   for (const auto& close : history.closes) {
     if (!close.mapped.has(close.target) || is_held(scenario, history, close)) continue;
-    const auto* pinned = history.first<Pinned>();
-    return compose("{} stayed mapped after it was closed{}{}", history.name(close.target), pinned ? ": " : "",
-                   pinned ? pinned->why.view() : "");
+    return compose("{} stayed mapped after it was closed", history.name(close.target));
   }
   return "";
 }
 
-std::string order_not_seen(const Case& scenario, const History& history) {
+// `last` becomes the place of the last mark that was seen.
+std::string follow_order(const Case& scenario, const History& history, std::size_t& last) {
   std::size_t at = 0;
   for (auto mark = scenario.order.begin(); mark != scenario.order.end(); ++mark) {
-    at = find_mark(history, *mark, at);
+    last = at = find_mark(history, *mark, at);
     if (at == history.events.size())
       return compose(
           "the journal does not show \"{}\"{}", spell(*mark, scenario),
@@ -95,6 +94,45 @@ std::string order_not_seen(const Case& scenario, const History& history) {
       ++at;
   }
   return "";
+}
+
+std::string order_not_seen(const Case& scenario, const History& history) {
+  std::size_t last = 0;
+  return follow_order(scenario, history, last);
+}
+
+// A case that names no step is taken to end where its order does: before the process's ending, or in it.
+bool is_planned_point(const Case& scenario, const History& history, std::size_t last_mark,
+                      const Event& event) {
+  if (event.as<Faulted>() && event.at < last_mark) return false;
+  if (scenario.excuses.empty())
+    return !history.during_exit(event) || (!scenario.order.empty() && last_mark >= history.exit->at);
+  const auto* step = history.step_around(event);
+  return step && std::any_of(scenario.excuses.begin(), scenario.excuses.end(), [&](const Step& excused) {
+           return excused.op == step->op && excused.number == step->number &&
+                  module_of(history, excused.library) == step->library;
+         });
+}
+
+// Whether the case needs that module unmapped after this close.
+bool should_have_gone(const Case& scenario, const History& history, const ModuleInfo& module,
+                      const EventOf<CloseEnded>& close) {
+  if (close.target == module.id) return !is_held(scenario, history, close);
+  for (const Mark& mark : scenario.order)
+    if (mark.moment == Moment::unmapped && module_of(history, mark.member) == module.id)
+      return find_mark(history, mark, 0) == history.events.size();
+  return module.role == Role::layer && history.header.features.has(Feature::unloadable) &&
+         is_off(history, legacy_switch) && is_off(history, no_unloading_switch) &&
+         outlived_loaders(history, module.id, close);
+}
+
+Set<Feature> needs_of(const Case& scenario) {
+  Set<Feature> needs = scenario.needs;
+  bool holds_initialisation = scenario.has_step(Op::race_first_calls);
+  for (const Client& client : scenario.clients)
+    for (const Step& step : client[Hook::thread])
+      holds_initialisation = holds_initialisation || step == step_on(Op::stall, StallPoint::initialisation);
+  return holds_initialisation ? needs.add(Feature::starts_lazily) : needs;
 }
 
 std::string course_not_taken(const Case& scenario, const History& history) {
@@ -110,22 +148,53 @@ std::string course_not_taken(const Case& scenario, const History& history) {
 
 }  // namespace
 
-// A crash that comes before the scenario's point is not the one that it excuses.
 Allowances allowances(const Case& scenario, const History& history) {
-  const bool reached = order_not_seen(scenario, history).empty();
-  return {reached, reached ? scenario.crash_level : CrashLevel::safety, scenario.expects};
+  std::size_t last_mark = 0;
+  const bool saw_order = follow_order(scenario, history, last_mark).empty();
+  return {
+      saw_order, saw_order ? scenario.crash_level : CrashLevel::safety,
+      [&, last_mark](const Event& event) { return is_planned_point(scenario, history, last_mark, event); },
+      scenario.expects};
 }
 
 std::string missing_premise(const Case& scenario, const History& history) {
-  if (!scenario.needs_icd2 || !history.first<PlatformsListed>() || has_icd2(history)) return "";
-  return scenario.has_binding(Binding::direct) ? "the driver is not ICD2"
-                                               : "the loader does not support ICD2";
+  const Features& features = history.header.features;
+  const Set<Feature> needs = needs_of(scenario);
+  for (const Feature feature : values_of<Feature>())
+    if (feature != Feature::icd2 && needs.has(feature) && features.lacks(feature))
+      return compose("the loader lacks the feature {}", name_of(feature));
+  if (!needs.has(Feature::icd2)) return "";
+  // A journal that does not know its loader's features may still show this one.
+  const bool shows_none = history.first<PlatformsListed>() && !has_icd2(history);
+  if (scenario.has_binding(Binding::direct)) return shows_none ? "the driver is not ICD2" : "";
+  return features.lacks(Feature::icd2) || (shows_none && !features.has(Feature::icd2))
+             ? "the loader does not support ICD2"
+             : "";
+}
+
+std::string subject_stayed_mapped(const Case& scenario, const History& history) {
+  for (const auto& close : history.closes)
+    for (const ModuleInfo& module : history.modules) {
+      if (!module.real || !close.mapped.has(module.id) || !should_have_gone(scenario, history, module, close))
+        continue;
+      for (const auto& pinned : history.all<Pinned>())
+        if (pinned.target == module.id)
+          return compose("{} stayed mapped, because {}", module.name, pinned.why.view());
+      // Without a reason of its own, it is an answer only where the case has done its part.
+      const bool was_let_go = close.target == module.id || outlived_loaders(history, module.id, close);
+      if (was_let_go || history.header.features.lacks(Feature::unmaps))
+        return compose("{} stayed mapped, because a reference or a thread_local object still holds it",
+                       module.name);
+    }
+  return "";
 }
 
 std::string point_missed(const Case& scenario, const History& history, const Judgement& so_far) {
-  const bool was_cut_short =
-      scenario.crash_level == CrashLevel::observation && (history.crash || !history.ended_as_planned());
-  if (std::string reason = was_cut_short ? "" : course_not_taken(scenario, history); !reason.empty())
+  // A crash or hang that the scenario allows for is its point, and nothing can follow it.
+  const bool was_cut_short = history.crash || !history.ended_as_planned();
+  if (std::string reason =
+          was_cut_short ? order_not_seen(scenario, history) : course_not_taken(scenario, history);
+      !reason.empty())
     return reason;
   for (const std::string& rule : scenario.expects)
     if (std::none_of(so_far.findings.begin(), so_far.findings.end(),

@@ -21,32 +21,40 @@ Blame blame_for(Role role) {
   return Blame::loader;
 }
 
+CrashLevel crash_level_at(const Breach& breach, const History& history, const Allowances& allowed) {
+  if (!is_damage(breach.harm) || !allowed.saw_order) return CrashLevel::safety;
+  if (allowed.crash_level != CrashLevel::safety && breach.event && allowed.is_planned_point(*breach.event))
+    return allowed.crash_level;
+  return unloads_without_claim(history) ? CrashLevel::advisory : CrashLevel::safety;
+}
+
+void add_finding(const Rule& rule, const Breach& breach, const History& history, const Allowances& allowed,
+                 Judgement& result) {
+  const CrashLevel crash_level = crash_level_at(breach, history, allowed);
+  if (crash_level == CrashLevel::observation) return;
+  const bool is_mild =
+      crash_level == CrashLevel::advisory || breach.only_advisory ||
+      (rule.classes.has(RuleClass::advisory_on_linux) && history.header.system == System::on_linux);
+  const Blame blame = blame_for(history.role(breach.blamed));
+  result.findings.push_back({.rule = rule.id,
+                             .level = is_mild ? Level::advisory : rule.level,
+                             .blame = blame,
+                             .module = history.modules[breach.blamed].key,
+                             .kind = name_of(breach.harm),
+                             .details = breach.details,
+                             .message = describe(breach, history),
+                             .event = breach.event ? breach.event->at : 0,
+                             .declared = blame == Blame::client && allowed.declares(rule.id)});
+}
+
 void apply_rules(const History& history, const Allowances& allowed, Judgement& result) {
-  const CrashLevel crash_level =
-      allowed.crash_level == CrashLevel::safety && allowed.reached_point && unloads_without_claim(history)
-          ? CrashLevel::advisory
-          : allowed.crash_level;
   for (const Rule& rule : all_rules()) {
     const Outcome outcome = rule.check(history);
+    const bool stands_alone = outcome.is_broken() && rule.classes.has(RuleClass::stands_alone);
+    if (stands_alone) result = {.observations = result.observations};
     if (outcome.applies) result.checked.emplace_back(rule.id);
-    for (const Breach& breach : outcome.breaches) {
-      const bool is_damage = rule.level == Level::safety || (history.crash && breach.event == history.crash);
-      const bool is_excused = is_damage && crash_level != CrashLevel::safety;
-      if (is_excused && crash_level == CrashLevel::observation) continue;
-      const bool is_mild =
-          is_excused || breach.only_advisory ||
-          (rule.classes.has(RuleClass::advisory_on_linux) && history.header.system == System::on_linux);
-      const Blame blame = blame_for(history.role(breach.blamed));
-      result.findings.push_back({.rule = rule.id,
-                                 .level = is_mild ? Level::advisory : rule.level,
-                                 .blame = blame,
-                                 .module = history.modules[breach.blamed].key,
-                                 .kind = name_of(breach.harm),
-                                 .details = breach.details,
-                                 .message = describe(breach, history),
-                                 .event = breach.event ? breach.event->at : 0,
-                                 .declared = blame == Blame::client && allowed.declares(rule.id)});
-    }
+    for (const Breach& breach : outcome.breaches) add_finding(rule, breach, history, allowed, result);
+    if (stands_alone) return;
   }
 }
 
@@ -81,12 +89,17 @@ Judgement judge(const Journal& journal, const Case* scenario, bool strict) {
     return std::any_of(result.findings.begin(), result.findings.end(),
                        [&](const Finding& one) { return one.fails(strictly); });
   };
-  if (any_fails(true))
-    settle(any_fails(strict) ? Verdict::fail : Verdict::warn, containment(journal.ending));
-  else if (!settle(Verdict::skip, missing_feature(history)) &&
-           !settle(Verdict::inconclusive,
-                   scenario ? point_missed(*scenario, history, result) : unseen(history)))
+  if (any_fails(false)) {
+    settle(Verdict::fail, containment(journal.ending));
+    return result;
+  }
+  // An advisory is worth more than a skip, and less than the news that the case did not get to its point.
+  const Verdict by_findings = !any_fails(true) ? Verdict::pass : strict ? Verdict::fail : Verdict::warn;
+  if (!settle(Verdict::skip, missing_feature(history)) &&
+      !(scenario && settle(Verdict::skip, subject_stayed_mapped(*scenario, history))) &&
+      !settle(Verdict::inconclusive, scenario ? point_missed(*scenario, history, result) : unseen(history)))
     settle(Verdict::pass, containment(journal.ending));
+  result.verdict = std::max(result.verdict, by_findings);
   return result;
 }
 

@@ -8,8 +8,8 @@ namespace clshutdown {
 struct Case;
 
 // From best to worst, which is how the runs of a repeated case are merged.
-enum class Verdict : std::uint8_t { pass, skip, inconclusive, warn, fail, error };
-constexpr const char* spellings(Verdict /*tag*/) { return "pass skip inconclusive warn fail error"; }
+enum class Verdict : std::uint8_t { pass, skip, warn, inconclusive, fail, error };
+constexpr const char* spellings(Verdict /*tag*/) { return "pass skip warn inconclusive fail error"; }
 
 // Whether the rules had their say.
 constexpr bool is_judged(Verdict verdict) {

@@ -13,11 +13,20 @@ std::string with_actor(const History& history, const Event& event) {
   return compose("{} {}", history.name(event.module), history.says(event));
 }
 
+// A loader may drop a platform that has refused its dispatch data, and then the client has none to go on
+// with.
+bool was_free_to_list_none(const History& history) {
+  for (const auto& set : history.all<DataSet>())
+    if (set.code != 0) return true;
+  return false;
+}
+
 }  // namespace
 
 std::string harness_failure(const History& history) {
   const Ending& ending = history.ending;
   if (ending.how == Ending::How::not_started) return ending.output;
+  if (const Event* failed = history.first<FixtureFailed>()) return history.says(*failed);
   const bool is_silent =
       history.events.empty() && ending.how == Ending::How::exited &&
       (!ending.is_crash() || ending.status == dll_not_found || ending.status == entry_point_not_found);
@@ -35,7 +44,7 @@ std::string wrong_subject(const History& history) {
     return "the journal overflowed or was written over";
   for (const auto& bound : history.all<Bound>()) {
     const ModuleInfo& wanted = history.modules[history.modules[bound.module].source];
-    const bool has_file = wanted.role == Role::loader && !wanted.linked_in;
+    const bool has_file = wanted.role == Role::loader && !wanted.linked_in && !bound.inner;
     if (bound.target != wanted.id || (has_file && bound.fingerprint != wanted.fingerprint))
       return compose("the calls of {} went to a file other than the planned {}", history.name(bound.module),
                      wanted.name);
@@ -56,9 +65,13 @@ std::string missing_feature(const History& history) {
 }
 
 std::string unseen(const History& history) {
+  if (history.ending.output_unread && !history.header.observed.has(Means::heap))
+    return "there was too much output to search it all for the memory checker's reports";
+  if (const Event* limit = history.first<LimitReached>()) return "the process " + history.says(*limit);
   for (const Event& event : history.events) {
     const auto* failed = event.as<OpenFailed>();
     if (event.as<CannotObserve>() || event.as<StepMissed>() ||
+        (event.as<HadNoPlatform>() && !was_free_to_list_none(history)) ||
         (failed && !history.modules[failed->target].missing))
       return with_actor(history, event);
   }

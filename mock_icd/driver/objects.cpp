@@ -69,6 +69,7 @@ Handle* create(Object kind, Handle* parent) {
   object->platform = parent->platform;
   object->parent = parent;
   retain(parent);
+  ++probe::exchange().live_objects;
   if (kind == Object::context) ++contexts;
   return object;
 }
@@ -83,6 +84,7 @@ void release(Handle* object) {
     if (object->kind == Object::context) --contexts;
     note(ObjectDestroyed{object->kind});
     Handle* parent = object->parent;
+    --probe::exchange().live_objects;
     std::free(object);
     object = parent;
   }

@@ -39,9 +39,10 @@ void start() {
     probe::start_thread(idle_thread, nullptr);
     probe::await(probe::Gate::driver_thread_waiting);
   }
-  if (has(reentrant)) {
+  // A loader that starts its drivers while it is being loaded has no caller yet whose way could be taken.
+  const auto list = reinterpret_cast<IcdGetPlatforms>(probe::exchange().get_platform_ids);
+  if (has(reentrant) && list) {
     cl_uint count = 0;
-    const auto list = reinterpret_cast<IcdGetPlatforms>(probe::exchange().get_platform_ids);
     note(Reentered{list(0, nullptr, &count)});
   }
 }

@@ -1,6 +1,7 @@
 // The driver's entry points: each records its call, then answers from the implementation, or with a
 // fixed answer if it has none.
 #include "driver/driver.hpp"
+#include "protocol/call_digest.hpp"
 
 namespace clshutdown::driver {
 
@@ -16,8 +17,8 @@ cl_int code_of(Returned result, const cl_int* errcode) {
   return errcode ? *errcode : CL_SUCCESS;
 }
 
-void note_call(Entry entry, cl_int code) {
-  note(DriverCalled{.entry = entry, .code = code, .after_statics = statics_destroyed()});
+void note_call(Entry entry, std::uint64_t arguments, cl_int code, std::uint64_t pointer) {
+  note(DriverCalled{entry, code, statics_destroyed(), arguments, pointer});
 }
 
 template <Entry entry, class = Function<entry>>
@@ -28,7 +29,7 @@ struct Recorded<entry, Returned(CL_API_CALL*)(Parameters...)> {
   static Returned CL_API_CALL call(Parameters... arguments) {
     probe::pass(self(), StallPoint::driver);
     if constexpr (std::is_void_v<Returned>) {
-      note_call(entry, CL_SUCCESS);
+      note_call(entry, digest_arguments(entry, arguments...), CL_SUCCESS, 0);
     } else {
       cl_int* errcode = errcode_among(arguments...);
       Function<entry> function = nullptr;
@@ -36,16 +37,12 @@ struct Recorded<entry, Returned(CL_API_CALL*)(Parameters...)> {
       const Returned result =
           function ? function(arguments...)
                    : answer_with<Returned>(errcode ? CL_OUT_OF_RESOURCES : CL_SUCCESS, errcode);
-      note_call(entry, code_of(result, errcode));
+      note_call(entry, digest_arguments(entry, arguments...), code_of(result, errcode),
+                std::is_pointer_v<Returned> ? bits_of(result) : 0);
       return result;
     }
   }
 };
-
-bool lacks(const EntryInfo& info) {
-  return (has(DriverTrait::lacks_entries) && is_lacked(info.entry)) ||
-         (has(DriverTrait::old_table) && info.since > 120);
-}
 
 }  // namespace
 
@@ -59,7 +56,7 @@ void fill_tables() {
 #include "entry_points.inc"
   table.set<Entry::clRetainDeviceEXT>(Recorded<Entry::clRetainDeviceEXT>::call);
   for (const EntryInfo& info : exported_entries)
-    if (lacks(info)) table.slots[ordinal(info.entry)] = nullptr;
+    if (lacks_entry(probe::plan()[self()].driver, info)) table.slots[ordinal(info.entry)] = nullptr;
 
   // An ICD2 driver keeps the rest of its table, for the sake of older loaders.
   if (!has(DriverTrait::icd2)) return;

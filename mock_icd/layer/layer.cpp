@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "mischief/mischief.hpp"
+#include "protocol/call_digest.hpp"
 #include "protocol/probe.hpp"
 #include "protocol/seeded_faults.hpp"
 
@@ -33,7 +34,8 @@ struct Forwarded;
 template <Entry entry, class Returned, class... Parameters>
 struct Forwarded<entry, Returned(CL_API_CALL*)(Parameters...)> {
   static Returned CL_API_CALL call(Parameters... arguments) {
-    note(LayerCalled{.entry = entry, .after_deinit = deinitialised});
+    note(LayerCalled{
+        .entry = entry, .after_deinit = deinitialised, .arguments = digest_arguments(entry, arguments...)});
     probe::pass(self, StallPoint::layer);
     return target->get<entry>()(arguments...);
   }
@@ -68,14 +70,15 @@ cl_int initialise(bool with_properties, cl_uint entries, const Dispatch* below, 
   *table_out = &table;
   note(LayerInitialised{with_properties, CL_SUCCESS});
 
-  if (has(LayerTrait::reentrant)) {
+  const auto list = reinterpret_cast<IcdGetPlatforms>(probe::exchange().get_platform_ids);
+  if (has(LayerTrait::reentrant) && list) {
     cl_uint count = 0;
-    const auto list = reinterpret_cast<IcdGetPlatforms>(probe::exchange().get_platform_ids);
     note(Reentered{list(0, nullptr, &count)});
   }
   const bool wants_exit_handler =
       with_properties ? faulty(LayerFault::calls_from_destructor) : has(LayerTrait::calls_at_end);
   if (wants_exit_handler && !has_exit_handler) has_exit_handler = std::atexit([] { end(false); }) == 0;
+  if (with_properties && faulty(LayerFault::uses_atexit)) std::atexit([] {});
   if (faulty(LayerFault::leaves_a_thread_exit_handler)) mischief::leave_thread_exit_handler();
   return CL_SUCCESS;
 }

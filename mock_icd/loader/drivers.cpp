@@ -14,6 +14,10 @@ Type* allocate(size_t count = 1) {
   return static_cast<Type*>(std::calloc(count, sizeof(Type)));  // NOLINT(bugprone-sizeof-expression)
 }
 
+bool follows_dispatch_data() {
+  return faulty(trusts_dispatch_data) || faulty(ignores_refused_set) || faulty(refuses_foreign_data);
+}
+
 cl_int ask(const Platform& platform, cl_platform_info name, size_t capacity, void* out, size_t* size) {
   const auto function =
       (platform.tags ? platform.table : *icd_object(platform.id).dispatch).get<Entry::clGetPlatformInfo>();
@@ -40,24 +44,19 @@ bool set_up_icd2(Platform& platform, IcdGetFunction get_function) {
     return false;
   platform.tags = &tags;
   fill_icd2_table(platform, get_function);
-  platform.had_data = icd_object(platform.id).dispatch_data != nullptr;
-  // A refusal does no harm: routing never follows the data.
-  if (!(platform.had_data && faulty(sets_data_once)))
-    platform.data_accepted = platform.driver->set_data(platform.id, &platform) == CL_SUCCESS;
+  // Another loader in the process may follow the data that is there, and may go on following ours after we
+  // have gone. Routing here only compares data, so what is there is set again, and a refusal does no harm
+  // either.
+  void* earlier = icd_object(platform.id).dispatch_data;
+  void* data = earlier && !follows_dispatch_data() ? earlier : &platform;
+  platform.data = data;
+  if (!(earlier && faulty(sets_data_once)))
+    platform.data_accepted = platform.driver->set_data(platform.id, data) == CL_SUCCESS;
   return true;
 }
 
-// Another loader in the process may follow our dispatch data in any object that it made while the data
-// was ours. So the record is freed only if we were the first here.
-bool may_free(Platform& platform) {
-  if (faulty(leaks_tables)) return false;
-  if (!platform.data_accepted || faulty(trusts_dispatch_data) || faulty(ignores_refused_set) ||
-      faulty(sets_data_once))
-    return true;
-  if (platform.had_data) return false;
-  // A driver that refuses this has refused every later loader too, so none has a right to follow the data.
-  if (icd_object(platform.id).dispatch_data == &platform) platform.driver->set_data(platform.id, nullptr);
-  return true;
+void free_platform(Platform* platform) {
+  if (!faulty(leaks_tables)) std::free(platform);
 }
 
 enum class Taken { no, resident, unloadable };
@@ -84,7 +83,7 @@ Taken add_platform(Driver& driver, cl_platform_id id, IcdGetFunction get_functio
   platform->driver = &driver;
   const Taken taken = check(*platform, get_function);
   if (taken == Taken::no) {
-    if (may_free(*platform)) std::free(platform);
+    free_platform(platform);
     return taken;
   }
   Platform** last = &state.platforms;
@@ -144,7 +143,7 @@ bool add_driver(const char* name) {
 void free_platforms() {
   for (Platform* platform = state.platforms; platform;) {
     Platform* next = platform->next;
-    if (may_free(*platform)) std::free(platform);
+    free_platform(platform);
     platform = next;
   }
 }

@@ -35,7 +35,7 @@ void discover() {
   for_each_driver_name([](const char* name) { return add_driver(name) || !faulty(stops_at_a_bad_driver); });
   for_each_layer_name([](const char* name) {
     add_layer(name);
-    return true;
+    return !faulty(stops_after_one_layer);
   });
 }
 

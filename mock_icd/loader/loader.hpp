@@ -23,7 +23,7 @@ struct Platform {
   const Dispatch* tags;
   Driver* driver;
   bool data_accepted;
-  bool had_data;  // another loader, perhaps still alive, was here before
+  const void* data;  // what the driver was given: this record, or what another loader had put there
   char suffix[32];
   Platform* next;
 };

@@ -27,18 +27,19 @@ const Dispatch* table_of(const void* object) {
   const Platform* found = nullptr;
   for (const Platform* platform = state.platforms; platform; platform = platform->next) {
     if (platform->tags != icd.dispatch) continue;
-    if (!found || icd.dispatch_data == platform ||
+    if (!found || icd.dispatch_data == platform->data ||
         icd.dispatch_data == icd_object(platform->id).dispatch_data)
       found = platform;
-    if (icd.dispatch_data == platform) break;
+    if (icd.dispatch_data == platform->data) break;
   }
   // Some drivers give each kind of object a table of its own.
   for (const Platform* platform = state.platforms; platform && !found; platform = platform->next)
     if (platform->tags &&
-        (icd.dispatch_data == platform || icd.dispatch_data == icd_object(platform->id).dispatch_data))
+        (icd.dispatch_data == platform->data || icd.dispatch_data == icd_object(platform->id).dispatch_data))
       found = platform;
   if (faulty(trusts_dispatch_data) || (faulty(ignores_refused_set) && found && !found->data_accepted))
     return static_cast<const Dispatch*>(icd.dispatch_data);
+  if (faulty(refuses_foreign_data) && found && icd.dispatch_data != found->data) return nullptr;
   return found ? &found->table : nullptr;
 }
 
@@ -48,7 +49,7 @@ cl_int list_platforms(cl_uint capacity, cl_platform_id* out, cl_uint* count) {
   for (const Platform* platform = state.platforms; platform; platform = platform->next, ++found)
     if (out && found < capacity) out[found] = platform->id;
   if (count) *count = found;
-  return found != 0 ? CL_SUCCESS : platform_not_found;
+  return found != 0 || faulty(succeeds_without_platforms) ? CL_SUCCESS : platform_not_found;
 }
 
 bool is_hidden(const char* name) {

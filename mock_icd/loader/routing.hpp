@@ -71,6 +71,9 @@ struct Route<entry, Returned(CL_API_CALL*)(Parameters...)> {
         if ([](auto, const char* name) { return is_hidden(name); }(arguments...)) return nullptr;
       if constexpr (entry == Entry::clReleaseKernel)
         if (faulty(LoaderFault::swallows_releases)) return CL_SUCCESS;
+      if constexpr (entry == Entry::clCreateKernel)
+        if (faulty(LoaderFault::refuses_valid_calls))
+          return answer_with<Returned>(CL_INVALID_OPERATION, errcode_among(arguments...));
       const Owner owner = find_owner<entry>(arguments...);
       const Dispatch* table = owner.object ? table_of(owner.object) : nullptr;
       if (!table) return answer_with<Returned>(owner.error, errcode_among(arguments...));

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-VERDICTS = ("pass", "skip", "inconclusive", "warn", "fail", "error")
+VERDICTS = ("pass", "skip", "warn", "inconclusive", "fail", "error")
 PROGRAM = ROOT / os.environ.get("CLSHUTDOWN_PROGRAM", "build/linux/bin/clshutdown")
 os.environ["CLSHUTDOWN_PROGRAM"] = str(PROGRAM)
 
@@ -59,6 +59,7 @@ def make_run(tmp_path_factory):
         case = shlex.quote(row["scenario"])
         row |= {"fails_the_run": bool(row["gone"]) or any(one["fails_the_run"] for one in row["findings"]),
                 "family": re.split("[./]", row["scenario"])[0], "rank": VERDICTS.index(row["verdict"]),
+                "untested": row["verdict"] in ("inconclusive", "error") and not row.get("accepted"),
                 "judged": row["verdict"] in ("pass", "warn", "fail"),
                 "again": f"clshutdown run {case} --loader {loader}{' --strict' if strict else ''}"}
         histories = row.pop("histories", [[{"kind": "hook-began", "module": "host", "says": "main began"}]])
@@ -91,12 +92,35 @@ def program():
 
 
 @pytest.fixture(scope="session")
-def build_layer(tmp_path_factory):
-    """Compiles programs/unruly_layer.c with the given flags."""
-    def build(*flags):
-        layer = tmp_path_factory.mktemp("layer") / "unruly.so"
-        subprocess.run(["gcc", "-w", "-g", "-shared", "-fPIC", "-DCL_TARGET_OPENCL_VERSION=300", *flags,
-                        Path(__file__).parent / "programs" / "unruly_layer.c", "-o", layer], check=True)
-        return layer
+def build_library(tmp_path_factory, program):
+    """Compiles a file of programs/ into a shared library, with the given flags."""
+    def build(name, *flags, compiler="gcc", suffix=".so"):
+        library = tmp_path_factory.mktemp("library") / (name.partition("_")[0] + suffix)
+        subprocess.run([compiler, "-w", "-g", "-shared", "-fPIC", "-DCL_TARGET_OPENCL_VERSION=300", *flags,
+                        f"-I{program.parents[1] / 'include'}", "-o", library,
+                        Path(__file__).parent / "programs" / f"{name}.c"], check=True)
+        return library
 
     return build
+
+
+@pytest.fixture(scope="session")
+def build_layer(build_library):
+    return lambda *flags: build_library("unruly_layer", *flags)
+
+
+@pytest.fixture(scope="session")
+def wrap_model(build_library, program):
+    """Builds a loader that passes its calls on to the model."""
+    model = program.parents[1] / "lib/clshutdown/model-loader.so"
+    return lambda *flags: build_library("wrapping_loader", f'-DINNER="{model}"', "-Wl,-Bsymbolic", *flags)
+
+
+@pytest.fixture
+def scenario(tmp_path):
+    """Writes a scenario with the id mine.case, and gives the options that run it."""
+    def write(body):
+        (tmp_path / "mine.toml").write_text(f'id = "mine.case"\nsummary = "A test."\n{body}\n')
+        return ["--scenario", tmp_path / "mine.toml"]
+
+    return write

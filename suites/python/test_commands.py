@@ -23,7 +23,7 @@ def test_a_failure_shows_the_event_the_basis_and_a_command_that_works(clshutdown
     assert done.returncode == 1
     assert "FAIL exit.clean/return/icd2-unloadable: no-unload-during-exit (advisory, loader)" in done.stdout
     assert re.search(r"> +\d+ loader +dlclose\(driver1\)", done.stdout)
-    assert "basis  Microsoft" in done.stdout
+    assert "basis  good practice" in done.stdout
     assert clshutdown(*re.search("again  clshutdown (.*)", done.stdout)[1].split()).returncode == 1
 
 

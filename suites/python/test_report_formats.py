@@ -44,16 +44,30 @@ def test_junit_fails_exactly_what_fails_the_run(make_run):
     cases = {case.get("name"): case for case in root.iter("testcase")}
     assert {name: one.tag for name, case in cases.items() for one in case if one.tag != "system-out"} == {
         "a.fail": "failure", "a.gone": "failure", "a.error": "error", "a.skip": "skipped",
-        "a.inconclusive": "skipped"}
-    for element in (root, root[0]):
-        assert [element.get(key) for key in ("tests", "failures", "errors", "skipped")] == list("9212")
+        "a.inconclusive": "error"}
+    totals = ("tests", "failures", "errors", "skipped")
+    assert [root[0].get(key) for key in totals] == list("9221")
+    assert [root.get(key) for key in totals] == [*"922", None]
     failure = cases["a.fail"].find("failure")
     assert failure.attrib == {"type": "ends-cleanly", "message": "ends-cleanly (safety, loader): it crashed"}
     for text in ("3 of 50 failed", "programs must end", "again: clshutdown run a.fail --loader /a/"):
         assert text in failure.text
     assert "known: filed" in cases["a.known"].findtext("system-out")
     assert "late call: -59" in cases["a.pass"].findtext("system-out")
-    assert cases["a.inconclusive"].find("skipped").get("message") == "inconclusive: no unload"
+    assert cases["a.inconclusive"].find("error").attrib == {"type": "inconclusive", "message": "no unload"}
+
+
+def test_an_inconclusive_case_that_the_baseline_lists_is_skipped(make_run):
+    run = make_run(ROWS[0], {**ROWS[7], "accepted": "it has no contexts"})
+    assert [junit_of(run)[0].get(key) for key in ("errors", "skipped")] == ["0", "1"]
+    assert json.loads(render(cts, run))["results"]["a.inconclusive"] == "skip"
+
+
+def test_a_missing_feature_is_red_in_every_format(make_run):
+    run = make_run(ROWS[0], missing_features={"layers": "the baseline records it"})
+    assert junit_of(run).get("failures") == "1"
+    assert json.loads(render(cts, run))["results"]["clshutdown.feature/layers"] == "fail"
+    assert render(markdown, run).startswith("## clshutdown: 1 feature missing")
 
 
 def test_junit_keeps_subjects_apart_and_fails_advisories_when_strict(make_run):
@@ -80,7 +94,7 @@ def test_one_shard_can_publish_its_own_junit(make_run):
 def test_cts(make_run):
     assert json.loads(render(cts, make_run(*ROWS))) == {"cmd": "clshutdown", "results": {
         "a.pass": "pass", "a.declared": "pass", "a.fail": "fail", "a.known": "fail", "a.gone": "pass",
-        "a.warn": "pass", "a.skip": "skip", "a.inconclusive": "skip", "a.error": "fail"}}
+        "a.warn": "pass", "a.skip": "skip", "a.inconclusive": "fail", "a.error": "fail"}}
 
 
 def test_markdown(make_run):

@@ -40,6 +40,12 @@ class HandBuilt {
     end(entry, code);
   }
 
+  // A call on one of the driver's objects, and its arrival somewhere.
+  void send() { add(host, CallBegan{Entry::clFlush, host, driver, 1}); }
+  void arrive(Module at, Entry entry = Entry::clFlush, std::uint64_t arguments = 1) {
+    add(at, DriverCalled{.entry = entry, .arguments = arguments});
+  }
+
   // The first call, in which an ICD2 loader takes the driver and the layer.
   void start(bool sets_data = true, std::uint32_t platforms = 1) {
     begin(Entry::clGetPlatformIDs);
@@ -53,9 +59,9 @@ class HandBuilt {
     if (platforms != 0) add(host, PlatformSeen{driver, 7});
     add(host, PlatformsListed{.count = platforms});
   }
-  void end_layer(int code = 0) {
-    add(layer, LayerEnding{.in_deinit = true});
-    add(layer, LayerEnded{.in_deinit = true, .code = code});
+  void end_layer(int code = 0, bool in_deinit = true) {
+    add(layer, LayerEnding{in_deinit});
+    add(layer, LayerEnded{in_deinit, code});
   }
   void closed(std::initializer_list<Module> still_mapped = {}) {
     CloseEnded close{loader};
@@ -76,6 +82,7 @@ class HandBuilt {
     modules().edit(host).binding = Binding::direct;
     modules().edit(host).source = driver;
     modules().edit(driver).real = true;
+    traits() = {DriverTrait::subject};
     add(host, ClaimRead{driver, true});
     add(host, PlatformSeen{driver, 7});
   }

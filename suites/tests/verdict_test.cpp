@@ -34,13 +34,14 @@ TEST(Verdict, AnOrderThatDidNotHappenIsInconclusive) {
             "the journal does not show \"loader finalised\" after \"cache static-destructor\"");
 }
 
-TEST(Verdict, ALoaderThatStaysMappedIsInconclusiveWithoutAnyOrderKey) {
+TEST(Verdict, ALoaderThatStaysMappedIsNoPassEvenWithoutAnOrderKey) {
   Evidence run = run_on_model(cases_of("[host]\nmain = ['enumerate', 'close loader']")[0]);
   ASSERT_EQ(verdict_of(run), "pass");
   EventOf<CloseEnded> close = *History(run.journal).first<CloseEnded>();
   close.mapped.add(module_of(run, the_loader));
   replace_event<CloseEnded>(run.journal, close, close.module, close);
-  EXPECT_EQ(judge(run).reason, "loader stayed mapped after it was closed");
+  EXPECT_EQ(verdict_of(run), "skip");
+  EXPECT_TRUE(judge(run).reason.starts_with("loader stayed mapped, because"));
 }
 
 TEST(Verdict, AHookThatNeverRanIsInconclusive) {
@@ -72,6 +73,7 @@ TEST(Verdict, AProcessThatVanishesInADetachFailsWhateverItsStatus) {
 TEST(Verdict, AClientsOwnRequestForIcd2FunctionsDoesNotMakeTheLoaderIcd2) {
   Evidence run = with_fault("model:hands-out-icd-functions",
                             cases_of("needs = 'icd2'\n[host]\nmain = ['look up icd functions']")[0]);
+  run.journal.header.features = {};
   forget(run, Kind::Icd2Asked, History(run.journal).first<PlatformsListed>()->at);
   EXPECT_EQ(judge(run).reason, "the loader does not support ICD2");
 }
@@ -120,9 +122,11 @@ TEST(Verdict, AFaultyClientPassesOnlyWithExactlyItsDeclaredFinding) {
   EXPECT_EQ(verdict_of(run), "inconclusive");
 }
 
-TEST(Verdict, AScenariosLevelLowersACrash) {
+TEST(Verdict, AScenariosLevelLowersACrashAtItsPlannedPointAlone) {
   Evidence run = with_fault("model:reads-freed-list", shipped("exit.clean/return/icd1"));
   run.scenario->crash_level = CrashLevel::advisory;
+  EXPECT_EQ(verdict_of(run), "fail");
+  run.scenario->excuses = {{Op::return_from_main}};
   EXPECT_EQ(verdict_of(run), "warn");
   EXPECT_EQ(name_of(judge(run, true).verdict), "fail");
   run.scenario->crash_level = CrashLevel::observation;

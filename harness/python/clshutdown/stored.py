@@ -76,6 +76,7 @@ class CaseResult:
     gone: list[str]  # rules that the baseline lists and the case no longer breaks
     again: str
     fails_the_run: bool
+    untested: bool  # an error, or an inconclusive case that the baseline does not list
     scenario_file: str = ""  # of a group that the explorer found
     occurrences: int = 0  # likewise
 
@@ -100,6 +101,8 @@ class Run:
     exploration: Exploration | None
     rules: dict[str, Rule]
     rows: tuple[CaseResult, ...]
+    features: dict[str, bool] = field(default_factory=dict)
+    missing_features: dict[str, str] = field(default_factory=dict)  # with who demands each
 
     @property
     def results_file(self) -> Path:

@@ -1,9 +1,12 @@
 #include <sched.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <cstdlib>
 
 #include "system/system.hpp"
+#include "text/compose.hpp"
 
 namespace clshutdown::os {
 
@@ -12,7 +15,16 @@ const char* const library_suffix = ".so";
 const char* const executable_suffix = "";
 
 std::string wine_version() { return ""; }
-Path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+Path own_executable() {
+  std::error_code error;
+  Path path = std::filesystem::read_symlink("/proc/self/exe", error);
+  if (error)
+    throw SubjectError(
+        "/proc is not mounted, and children are found and watched through it. Mount it: mount -t proc proc "
+        "/proc");
+  return path;
+}
 
 Variables environment() {
   Variables variables;
@@ -30,7 +42,27 @@ unsigned processors() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
+void make_room_for_children(unsigned count) {
+  // Each has a journal, both ends of a pipe and a process descriptor, and files are read beside them.
+  const rlim_t needed = 16 + 6 * rlim_t{count};
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= needed) return;
+  const rlimit raised{needed, limit.rlim_max};
+  if (setrlimit(RLIMIT_NOFILE, &raised) != 0)
+    throw SubjectError(
+        compose("{} jobs need {} open files, and the limit is {}. Lower -j, or raise ulimit -n", count,
+                needed, limit.rlim_max));
+}
+
 Path make_private_folder(const Path& parent) {
+  const auto refusal = [&](const char* why) {
+    return SubjectError(
+        compose("cannot stage children in {}: {}. Set TMPDIR to another folder", parent.string(), why));
+  };
+  if (struct statvfs mount{}; statvfs(parent.c_str(), &mount) == 0 && (mount.f_flag & ST_NOEXEC) != 0)
+    throw refusal("it is mounted noexec, so no program can run from it");
+  if (std::filesystem::absolute(parent).string().find_first_of(":\n$") != std::string::npos)
+    throw refusal("its path holds a colon, a dollar sign or a line feed, which a loader would take apart");
   std::string name = std::filesystem::absolute(parent) / "clshutdown-XXXXXX";
   if (!mkdtemp(name.data()))
     throw std::system_error(errno, std::generic_category(),

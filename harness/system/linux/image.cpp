@@ -13,6 +13,22 @@ extern "C" const ElfW(Ehdr) __ehdr_start;
 namespace clshutdown::os {
 namespace {
 
+// A sanitizer's runtime must come first in the process.
+struct Sanitizer {
+  const char* runtime;  // how its file's name begins
+  const char* start;    // what an instrumented library calls
+  std::pair<const char*, const char*> options;
+};
+
+// Many cases leak, or end under a running thread, on purpose. Only the subject is instrumented.
+constexpr std::pair address_options{"ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1"};
+constexpr std::pair thread_options{
+    "TSAN_OPTIONS", "exitcode=0:atexit_sleep_ms=0:report_thread_leaks=0:ignore_noninstrumented_modules=1"};
+constexpr Sanitizer sanitizers[] = {{"libasan.so.", "__asan_init", address_options},
+                                    {"libclang_rt.asan", "__asan_init", address_options},
+                                    {"libtsan.so.", "__tsan_init", thread_options},
+                                    {"libclang_rt.tsan", "__tsan_init", thread_options}};
+
 std::string architecture(const ElfW(Ehdr) & header) {
   switch (header.e_machine) {
     case EM_X86_64: return "x86-64";
@@ -45,13 +61,10 @@ Image examine_library(const Path& path, const std::string& content) {
   struct stat status {};
   stat(path.c_str(), &status);
   Image image{.fingerprint = status.st_ino};
-  // AddressSanitizer's runtime must come first in the process. Many cases leak on purpose.
-  using namespace std::string_view_literals;
-  for (const std::string_view runtime : {"\0libasan.so."sv, "\0libclang_rt.asan"sv})
-    if (const std::size_t at = content.find(runtime);
-        at != std::string::npos && content.find("\0__asan_init\0"sv) != std::string::npos)
-      image.variables = {{"LD_PRELOAD", content.c_str() + at + 1},
-                         {"ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1"}};
+  for (const Sanitizer& sanitizer : sanitizers)
+    if (const std::size_t at = content.find('\0' + std::string(sanitizer.runtime));
+        at != std::string::npos && content.find(sanitizer.start) != std::string::npos)
+      image.variables = {{"LD_PRELOAD", content.c_str() + at + 1}, sanitizer.options};
   return image;
 }
 

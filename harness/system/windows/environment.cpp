@@ -82,6 +82,8 @@ bool output_is_terminal() {
 
 unsigned processors() { return std::max(std::thread::hardware_concurrency(), 1U); }
 
+void make_room_for_children(unsigned /*count*/) {}
+
 Path make_private_folder(const Path& parent) {
   const Handle token = [] {
     HANDLE opened = nullptr;

@@ -50,6 +50,7 @@ class Cell:
         self.was_judged = any(row.judged for row in rows)
         self.verdict = rows[0].verdict
         self.fails_the_run = any(row.fails_the_run for row in rows)
+        self.is_untested = any(row.untested for row in rows)
         self.gone = list(dict.fromkeys(rule for row in rows for rule in row.gone))
         self.runs = sum(row.runs for row in rows)
         self.worst_runs = sum(row.worst_runs for row in rows if row.verdict == self.verdict)

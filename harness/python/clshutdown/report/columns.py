@@ -24,23 +24,26 @@ class Column:
         counts = Counter(cell.status for cell in self.cells.values())
         self.counts = {status: counts[status] for status in STATUSES if counts[status]}
         self.is_cut_short = not all(run.complete for run in runs)
+        self.missing_features = {name: f"The subject lacks the feature {name}, and {demand}."
+                                 for run in runs for name, demand in run.missing_features.items()}
 
     @property
     def outcome(self) -> str:
         """What one run of all these cases would have said by its exit status."""
-        if any(cell.fails_the_run for cell in self.cells.values()):
+        if self.missing_features or any(cell.fails_the_run for cell in self.cells.values()):
             return "failed"
         was_judged = (any(cell.was_judged for cell in self.cells.values())
                       or any(shard.judged for shard in self._explorations().values()))
         if not was_judged:
             return "nothing judged"
-        return "incomplete" if self.gaps or "error" in self.counts else "passed"
+        is_untested = any(cell.is_untested for cell in self.cells.values())
+        return "incomplete" if self.gaps or is_untested else "passed"
 
     @property
     def gaps(self) -> list[str]:
         """What the column lacks, a sentence each."""
         cut = [f"The run in {run.folder} was cut short." for run in self.runs if not run.complete]
-        return self._missing_shards() + cut
+        return [*self.missing_features.values(), *self._missing_shards(), *cut]
 
     def _missing_shards(self) -> list[str]:
         divisions: dict[int, set[int]] = defaultdict(set)
@@ -95,6 +98,8 @@ def headline(columns: Sequence[Column]) -> str:
     if failing:
         where = f" on {outcomes['failed']} of {len(columns)} subjects" if len(columns) > 1 else ""
         return f"{counted(len(failing), 'case')} failed{where}"
+    if missing := {name for column in columns for name in column.missing_features}:
+        return f"{counted(len(missing), 'feature')} missing"
     if outcomes["nothing judged"] == len(columns):
         return "Nothing was judged"
     nothing = "Nothing new failed" if any("known" in one.counts for one in columns) else "Nothing failed"

@@ -7,8 +7,7 @@ from .columns import Column
 from .subjects import identity
 
 # The format has these three words only, and no baseline: a known failure is still a failure.
-_RESULTS = {"pass": "pass", "warn": "pass", "skip": "skip", "inconclusive": "skip", "error": "fail",
-            "fail": "fail"}
+_RESULTS = {"pass": "pass", "warn": "pass", "skip": "skip", "inconclusive": "skip", "fail": "fail"}
 _BEST_TO_WORST = ("pass", "skip", "fail")
 
 
@@ -20,8 +19,9 @@ def render(columns: Sequence[Column]) -> str:
             raise InputError(f"{column.runs[0].results_file}: --cts takes one subject, and this is not "
                              f"the subject of {first.results_file}")
         for case, cell in column.cells.items():
-            words = [_RESULTS[row.verdict] for _, row in cell.sources]
+            words = ["fail" if row.untested else _RESULTS[row.verdict] for _, row in cell.sources]
             results[case] = max(results.get(case, "pass"), *words, key=_BEST_TO_WORST.index)
+        results |= {f"clshutdown.feature/{name}": "fail" for name in column.missing_features}
         if column.is_cut_short:
             results["clshutdown.run-is-complete"] = "fail"
     return json.dumps({"cmd": "clshutdown", "results": results}, indent="\t") + "\n"

@@ -1,4 +1,4 @@
-"""JUnit XML. A test case has a <failure> exactly when the case fails the run."""
+"""JUnit XML. A case that makes the run exit 1 has a <failure>, and one that makes it exit 125 an <error>."""
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -7,8 +7,7 @@ from .columns import Column
 from .subjects import parts_of
 from .text import one_line, visible
 
-_ELEMENTS = {"fail": "failure", "gone": "failure", "error": "error", "skip": "skipped",
-             "inconclusive": "skipped"}
+_ELEMENTS = {"fail": "failure", "gone": "failure", "skip": "skipped", "inconclusive": "skipped"}
 _TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
@@ -30,7 +29,7 @@ def _add_case(suite: Element, cell: Cell, column: Column, prefix: str) -> None:
              *(f"basis of {rule}: {column.rules[rule].basis}" for rule in rules if rule in column.rules),
              f"again: {cell.again}"]
     message = next(iter(cell.reasons), cell.word)
-    tag = _ELEMENTS.get(cell.status)
+    tag = "error" if cell.is_untested and not cell.fails_the_run else _ELEMENTS.get(cell.status)
     if tag == "skipped":
         _add(case, tag, message=f"{cell.verdict}: {message}")
     elif tag:
@@ -45,12 +44,16 @@ def _add_suite(root: Element, column: Column, prefix: str) -> None:
     suite = _add(root, "testsuite", name=str(column.label))
     properties = _add(suite, "properties")
     facts = {"system": column.label.system, "outcome": column.outcome, "extent": column.extent}
+    facts |= {f"feature.{name}": str(has).lower() for name, has in column.runs[0].features.items()}
     for role, part in parts_of(column.runs[0]).items():
         facts |= {role: part.name, f"{role}.version": part.version, f"{role}.hash": part.hash}
     for name, value in facts.items():
         _add(properties, "property", name=name, value=value)
     for cell in column.cells.values():
         _add_case(suite, cell, column, prefix)
+    for name, sentence in column.missing_features.items():
+        case = _add(suite, "testcase", classname=prefix + "clshutdown", name=f"clshutdown.feature/{name}")
+        _add(case, "failure", message=sentence, type="missing-feature")
     # A missing shard is no error here, as each job of a sharded pipeline may publish its own file.
     if column.is_cut_short:
         case = _add(suite, "testcase", classname=prefix + "clshutdown", name="clshutdown.run-is-complete")
@@ -66,5 +69,6 @@ def render(columns: Sequence[Column]) -> str:
         # Some CI systems tell tests apart by class and name alone, and would keep one subject's result.
         _add_suite(root, column, f"{str(column.label).replace('.', '_')}." if len(columns) > 1 else "")
     _add_totals(root)
+    del root.attrib["skipped"]  # the schema of Jenkins's xUnit plugin allows it on a <testsuite> alone
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..errors import UnableError
+from ..stored import Finding
 from .evidence import Evidence
 from .scenario import LEGACY_SWITCH, NO_UNLOADING_SWITCH, TEARDOWN_HOOKS, Case
 from .work import Work
@@ -56,6 +57,10 @@ _APPLIES: dict[str, Callable[[Case, Work], bool]] = {
     "host-signals-stay": lambda case, work: case.does("check sigpipe"),
 }
 
+# Rules that a project checks as part of another.
+_CHECKED_AS = {"layers-end-once": "layers-end-first", "layers-end-while-alive": "layers-end-first",
+               "driver-reload-leaks-nothing": "unloadable-claim-holds"}
+
 
 @dataclass(frozen=True)
 class Checks:
@@ -70,11 +75,14 @@ class Checks:
         return any(rule in self.rules for rule in rules)
 
 
+def _check_for(finding: Finding) -> str:
+    return _CHECKED_AS.get(finding.rule, finding.rule)
+
+
 def _rules(evidence: Evidence, work: Work) -> tuple[str, ...]:
-    broken = [finding.rule for finding in evidence.findings]
-    for rule in broken:
-        if rule not in _APPLIES:
-            raise UnableError(f'repro cannot check the rule "{rule}" outside the suite')
+    broken = [_check_for(finding) for finding in evidence.findings]
+    if broken and not _APPLIES.keys() & broken:
+        raise UnableError(f'repro cannot check the rule "{broken[0]}" outside the suite')
     return tuple(rule for rule, applies in _APPLIES.items()
                  if (rule in ("ends-cleanly", *broken) if broken else applies(evidence.case, work)))
 
@@ -118,7 +126,7 @@ def choose_checks(evidence: Evidence, work: Work) -> Checks:
     # Freed memory that is used without a crash shows as a wrong answer.
     may_use_freed = {"ends-cleanly", "no-call-into-dead-code", "late-call-answers", "layers-end-first",
                      "work-is-right"}
-    poison = not evidence.findings or any(finding.rule in may_use_freed for finding in evidence.findings)
+    poison = not evidence.findings or any(_check_for(one) in may_use_freed for one in evidence.findings)
     # Counting the heap relies on it; a memory checker must see the real free.
     poison = (poison and not reports) or "heap" in resources
     return Checks(rules, poison, resources, _leftovers(evidence, rules), _refuses_crash_handlers(evidence),

@@ -200,7 +200,8 @@ def read_case(text: str) -> Case:
     marks = [mark.rpartition(" ") for mark in _strings(file, "order")]
     case = Case(clients, drivers, layers,
                 _known("copy", str(file.get("copy", "subject")), ("subject", "outdated", "missing")),
-                {name: str(value) for name, value in _table(file, "env").items()}, "needs" in file,
+                {name: str(value) for name, value in _table(file, "env").items()},
+                "icd2" in _strings(file, "needs"),
                 str(file.get("level", "safety")), tuple(_strings(file, "expect")),
                 tuple((modules[_known("module", name, modules)], _known("moment", moment, _MOMENTS))
                       for name, _, moment in marks))

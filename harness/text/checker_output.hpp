@@ -12,6 +12,7 @@ struct CheckerReport {
 
   // Equal for the same error in another run.
   std::string key() const { return function.empty() ? error : error + " in " + function; }
+  bool operator==(const CheckerReport&) const = default;
 };
 
 std::vector<CheckerReport> checker_reports(const std::string& output);

@@ -1,0 +1,46 @@
+/* A loader that passes each call on to the loader that INNER names. Each macro below makes a variant of it.
+ */
+#include <CL/cl.h>
+#include <CL/cl_gl.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifndef INNER
+#define INNER "libOpenCL.so.1"
+#endif
+
+static void* inner;
+
+static cl_int list_all_but_the_first(cl_uint room, cl_platform_id* out, cl_uint* count) {
+  cl_int (*list)(cl_uint, cl_platform_id*, cl_uint*) = dlsym(inner, "clGetPlatformIDs");
+  cl_platform_id all[16];
+  cl_uint found = 0;
+  if (list(16, all, &found) != CL_SUCCESS || found < 2) return -1001;
+  for (cl_uint index = 1; out && index < found && index <= room; ++index) out[index - 1] = all[index];
+  if (count) *count = found - 1;
+  return CL_SUCCESS;
+}
+
+static void* inner_function(const char* name) {
+  if (getenv("DROPS_A_PLATFORM") && strcmp(name, "clGetPlatformIDs") == 0) return list_all_but_the_first;
+  return dlsym(inner, name);
+}
+
+#define CLSHUTDOWN_ENTRY_LIMIT 300
+#define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments) \
+  type name parameters { return ((__typeof__(&(name)))inner_function(#name))arguments; }
+#include <clshutdown/entry_points.inc>
+
+__attribute__((constructor)) static void start(void) {
+#ifdef TAKES_NO_LAYERS
+  unsetenv("OPENCL_LAYERS");
+#endif
+  inner = dlopen(INNER, RTLD_NOW | RTLD_GLOBAL);
+#ifdef STARTS_EAGERLY
+  cl_uint count = 0;
+  ((__typeof__(&clGetPlatformIDs))inner_function("clGetPlatformIDs"))(0, NULL, &count);
+#endif
+}
+
+__attribute__((destructor)) static void end(void) { dlclose(inner); }
