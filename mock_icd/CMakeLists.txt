@@ -21,7 +21,8 @@ clshutdown_mock_layer(new-only clInitLayerWithProperties clDeinitLayer)
 clshutdown_mock_layer(no-deinit clInitLayer clInitLayerWithProperties)
 
 clshutdown_child_objects(model_objects
-  loader/drivers.cpp loader/layers.cpp loader/lifetime.cpp loader/routing.cpp loader/${CLSHUTDOWN_SYSTEM}.cpp)
+  loader/drivers.cpp loader/layers.cpp loader/lifetime.cpp loader/routing.cpp
+  loader/${CLSHUTDOWN_SYSTEM}/announcements.cpp loader/${CLSHUTDOWN_SYSTEM}/system.cpp)
 clshutdown_child_objects(model_static_exports loader/exports.cpp)
 target_compile_definitions(clshutdown_model_static_exports PRIVATE CLSHUTDOWN_EXPORTED_ENTRIES=310)
 

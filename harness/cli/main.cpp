@@ -57,13 +57,16 @@ class CommandLine {
   }
 
   void add_loader(CLI::App& to) {
-    text(to, "--loader", options.subject.loader, "PATH|model[:FAULT]", "The ICD loader");
+    text(to, "--loader", options.subject.loader, "PATH|model[:FAULT]",
+         "The ICD loader, as a shared or a static library");
     to.add_option("--env", options.subject.variables, "A variable for each child; may be repeated")
         ->type_name("NAME=VALUE")
         ->allow_extra_args(false);
   }
 
   void add_vendors(CLI::App& to) {
+    text(to, "--second-loader", options.subject.second_loader, "PATH|model",
+         "The other loader, in cases that have two; by default a copy of the first");
     text(to, "--driver", options.subject.driver, "PATH|mock[:FAULT]",
          "A vendor's driver, as a library or an .icd file");
     text(to, "--layer", options.subject.layer, "PATH|mock[:FAULT]", "A vendor's layer");

@@ -85,6 +85,7 @@ std::string catalogue_page(const std::vector<Case>& cases) {
          rule_table() + definition_table<Feature>("Features", "feature") + scenario_tables(cases) +
          definition_table<Hook>("Hooks", "hook") + definition_table<Op>("Steps", "step") +
          definition_table<Object>("Objects", "object") +
+         definition_table<FailurePoint>("Failure points", "point") +
          definition_table<DriverTrait>("Driver traits", "trait") +
          definition_table<LayerTrait>("Layer traits", "trait") + event_table() + fault_table();
 }

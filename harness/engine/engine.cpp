@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "engine/static_loader.hpp"
 #include "scenario/scenario_file.hpp"
 
 namespace clshutdown {
@@ -12,10 +13,11 @@ Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
 }
 
 Journal Engine::run_once(const Case& definition, bool brief) {
-  if (definition.has_binding(Binding::static_subject) && !has_static_subject())
+  if (definition.has_binding(Binding::static_subject) && !has_static_clients(judged))
     return {{.system = os::system,
              .modules = modules_of(definition),
-             .lacks = "the suite was configured without CLSHUTDOWN_STATIC_LOADER"}};
+             .lacks = "the subject is no static library, and the suite was configured without "
+                      "CLSHUTDOWN_STATIC_LOADER"}};
   std::unique_ptr<Stage> stage;
   if (const std::lock_guard lock(mutex); !idle_stages.empty()) {
     stage = std::move(idle_stages.back());

@@ -91,7 +91,11 @@ void try_layer(const Part& layer, const std::function<Journal(const Case&)>& run
 
 void try_subject(Subject& subject, const std::function<Journal(const Case&)>& run) {
   for (Part& part : subject.parts) {
-    if (part.role == Role::loader) try_loader(part, run(trial(Binding::opened, DriverTrait::icd1)));
+    if (part.role == Role::loader) {
+      Case definition = trial(Binding::opened, DriverTrait::icd1);
+      if (&part == subject.second_loader()) definition.client(the_host).source = the_copy;
+      try_loader(part, run(definition));
+    }
     if (part.role == Role::driver)
       try_driver(part, subject, run(trial(Binding::direct, DriverTrait::subject)));
     if (part.role == Role::layer) try_layer(part, run);

@@ -1,7 +1,6 @@
 #include "engine/runner.hpp"
 
 namespace clshutdown {
-namespace {
 
 Path temporary_folder() {
   std::error_code error;
@@ -11,8 +10,6 @@ Path temporary_folder() {
                                                                   : "cannot stage children in TMP");
   return folder;
 }
-
-}  // namespace
 
 PrivateFolder::~PrivateFolder() {
   std::error_code ignored;

@@ -5,6 +5,8 @@
 
 namespace clshutdown {
 
+Path temporary_folder();
+
 // Removed with everything in it, unless it is to be kept.
 struct PrivateFolder {
   ~PrivateFolder();

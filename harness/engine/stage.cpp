@@ -2,6 +2,7 @@
 
 #include "engine/installation.hpp"
 #include "engine/scripts.hpp"
+#include "engine/static_loader.hpp"
 
 namespace clshutdown {
 namespace {
@@ -32,8 +33,6 @@ std::string build_for(const LayerTraits& layer) {
 
 }  // namespace
 
-bool has_static_subject() { return std::filesystem::exists(built_executable("host-static_subject")); }
-
 Stage::Stage(const Subject& judged)
     : runner(judged.options.max_events), subject(judged), announcer(runner.folder.path) {}
 
@@ -58,8 +57,10 @@ Relinkable& Stage::client_file(const ModuleInfo& client) {
   const std::string build = build_for(client.binding);
   const std::string stem = client.key + "-" + build;
   if (const auto known = clients.find(stem); known != clients.end()) return known->second;
-  const Path original =
+  Path original =
       client.role == Role::host ? built_executable("host-" + build) : built_library("library-" + build);
+  if (client.binding == Binding::static_subject && subject.static_build)
+    original = subject.static_build->path / original.filename();
   return clients.try_emplace(stem, original, runner.folder.path / (stem + utf8(original.extension())))
       .first->second;
 }
@@ -67,12 +68,13 @@ Relinkable& Stage::client_file(const ModuleInfo& client) {
 // On Linux the subject runs where it lies, so that its RUNPATH works. Windows finds a linked DLL by name, and
 // Wine answers to the name OpenCL.dll with a library of its own, so there the subject gets a new name.
 std::string Stage::loader_file(const Case& definition, Member loader) {
-  const Path& path = subject.loader().path;
+  const Path path = subject.static_build ? shared_form(*subject.static_build) : subject.loader().path;
   if (loader == the_static_loader) return "";
-  if (loader == the_loader) return on_linux ? utf8(path) : copy_of(path, "loader1");
+  if (loader == the_loader) return on_linux && !subject.static_build ? utf8(path) : copy_of(path, "loader1");
   if (definition.copy == Copy::missing) return staged_name("loader-missing");
   if (definition.copy == Copy::outdated) return copy_of(built_library("outdated-loader"), "loader-outdated");
-  return copy_of(path, "loader2");
+  const Path& second = subject.second_loader() ? subject.second_loader()->path : path;
+  return on_linux && !std::filesystem::equivalent(second, path) ? utf8(second) : copy_of(second, "loader2");
 }
 
 std::string Stage::driver_file(const ModuleInfo& driver) {
@@ -85,6 +87,9 @@ std::string Stage::driver_file(const ModuleInfo& driver) {
 
 std::string Stage::layer_file(const ModuleInfo& layer) {
   if (layer.real && subject.has_file(Role::layer)) return utf8(subject.part(Role::layer)->path);
+  if (layer.layer.has(LayerTrait::missing_library)) return staged_name(layer.key + "-missing");
+  if (layer.layer.has(LayerTrait::not_a_layer))
+    return copy_of(built_library("mock-driver"), layer.key + "-other");
   const std::string build = build_for(layer.layer);
   return copy_of(built_library("mock-layer-" + build), layer.key + "-" + build);
 }
@@ -127,10 +132,12 @@ os::Command Stage::prepare(const Case& definition, Header& header) {
   os::Command command{subject.launcher, subject.variables};
   command.words.push_back(modules[modules.with_key(the_host.key())].path);
   for (const auto& [name, value] : definition.variables) command.variables[name] = value;
-  if (on_linux)
-    announcer.announce(modules, command.variables);
-  else  // the subject has left its folder, and its own DLLs behind
-    command.variables["PATH"] = utf8(subject.loader().path.parent_path()) + ";" + command.variables["PATH"];
+  if (on_linux) announcer.announce(modules, command.variables);
+  // On Windows each loader has left its folder, and its own DLLs behind.
+  for (const Part* loader : {subject.second_loader(), &subject.loader()})
+    if (loader && !on_linux)
+      command.variables["PATH"] = utf8(loader->path.parent_path()) + ";" + command.variables["PATH"];
+  for (const std::string& name : definition.unset) command.variables.erase(name);
   write_scripts(definition, modules, subject, runner.prepare(header, command));
   return command;
 }

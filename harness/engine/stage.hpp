@@ -36,7 +36,4 @@ class Stage {
   std::map<std::string, Relinkable> clients;
 };
 
-// Whether the suite was configured with CLSHUTDOWN_STATIC_LOADER.
-bool has_static_subject();
-
 }  // namespace clshutdown

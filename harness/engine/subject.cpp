@@ -1,6 +1,7 @@
 #include "engine/subject.hpp"
 
 #include "engine/installation.hpp"
+#include "engine/static_loader.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {
@@ -38,7 +39,10 @@ void examine(Part& part, const Path& given, Subject& subject) {
   if (utf8(part.path).size() >= max_path)
     throw SubjectError(
         compose("{}: the path is longer than the limit of {} bytes", utf8(given), max_path - 1));
-  subject.variables.merge(os::examine_library(given, content).variables);
+  if (part.role == Role::loader && subject.parts.empty() && content.starts_with("!<arch>"))
+    subject.static_build = link_static_loader(part.path);
+  else
+    subject.variables.merge(os::examine_library(given, content).variables);
 }
 
 void find_driver(Part& driver, Subject& subject) {
@@ -101,6 +105,7 @@ std::string SubjectOptions::as_arguments() const {
     if (is_given) text += compose(" {} {}", option, os::shell_word(value));
   };
   add("--loader", loader, !loader.empty());
+  add("--second-loader", second_loader, !second_loader.empty());
   add("--driver", driver, !driver.empty());
   add("--layer", layer, !layer.empty());
   for (const std::string& setting : variables) add("--env", setting, true);
@@ -119,13 +124,14 @@ const Part* Subject::part(Role role) const {
 }
 
 double Subject::time_limit(const Case& of, bool brief) const {
-  if (brief && launcher.empty())
+  if (brief && launcher.empty() && !of.has_step(Op::sweep))
     return std::min(os::system == System::on_linux ? 0.1 : 1.0, time_limit(of, false));
   if (options.timeout != 0) return options.timeout;
   if (!launcher.empty()) return 300;
   for (const Role role : {Role::driver, Role::layer})
     if (of.has_real(role) && has_file(role)) return 30;
-  return os::system == System::on_linux ? 1 : 3;
+  const bool reloads_often = of.has_step(Op::sweep) || of.has_step(Op::call_each_first);
+  return (os::system == System::on_linux ? 1 : 3) * (reloads_often ? 5 : 1);
 }
 
 Subject find_subject(const SubjectOptions& options) {
@@ -139,6 +145,11 @@ Subject find_subject(const SubjectOptions& options) {
   const auto layer_fault = built_in(options.layer, "mock", layer_faults);
   examine(loader, loader_fault ? built_library("model-loader") : to_path(loader.name), subject);
   subject.parts.push_back(loader);
+  if (!options.second_loader.empty()) {
+    Part second{Role::loader, options.second_loader};
+    examine(second, second.name == "model" ? built_library("model-loader") : to_path(second.name), subject);
+    subject.parts.push_back(second);
+  }
   if (!options.driver.empty()) {
     Part driver{.role = Role::driver,
                 .name = options.driver,

@@ -1,6 +1,7 @@
 // What is being judged: a loader, and perhaps a vendor's driver or layer.
 #pragma once
 
+#include "engine/runner.hpp"
 #include "scenario/case.hpp"
 
 namespace clshutdown {
@@ -8,6 +9,7 @@ namespace clshutdown {
 // As on the command line.
 struct SubjectOptions {
   std::string loader;                  // a path, "model" or "model:FAULT"; empty for the default
+  std::string second_loader;           // a path or "model"; empty for a copy of the first
   std::string driver;                  // a library, an .icd file, "mock" or "mock:FAULT"
   std::string layer;                   // a library, "mock" or "mock:FAULT"
   std::vector<std::string> variables;  // NAME=VALUE
@@ -33,18 +35,22 @@ struct Part {
   void set_hash(std::string_view content);
 };
 
-// The first is the loader.
+// The first is the loader. Another of that role is the second loader.
 using Parts = std::vector<Part>;
 
 struct Subject {
   SubjectOptions options;
   Parts parts;
   Features loader_features;
-  Features features;  // of all the parts together
+  Features features;                            // of all the parts together
+  std::shared_ptr<PrivateFolder> static_build;  // if the loader is a static library
   std::vector<std::string> launcher;
   Variables variables;  // every child's environment, before the case's own
 
   const Part& loader() const { return parts.front(); }
+  const Part* second_loader() const {
+    return parts.size() > 1 && parts[1].role == Role::loader ? &parts[1] : nullptr;
+  }
   // Null if no part has that role.
   const Part* part(Role role) const;
   // Whether the part of that role is a vendor's file, and no mock.

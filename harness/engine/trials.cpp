@@ -9,15 +9,23 @@ namespace {
 using Run = std::function<Journal(const Case&)>;
 using enum Feature;
 
+Case case_of(const std::string& keys, const std::string& steps, std::vector<std::string> unset) {
+  Case trial =
+      read_scenario("id = 'trial'\nsummary = ''\n" + keys + "\n[host]\n" + steps, "trial", os::system)
+          .front();
+  trial.unset = std::move(unset);
+  for (const char* name : {legacy_switch, no_unloading_switch})
+    if (!trial.variables.contains(name)) trial.unset.emplace_back(name);
+  return trial;
+}
+
 class Trial {
  public:
-  // `keys` are those of a scenario, up to the host's table.
-  Trial(const Run& run, Features& into, const std::string& keys, const std::string& steps)
-      : journal(run(
-            read_scenario("id = 'trial'\nsummary = ''\n" + keys + "\n[host]\n" + steps, "trial", os::system)
-                .front())),
-        history(journal),
-        features(into) {}
+  // `keys` are those of a scenario, up to the host's table. A switch that they do not set is unset, since
+  // --env may have set it for the cases.
+  Trial(const Run& run, Features& into, const std::string& keys, const std::string& steps,
+        std::vector<std::string> unset = {})
+      : journal(run(case_of(keys, steps, std::move(unset)))), history(journal), features(into) {}
 
   // A child that crashed first proves no absence. The feature then stays unknown, and no case skips for it.
   void note(Feature feature, bool shown) const {
@@ -33,6 +41,17 @@ class Trial {
   bool unmapped(const char* key) const {
     return !history.closes.empty() && !history.closes.back().mapped.has(module(key));
   }
+  // Its place among the platforms that the client got, or past the last.
+  std::size_t place_of(const char* driver) const {
+    const Events<PlatformSeen> seen = history.all<PlatformSeen>();
+    std::size_t place = 0;
+    while (place < seen.size() && seen[place].target != module(driver)) ++place;
+    return place;
+  }
+  bool listed(const char* driver) const { return place_of(driver) < history.all<PlatformSeen>().size(); }
+  bool printed(const char* key) const {
+    return journal.ending.output.find(history.modules[module(key)].file_name()) != std::string::npos;
+  }
   bool ended_a_layer() const {
     const auto* ending = history.first<LayerEnding>();
     return ending && ending->in_deinit;
@@ -45,18 +64,11 @@ class Trial {
   Features& features;
 };
 
-// The switches are set either way, since --env may have set them for the cases.
-std::string switches(const char* legacy) {
-  return std::string("env = { ") + legacy_switch + " = '" + legacy + "', " + no_unloading_switch +
-         " = '0' }\n";
-}
+const std::string legacy_mode = std::string("env.") + legacy_switch + " = '1'\n";
+const char* const enumerates = "main = ['enumerate']";
 
-Features loader_features(const Run& run) {
-  Features features;
-  const std::string current = switches("0");
-  const char* enumerates = "main = ['enumerate']";
-
-  const Trial closing(run, features, current + "drivers = 'icd2 unloadable'\nlayers = 'new'",
+void try_ending(const Run& run, Features& features) {
+  const Trial closing(run, features, "drivers = 'icd2 unloadable'\nlayers = 'new'",
                       "main = ['enumerate', 'close loader']");
   const Event* given = closing.history.first<PlatformsGiven>();
   const Event* bound = closing.history.first<Bound>();
@@ -66,15 +78,58 @@ Features loader_features(const Run& run) {
   closing.note(unloadable, closing.unmapped("driver1"));
   closing.note(unmaps, closing.unmapped("loader"));
   closing.note(starts_lazily, given && bound && given->at > bound->at);
+}
 
-  const Trial generations(run, features, current + "drivers = 'icd1'\nlayers = ['old', 'new-only']",
-                          enumerates);
+void try_switches_and_layers(const Run& run, Features& features) {
+  const Trial generations(
+      run, features,
+      "env.OCL_ICD_ENABLE_TRACE = '0'\ndrivers = 'icd1'\nlayers = ['old', 'new-only', 'new layer-api-200']",
+      enumerates);
   generations.note(old_layers, generations.started("layer1"));
   generations.note(new_layers, generations.started("layer2"));
+  generations.note(layer_api_200, generations.started("layer3"));
   generations.note(ends_layers_at_exit, generations.ended_a_layer());
 
-  const Trial legacy(run, features, switches("1") + "drivers = 'icd1'\nlayers = 'new'", enumerates);
+  const Trial legacy(run, features,
+                     legacy_mode + "env.OCL_ICD_ENABLE_TRACE = '1'\ndrivers = 'icd1'\nlayers = 'new'",
+                     enumerates);
   legacy.note(legacy_layers, legacy.started("layer1"));
+  // On Windows a loader knows a driver only by the name that the probe's registry gives it.
+  if (os::system == System::on_linux)
+    legacy.note(trace, legacy.printed("driver1") && !generations.printed("driver1"));
+}
+
+void try_platforms(const Run& run, Features& features) {
+  const Trial mixed(run, features, "drivers = ['icd1', 'icd1 gpus', 'icd1 one-cpu', 'icd2 instances']",
+                    "main = ['identify', 'call first clCreateContextFromType']");
+  const std::vector<Call>& calls = mixed.history.calls;
+  const Events<Identified> answers = mixed.history.all<Identified>();
+  mixed.note(default_platform, !calls.empty() && calls.back().answer);
+  mixed.note(sorts_platforms, mixed.place_of("driver2") == 0 && mixed.place_of("driver3") == 1);
+  mixed.note(loader_info,
+             !answers.empty() && answers[0].what == Identity::loader && !answers[0].text.view().empty());
+  mixed.note(instance_platforms, mixed.history.first<InstanceCreated>());
+}
+
+void try_announcements(const Run& run, Features& features) {
+  const Trial lists(run, features, "drivers = ['icd1', 'icd1 driver-list']\nlayers = 'new layer-folder'",
+                    enumerates);
+  lists.note(driver_list, lists.listed("driver2"));
+  lists.note(layer_folder, lists.started("layer1"));
+  for (const Feature way : {vendor_path, vendors_file, vendors_name, vendors_library}) {
+    const Trial one(run, features, "drivers = 'icd1 " + name_of(way) + "'", enumerates);
+    one.note(way, one.listed("driver1"));
+  }
+  const Trial bare(run, features, "drivers = []", enumerates, {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"});
+  bare.note(system_folder, bare.history.first<FolderFenced>());
+}
+
+Features loader_features(const Run& run) {
+  Features features;
+  try_ending(run, features);
+  try_switches_and_layers(run, features);
+  try_platforms(run, features);
+  if (os::system == System::on_linux) try_announcements(run, features);
   return features;
 }
 
@@ -88,12 +143,12 @@ void add_driver(const Run& run, Features& features) {
 }
 
 void add_layer(const Run& run, Features& features) {
-  const Trial current(run, features, switches("0") + "drivers = 'icd1'\nlayers = 'subject'",
+  const Trial current(run, features, "drivers = 'icd1'\nlayers = 'subject'",
                       "main = ['enumerate', 'close loader', '_exit']");
   const bool is_taken = current.history.first<LayerSeen>() != nullptr;
   current.narrow(layers, is_taken);
   current.narrow(unloadable, is_taken && current.unmapped("layer1"));
-  const Trial legacy(run, features, switches("1") + "drivers = 'icd1'\nlayers = 'subject'",
+  const Trial legacy(run, features, legacy_mode + "drivers = 'icd1'\nlayers = 'subject'",
                      "main = ['enumerate', '_exit']");
   legacy.narrow(legacy_layers, legacy.history.first<LayerSeen>());
 }

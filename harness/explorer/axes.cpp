@@ -22,6 +22,9 @@ class AxisList {
     add(model.environment, 1, 65);
     add(model.threads, 1, 70);
     add(model.loader_link, 3, 45);
+    const std::size_t fails = add_sized(model.failure, failures().size(), 1, 80);
+    add_sized(model.spared_calls, most_spared_calls, 1, 0, {fails});
+    add(model.guard, 1, 70);
     add(model.host_works_last, 1, 0);
     add(model.survivors_go_on, 2, 0);
   }

@@ -10,6 +10,7 @@ namespace clshutdown::explorer {
 
 inline constexpr std::size_t generated_drivers = 3;
 inline constexpr std::size_t generated_layers = 2;
+inline constexpr std::size_t most_spared_calls = 12;
 
 // An axis is an enumeration whose `count` says how many values it has, or a place in a list of choices.hpp.
 using ListPlace = std::uint8_t;
@@ -18,12 +19,23 @@ enum class Cycles : std::uint8_t { one, two, measured, count };
 enum class Switch : std::uint8_t { none, legacy, legacy_in_words, no_unloading, count };
 enum class Threads : std::uint8_t { none, race, held_in_driver, held_in_initialisation, count };
 enum class LoaderLink : std::uint8_t { none, first, last, count };
+enum class Guard : std::uint8_t { none, starts, ends, count };
 enum class Flag : std::uint8_t { no, yes, count };
 
 enum class Load : std::uint8_t { absent, linked, opened, opened_and_closed, by_a_library, count };
 enum class Reach : std::uint8_t { opened, linked, opened_copy, none, static_model, delayed, count };
-enum class Work : std::uint8_t { enumerate, context, launch, icd_functions, new_entries, count };
-enum class LateCall : std::uint8_t { release, query, every_entry, enumerate, count };
+enum class Work : std::uint8_t {
+  enumerate,
+  context,
+  launch,
+  icd_functions,
+  new_entries,
+  routes,
+  nulls,
+  questions,
+  count
+};
+enum class LateCall : std::uint8_t { release, query, every_entry, enumerate, routes, count };
 
 enum class Generation : std::uint8_t { absent, icd1, icd2, count };
 
@@ -54,6 +66,9 @@ struct Program {
   Switch environment;
   Threads threads;
   LoaderLink loader_link;
+  ListPlace failure;
+  std::uint8_t spared_calls;  // before the one that fails
+  Guard guard;
   Flag host_works_last;
   Flag survivors_go_on;  // after the closing, whoever is left works again
 

@@ -12,7 +12,7 @@ bool has_broken_icd2(const DriverTraits& driver) { return any_is(driver, TraitCl
 
 bool is_usable(const DriverTraits& driver) {
   return !has_broken_icd2(driver) && !any_is(driver, TraitClass::malformed) &&
-         !any_is(driver, TraitClass::may_be_left_out);
+         !any_is(driver, TraitClass::may_be_left_out) && !any_is(driver, TraitClass::barren);
 }
 
 bool may_be_closed(Load load) { return load == Load::opened_and_closed || load == Load::by_a_library; }
@@ -35,6 +35,7 @@ Op step_for(LateCall call) {
     case LateCall::query: return Op::query_device;
     case LateCall::every_entry: return Op::call_every_entry;
     case LateCall::enumerate: return Op::enumerate;
+    case LateCall::routes: return Op::route_every_entry;
     case LateCall::release:
     case LateCall::count: break;
   }
@@ -49,6 +50,7 @@ class CaseBuilder {
   CaseBuilder(const Program& values, System on) : program(values), windows(on == System::on_windows) {
     add_drivers();
     add_layers();
+    choose_who_fails();
     if (program.threads == Threads::held_in_initialisation) leave_only_the_thread();
     add_clients();
     for (const Member member : result.client_members()) write_scripts(member);
@@ -56,8 +58,10 @@ class CaseBuilder {
     write_main();
     // No text asks a loader to bear either, and a layer has only one table to pass calls to.
     const bool shares_layers = !result.layers.empty() && result.uses(the_copy);
-    if (any_driver(reentrant) || shares_layers) result.crash_level = CrashLevel::advisory;
-    if (shares_layers) excuse_every_step();
+    const bool provokes = std::any_of(result.drivers.begin(), result.drivers.end(),
+                                      [](DriverTraits one) { return any_is(one, TraitClass::provokes); });
+    if (any_driver(reentrant) || shares_layers || provokes) result.crash_level = CrashLevel::advisory;
+    if (shares_layers || provokes) excuse_every_step();
     check_case(result);
   }
 
@@ -67,6 +71,10 @@ class CaseBuilder {
   bool any_driver(DriverTrait trait) const {
     return std::any_of(result.drivers.begin(), result.drivers.end(),
                        [&](DriverTraits one) { return one.has(trait); });
+  }
+  template <class Trait>
+  bool is_foreign(const Set<Trait>& traits) const {
+    return any_is(traits, windows ? TraitClass::linux_only : TraitClass::windows_only);
   }
   ClientAxes& axes_of(Member member) { return program.clients[origin_of(member)]; }
   std::size_t origin_of(Member client) const { return client == the_host ? 0 : origins[client.number]; }
@@ -83,21 +91,36 @@ class CaseBuilder {
     for (const DriverAxes& values : program.drivers) {
       if (values.generation == Generation::absent) continue;
       DriverTraits driver = driver_oddities()[values.oddity];
-      if ((any_is(driver, TraitClass::linux_only) && windows) || (driver.has(thread) && any_driver(thread)))
-        driver = {};
+      if (is_foreign(driver) || (driver.has(thread) && any_driver(thread))) driver = {};
       // A driver that leaves a thread running may not claim to be unloadable.
       if (!driver.has(thread)) driver.add(consents()[values.consent]);
       if (!driver.has(icd2)) driver.add(values.generation == Generation::icd2 ? icd2 : icd1);
       result.drivers.push_back(driver);
     }
+    const auto is_alone = [](DriverTraits one) { return any_is(one, TraitClass::alone); };
+    if (const auto alone = std::find_if(result.drivers.begin(), result.drivers.end(), is_alone);
+        alone != result.drivers.end())
+      result.drivers = {DriverTraits(*alone)};
     if (std::none_of(result.drivers.begin(), result.drivers.end(), is_usable))
       result.drivers.push_back(DriverTraits{}.add(icd1));
-    if (any_driver(lacks_entries)) result.needs.add(Feature::icd2);
+    if (any_driver(lacks_entries) || any_driver(lacks_every_entry) || any_driver(tags_only))
+      result.needs.add(Feature::icd2);
+  }
+
+  // Only a mock with the trait gives answers that can fail.
+  void choose_who_fails() {
+    const std::optional<Fallible> failure = failures()[program.failure];
+    if (!failure || failure == fallible(FailurePoint::allocation) ||
+        failure == fallible(FailurePoint::library_load))
+      return;
+    if (!any_is(result.drivers[0], TraitClass::alone) && !any_driver(failing))
+      result.drivers.push_back({icd2, instances, unloadable, failing});
+    if (!result.layers.empty()) result.layers[0].add(LayerTrait::failing);
   }
 
   void add_layers() {
     for (const ListPlace kind : program.layers)
-      if (kind != 0) result.layers.push_back(layer_kinds()[kind]);
+      if (kind != 0) result.layers.push_back(layer_kinds()[is_foreign(layer_kinds()[kind]) ? 1 : kind]);
     if (program.environment == Switch::legacy) result.variables[legacy_switch] = "1";
     if (program.environment == Switch::legacy_in_words) result.variables[legacy_switch] = "true";
     if (program.environment == Switch::no_unloading) result.variables[no_unloading_switch] = "1";
@@ -133,6 +156,9 @@ class CaseBuilder {
     const auto call = [](Entry entry) { return step_on(Op::call_entry, entry); };
     if (late_call == LateCall::every_entry) return {{Op::launch}, {Op::finish}, create(Object::sampler)};
     if (work == Work::launch) return {{Op::launch}, {Op::finish}};
+    if (work == Work::routes) return {create(Object::context), {Op::route_every_entry}};
+    if (work == Work::nulls) return {create(Object::context), {Op::call_without_objects}};
+    if (work == Work::questions) return {create(Object::context), {Op::question_loader}};
     if (work == Work::icd_functions) return {{Op::look_up_icd_functions}};
     if (work == Work::new_entries)
       return {create(Object::context), call(Entry::clSetContextDestructorCallback), call(Entry::clSVMAlloc)};
@@ -224,9 +250,23 @@ class CaseBuilder {
     return steps;
   }
 
+  // A failure may cost the driver that a thread is to be held in or woken by, and a library that links a
+  // loader would bind to the interposer.
+  Steps hardships() const {
+    Steps steps;
+    if (program.guard != Guard::none)
+      steps.push_back({program.guard == Guard::starts ? Op::guard_starts : Op::guard_ends});
+    if (any_driver(interposer) && !result.has_binding(Binding::linked)) steps.push_back({Op::interpose});
+    const std::optional<Fallible> failure = failures()[program.failure];
+    if (!failure || program.threads != Threads::none || any_driver(thread)) return steps;
+    steps.push_back(step_on(Op::fail, *failure));
+    if (program.spared_calls != 0) steps.push_back({Op::spare, program.spared_calls});
+    return steps;
+  }
+
   void write_main() {
     Client& host = result.clients[0];
-    Steps main;
+    Steps main = hardships();
     if (program.threads == Threads::race) main.push_back({Op::race_first_calls});
     if (program.cycles != Cycles::one) main.push_back({Op::repeat, program.cycles == Cycles::two ? 2U : 6U});
     append(main, one_cycle(host[Hook::run]));

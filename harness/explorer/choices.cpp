@@ -62,4 +62,14 @@ const std::vector<LayerTraits>& layer_kinds() {
   return all;
 }
 
+const std::vector<std::optional<Fallible>>& failures() {
+  static const std::vector<std::optional<Fallible>> all = [] {
+    std::vector<std::optional<Fallible>> list{std::nullopt, fallible(Entry::clGetPlatformInfo),
+                                              fallible(Entry::clGetExtensionFunctionAddress)};
+    for (const auto& point : failure_points) list.emplace_back(fallible(point.id));
+    return list;
+  }();
+  return all;
+}
+
 }  // namespace clshutdown::explorer

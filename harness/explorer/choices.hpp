@@ -14,4 +14,6 @@ const std::vector<DriverTraits>& driver_oddities();
 // The first has no trait, and stands for no layer.
 const std::vector<LayerTraits>& layer_kinds();
 
+const std::vector<std::optional<Fallible>>& failures();
+
 }  // namespace clshutdown::explorer

@@ -35,10 +35,12 @@ void add_derived_details(const Event& event, const Header& header, Details& deta
   if (const auto* call = event.as<CallEnded>()) details["answer"] = answer_of(*call);
   if (const auto* child = event.as<ChildEnded>()) details["signal"] = signal_words(child->signal);
   if (const auto* count = event.as<Measured>()) details["resource"] = phrase_of(count->resource);
+  if (const auto* check = event.as<HostChecked>()) details["what"] = phrase_of(check->what);
   if (const auto* left = event.as<LeftBehind>()) details["what"] = phrase_of(left->what);
   if (const auto* fault = event.as<Faulted>()) {
     details["signal"] = signal_words(fault->signal);
     details["freed"] = truth(fault->site == FaultSite::freed_memory);
+    details["outside"] = truth(fault->site == FaultSite::outside_block);
     details["unloaded"] = truth(fault->site == FaultSite::unloaded_code);
   }
 }
@@ -79,9 +81,11 @@ std::string describe(const Ending& ending, System system) {
 }
 
 bool is_routine(const Event& event) {
-  if (const auto* call = event.as<CallEnded>()) return call->code == 0;
+  if (const auto* call = event.as<CallEnded>()) return call->code == 0 || call->code == marked_status;
   if (const auto* result = event.as<ResultChecked>()) return result->right;
   if (const auto* call = event.as<DriverCalled>()) return !call->after_statics;
+  if (const auto* answer = event.as<LoaderAnswered>()) return answer->right;
+  if (const auto* check = event.as<HostChecked>()) return !check->changed;
   if (const auto* call = event.as<LayerCalled>()) return !call->after_deinit;
   return is(event.kind, EventClass::routine);
 }

@@ -1,6 +1,7 @@
 // What a subject may have or lack without being wrong. A case that needs one skips a subject without it.
 #pragma once
 
+#include "protocol/trait.hpp"
 #include "text/vocabulary.hpp"
 
 namespace clshutdown {
@@ -22,12 +23,26 @@ inline constexpr auto feature_definitions = std::to_array<FeatureDefinition>({
 });
 constexpr const auto& definitions(Feature /*tag*/) { return feature_definitions; }
 
+// Those that a loader must have in order to take a mock with these traits.
+template <class Trait>
+Set<Feature> features_for(const Set<Trait>& traits) {
+  Set<Feature> needed;
+  for (const auto& trait : definitions(Trait{}))
+    if (traits.has(trait.id) && is(trait.id, TraitClass::needs_feature))
+      needed.add(parse_named<Feature>("feature", trait.name));
+  return needed;
+}
+
 // By name, so that a later version's features are kept. One that is not here could not be found out.
 struct Features {
   std::map<std::string, bool> known;
 
   bool has(Feature feature) const { return known.contains(name_of(feature)) && known.at(name_of(feature)); }
   bool lacks(Feature feature) const { return known.contains(name_of(feature)) && !has(feature); }
+  bool has_all(const Set<Feature>& wanted) const {
+    return std::all_of(feature_definitions.begin(), feature_definitions.end(),
+                       [&](const FeatureDefinition& one) { return !wanted.has(one.id) || has(one.id); });
+  }
   std::vector<std::string> those(bool present) const {
     std::vector<std::string> names;
     for (const auto& [name, is_present] : known)

@@ -19,6 +19,32 @@ CLSHUTDOWN_FEATURE(unmaps, "unmaps",
   "The loader itself is unmapped when it is closed.")
 CLSHUTDOWN_FEATURE(starts_lazily, "starts-lazily",
   "The loader asks its drivers for their platforms in the first call, and not while it is being loaded.")
+CLSHUTDOWN_FEATURE(default_platform, "default-platform",
+  "`clCreateContextFromType` without properties reaches a driver.")
+CLSHUTDOWN_FEATURE(sorts_platforms, "sorts-platforms",
+  "The loader lists platforms with GPUs first, and then those with CPUs.")
+CLSHUTDOWN_FEATURE(loader_info, "loader-info",
+  "The loader gives its name through `clGetICDLoaderInfoOCLICD`.")
+CLSHUTDOWN_FEATURE(trace, "trace",
+  "The loader prints which drivers it loads if `OCL_ICD_ENABLE_TRACE` is 1, and does not if it is 0. Linux only.")
+CLSHUTDOWN_FEATURE(system_folder, "system-folder",
+  "With no variable set, the loader looks for drivers in a folder `OpenCL/vendors`. Linux only.")
+CLSHUTDOWN_FEATURE(driver_list, "driver-list",
+  "The loader takes drivers from `OCL_ICD_FILENAMES`. Linux only.")
+CLSHUTDOWN_FEATURE(vendor_path, "vendor-path",
+  "The loader takes drivers from the folder that `OPENCL_VENDOR_PATH` names. Linux only.")
+CLSHUTDOWN_FEATURE(vendors_file, "vendors-file",
+  "`OCL_ICD_VENDORS` may give the path of one `.icd` file. Linux only.")
+CLSHUTDOWN_FEATURE(vendors_name, "vendors-name",
+  "`OCL_ICD_VENDORS` may give the name of one `.icd` file in the usual folder. Linux only.")
+CLSHUTDOWN_FEATURE(vendors_library, "vendors-library",
+  "`OCL_ICD_VENDORS` may give the path of a driver's library. Linux only.")
+CLSHUTDOWN_FEATURE(layer_folder, "layer-folder",
+  "The loader takes layers from the `.lay` files in `OPENCL_LAYER_PATH`. Linux only.")
+CLSHUTDOWN_FEATURE(instance_platforms, "instance-platforms",
+  "The loader creates an instance of each platform that offers one. This is proposed for cl_khr_icd 2.0.2.")
+CLSHUTDOWN_FEATURE(layer_api_200, "layer-api-200",
+  "The loader takes a layer that reports the proposed API version 200.")
 CLSHUTDOWN_FEATURE(compiler, "compiler",
   "The device of the driver under test can build a program from source.")
 #undef CLSHUTDOWN_FEATURE

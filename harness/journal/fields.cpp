@@ -62,6 +62,17 @@ struct Codec<Entry> {
 };
 
 template <>
+struct Codec<Fallible> {
+  static bool is_sound(Fallible what, Modules /*modules*/) { return fallible_name(what) != nullptr; }
+  static std::string words(Fallible what, Modules /*modules*/) { return fallible_name(what); }
+  static Json write(Fallible what, Modules /*modules*/) { return fallible_name(what); }
+  static Fallible read(const Json& json, Modules /*modules*/) {
+    const auto point = find_named<FailurePoint>(json.get<std::string>());
+    return point ? fallible(*point) : fallible(parse_entry(json));
+  }
+};
+
+template <>
 struct Codec<Text> {
   static bool is_sound(const Text& /*text*/, Modules /*modules*/) { return true; }
   static std::string words(const Text& text, Modules /*modules*/) { return std::string(text.view()); }
@@ -205,9 +216,7 @@ Module parse_module_key(const std::string& key, const ModuleTable& modules) {
 }
 
 Entry parse_entry(const std::string& name) {
-  for (const EntryInfo& info : exported_entries)
-    if (name == info.name) return info.entry;
-  for (const EntryInfo& info : extension_entries)
+  for (const EntryInfo& info : all_entries)
     if (name == info.name) return info.entry;
   throw unknown("entry point", name, {});
 }

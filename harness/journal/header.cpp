@@ -35,7 +35,7 @@ std::vector<Module> ModuleTable::with_role(Role role) const {
 }
 
 void Header::note_switches(const Variables& environment) {
-  for (const char* name : {legacy_switch, no_unloading_switch})
+  for (const char* name : {legacy_switch, no_unloading_switch, default_platform_switch})
     if (const auto set = environment.find(name); set != environment.end()) switches[name] = set->second;
 }
 

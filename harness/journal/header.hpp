@@ -50,12 +50,13 @@ class ModuleTable {
 
 inline constexpr const char* legacy_switch = "OCL_ICD_FORCE_LEGACY_TERMINATION";
 inline constexpr const char* no_unloading_switch = "OCL_ICD_DISABLE_DYNAMIC_LIBRARY_UNLOADING";
+inline constexpr const char* default_platform_switch = "OCL_ICD_DEFAULT_PLATFORM";
 
 struct Header {
   System system = System::on_linux;
   bool wine = false;
   ModuleTable modules;
-  Variables switches;  // those of the two above that were set
+  Variables switches;  // those of the three above that were set
   Set<Means> observed;
   std::uint32_t max_events = default_max_events;
   bool assume_unloadable = false;

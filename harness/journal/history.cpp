@@ -122,10 +122,12 @@ const Event* History::first_of(Kind kind, Module actor) const {
 }
 
 const Event* History::last_of(Kind kind, Module actor, std::size_t before) const {
-  const Event* last = nullptr;
-  for (const Event* event : by_kind[ordinal(kind)])
-    if (event->at < before && (actor == Module::none || event->module == actor)) last = event;
-  return last;
+  const std::vector<const Event*>& all = by_kind[ordinal(kind)];
+  auto place =
+      std::partition_point(all.begin(), all.end(), [&](const Event* event) { return event->at < before; });
+  while (place != all.begin())
+    if (const Event* event = *--place; actor == Module::none || event->module == actor) return event;
+  return nullptr;
 }
 
 const EventOf<StepTaken>* History::step_around(const Event& event) const {

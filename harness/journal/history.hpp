@@ -18,6 +18,11 @@ struct Call {
   bool late = false;                              // made from a teardown hook, or during exit
 
   const EntryInfo& entry() const { return info_of(began->entry); }
+  bool has_code() const {
+    return entry().result == Result::STATUS || (entry().result == Result::OBJECT && !began->without_errcode);
+  }
+  // As far as its kind of result can show. The call must have ended.
+  bool has_failed() const { return !ended->gave_pointer && (!has_code() || ended->code < 0); }
   bool is_release() const { return std::string_view(entry().name).starts_with("clRelease"); }
 };
 
@@ -62,6 +67,16 @@ class History {
   template <class Fields>
   const EventOf<Fields>* last_before(const Event& event, Module actor = Module::none) const {
     return static_cast<const EventOf<Fields>*>(last_of(Fields::own_kind, actor, event.at));
+  }
+
+  // The events of that kind that lie inside the call, on its thread.
+  template <class Fields>
+  Events<Fields> within(const Call& call) const {
+    Events<Fields> found;
+    for (std::size_t at = call.began->at; at < (call.ended ? call.ended->at : events.size()); ++at)
+      if (const auto* event = events[at].as<Fields>(); event && around(*event).call == &call)
+        found.add(*event);
+    return found;
   }
 
   const Context& around(const Event& event) const { return contexts[event.at]; }

@@ -14,6 +14,7 @@ const char* placeholder_of(Operand operand) {
     case Operand::entry: return " clNAME";
     case Operand::library: return " NAME";
     case Operand::stall_point: return " POINT";
+    case Operand::failure: return " WHAT";
     case Operand::times: return " N";
     case Operand::status: return " [STATUS]";
   }
@@ -50,6 +51,10 @@ std::vector<std::uint32_t> operands_of(Op op) {
     case Operand::entry:
       for (const EntryInfo& info : exported_entries) numbers.push_back(ordinal(info.entry));
       break;
+    case Operand::failure:
+      for (const auto& point : failure_points) numbers.push_back(ordinal(fallible(point.id)));
+      for (const EntryInfo& info : exported_entries) numbers.push_back(ordinal(fallible(info.entry)));
+      break;
     case Operand::stall_point:
       for (const StallPoint point : values_of<StallPoint>())
         if (point != StallPoint::none) numbers.push_back(ordinal(point));
@@ -65,6 +70,7 @@ std::string spell_step(Op op, std::uint32_t number, const std::string& library) 
     case Operand::object: return phrase + " " + name_of(static_cast<Object>(number));
     case Operand::entry: return phrase + " " + find_entry(number)->name;
     case Operand::library: return phrase + " " + library;
+    case Operand::failure: return phrase + " " + fallible_name(static_cast<Fallible>(number));
     case Operand::stall_point: return phrase + " " + name_of(static_cast<StallPoint>(number));
     case Operand::times: return phrase + " " + std::to_string(number);
     case Operand::status: return number == 0 ? phrase : phrase + " " + std::to_string(number);

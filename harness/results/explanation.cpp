@@ -106,7 +106,9 @@ std::string explain_findings(const CaseResult& result, const std::vector<Journal
 std::string describe_subject(const Results& results) {
   std::vector<std::string> parts;
   parts.reserve(results.parts.size());
-  for (const Part& part : results.parts) parts.push_back(name_of(part.role) + " " + describe_part(part));
+  for (const Part& part : results.parts)
+    parts.push_back(compose("{}{} {}", part.role == Role::loader && !parts.empty() ? "second " : "",
+                            name_of(part.role), describe_part(part)));
   const std::string text = join(parts, ", ");
   const std::string system =
       results.system == System::on_linux ? "Linux" : compose("{}-bit Windows", results.bits);

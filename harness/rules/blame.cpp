@@ -58,6 +58,10 @@ Module unsound_by_design(const History& history) {
 Module blame_for_damage(const History& history, const Event* where) {
   if (const Module unsound = unsound_by_design(history); unsound != Module::none) return unsound;
   const std::vector<Module> vendors = vendors_of(history);
+  // A loader that trips over what another has freed or taken with it is not the one to mend.
+  if (const auto* fault = where ? where->as<Faulted>() : nullptr;
+      fault && vendors.empty() && history.role(fault->target) == Role::loader)
+    return fault->target;
   if (vendors.empty()) return loader_at(history, where);
   if (!where) return vendors.front();
   if (history.role(where->module) == Role::loader) {

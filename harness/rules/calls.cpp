@@ -7,14 +7,15 @@
 namespace clshutdown {
 namespace {
 
-bool is_error(const Call& call) {
-  const bool has_code = call.entry().result == Result::STATUS || call.entry().result == Result::OBJECT;
-  return !call.ended->gave_pointer && (!has_code || call.ended->code < 0);
-}
-
-// A journal of format 1 has neither owners nor digests.
-bool names_its_driver(const Call& call) {
-  return call.began->owner != Module::none || call.began->arguments == 0;
+// A journal of format 1 has neither owners nor digests, and there every driver must lack the entry point.
+bool goes_to_a_gap(const History& history, const Call& call) {
+  const auto has_gap = [&](Module driver) {
+    const DriverTraits& traits = history.modules[driver].driver;
+    return traits.has(DriverTrait::icd2) && lacks_entry(traits, call.entry());
+  };
+  if (call.began->arguments != 0) return has_gap(call.began->owner);
+  const std::vector<Module> drivers = history.modules.with_role(Role::driver);
+  return !drivers.empty() && std::all_of(drivers.begin(), drivers.end(), has_gap);
 }
 
 Outcome late_call_answers(const History& history) {
@@ -25,7 +26,7 @@ Outcome late_call_answers(const History& history) {
     if (call.answer && call.answer->code != call.ended->code)
       return broken(*call.ended, loader_at(history, call.ended), Harm::late_answer_changed,
                     {{"answer", std::to_string(call.answer->code)}});
-    if (!call.answer && !is_error(call))
+    if (!call.answer && !call.has_failed())
       return broken(*call.ended, loader_at(history, call.ended), Harm::late_success_faked);
     was_tested = true;
   }
@@ -33,23 +34,18 @@ Outcome late_call_answers(const History& history) {
 }
 
 Outcome missing_entry_is_stub(const History& history) {
-  for (const Module driver : history.modules.with_role(Role::driver))
-    if (const DriverTraits& traits = history.modules[driver].driver;
-        !traits.has(DriverTrait::icd2) || !traits.has(DriverTrait::lacks_entries))
-      return not_applicable();
   bool was_tested = false;
   for (const Call& call : history.calls) {
-    // Without an object the call has no driver, and an older loader has no stub.
-    const Module loader = history.modules[call.began->module].source;
-    if (!is_lacked(call.entry().entry) || call.late || !names_its_driver(call) ||
-        history.role(loader) != Role::loader || !has_icd2(history, loader))
+    // An older loader has no stub.
+    if (call.late || !goes_to_a_gap(history, call) || !is_from_loader(history, *call.began) ||
+        !has_icd2(history, history.modules[call.began->module].source))
       continue;
     const auto* crash = history.crash;
     if (crash && crash->address == 0 && history.around(*crash).call == &call)
       return broken(*crash, loader_at(history, crash), Harm::called_null_entry,
                     {{"entry", call.entry().name}});
     if (!call.ended || call.ended->code <= runtime_loader_errors) continue;
-    if (!is_error(call) || (call.ended->code != 0 && call.ended->code != invalid_operation))
+    if (!call.has_failed() || (call.ended->code != 0 && call.ended->code != invalid_operation))
       return broken(*call.ended, loader_at(history, call.ended), Harm::wrong_stub_answer);
     was_tested = true;
   }
@@ -83,8 +79,8 @@ Outcome releases_arrive(const History& history) {
   for (const Call& call : history.calls) {
     if (!is(call.op, StepClass::releases) || !drivers_are_visible(history)) continue;
     outcome.applies = true;
-    if (call.late || !call.ended || call.answer || call.ended->code <= runtime_loader_errors ||
-        history.during_exit(*call.ended))
+    if (call.late || !call.ended || call.answer || was_failed(history, call.began->owner, *call.began) ||
+        call.ended->code <= runtime_loader_errors || history.during_exit(*call.ended))
       continue;
     outcome.breaches.push_back({call.ended, loader_at(history, call.ended), Harm::release_swallowed});
     break;

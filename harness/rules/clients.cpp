@@ -20,7 +20,7 @@ Outcome client_releases_objects(const History& history) {
   if (!growth) return held_if(was_measured(history, Resource::objects));
   // A release that the loader swallows or refuses leaks too, and is a finding of its own.
   for (const Call& call : history.calls)
-    if (call.is_release() && !call.answer) return not_applicable();
+    if (call.is_release() && (!call.answer || call.answer->code != 0)) return not_applicable();
   return broken(*growth->last_count, growth->last_count->module, Harm::objects_not_released,
                 details_of({*growth}));
 }

@@ -6,9 +6,11 @@ namespace clshutdown {
 namespace {
 
 Outcome crashed(const History& history) {
-  const Event& fault = *history.crash;
-  return broken(fault, blame_for_damage(history, &fault), Harm::crash,
-                {{"other_thread", truth(fault.thread != 0)}, {"hidden", truth(history.ended_as_planned())}});
+  const auto& fault = *history.crash;
+  Details details{{"other_thread", truth(fault.thread != 0)}, {"hidden", truth(history.ended_as_planned())}};
+  if (fault.site == FaultSite::freed_memory && fault.target != Module::none)
+    details["freer"] = history.name(fault.target);
+  return broken(fault, blame_for_damage(history, &fault), Harm::crash, details);
 }
 
 // The last thing that the main thread was seen to do; for a hang, the top of its stack if there is one.
@@ -58,9 +60,18 @@ Outcome no_call_into_dead_code(const History& history) {
     if (call.after_deinit)
       return broken(call, loader_at(history, &call), Harm::entered_ended_layer,
                     {{"entry", info_of(call.entry).name}, {"layer", history.name(call.module)}});
-  if (history.crash && history.crash->site != FaultSite::elsewhere) return crashed(history);
+  const FaultSite site = history.crash ? history.crash->site : FaultSite::elsewhere;
+  if (site == FaultSite::freed_memory || site == FaultSite::unloaded_code) return crashed(history);
   const Event* write = history.first<WroteFreed>();
   return write ? broken(*write, blame_for_damage(history, write), Harm::wrote_freed) : held();
+}
+
+// Every mock's table has a guard, so any start of a loader tests this.
+Outcome memory_stays_in_bounds(const History& history) {
+  if (history.crash && history.crash->site == FaultSite::outside_block) return crashed(history);
+  const Event* write = history.first<WroteOutside>();
+  return write ? broken(*write, blame_for_damage(history, write), Harm::wrote_outside)
+               : held_if(history.first<Loaded>());
 }
 
 Outcome checker_is_quiet(const History& history) {
@@ -97,6 +108,10 @@ Rules crash_rules() {
        "nothing enters a layer, driver or table that has been deinitialised, unloaded or freed, and nothing "
        "writes to freed memory during exit",
        no_text, no_call_into_dead_code},
+      {"memory-stays-in-bounds", Level::safety,
+       "nothing is read or written outside a mock's table, or outside a block that the scenario has guarded",
+       "no text; without the guard, such an access finds whatever happens to lie there",
+       memory_stays_in_bounds},
       {"checker-is-quiet",
        Level::safety,
        "Valgrind or a sanitizer, where one is in use, reports no error beyond those of the control run",

@@ -12,15 +12,25 @@ bool is_malformed(const DriverTraits& driver, const History& history, Module loa
          (any_is(driver, TraitClass::broken_icd2) && has_icd2(history, loader));
 }
 
-bool must_be_listed(const ModuleInfo& module) {
+bool must_be_listed(const History& history, const ModuleInfo& module) {
   return module.role == Role::driver && !module.real && !any_is(module.driver, TraitClass::malformed) &&
          !any_is(module.driver, TraitClass::broken_icd2) &&
-         !any_is(module.driver, TraitClass::may_be_left_out);
+         !any_is(module.driver, TraitClass::may_be_left_out) &&
+         history.header.features.has_all(features_for(module.driver));
 }
 
-// A client may also list the platforms of a driver that it has opened itself.
-bool is_from_loader(const History& history, const Event& event) {
-  return history.role(history.modules[event.module].source) == Role::loader;
+int platforms_due(const ModuleInfo& driver) { return driver.driver.has(DriverTrait::two_platforms) ? 2 : 1; }
+
+// Whether the call that gave this list saw the driver's only platform fail a step that a loader must not pass
+// over.
+bool was_disqualified(const History& history, const EventOf<PlatformSeen>& seen) {
+  const DriverTraits& traits = history.modules[seen.target].driver;
+  if (!traits.has(DriverTrait::failing) ||
+      traits.has_any(DriverTrait::two_platforms, DriverTrait::listed_twice))
+    return false;
+  const auto* failure = history.last_before<FailureInjected>(seen, seen.target);
+  const Call* call = failure && failure->disqualifies ? history.around(*failure).call : nullptr;
+  return call && call->began == history.last_before<CallBegan>(seen, seen.module);
 }
 
 Details about(const ModuleInfo& driver) { return {{"driver", driver.name}, {"traits", traits_of(driver)}}; }
@@ -40,7 +50,8 @@ int platforms_of(const History& history, Module driver, const Event& listed) {
 Outcome malformed_driver_ignored(const History& history) {
   for (const auto& seen : history.all<PlatformSeen>())
     if (const ModuleInfo& driver = history.modules[seen.target];
-        is_from_loader(history, seen) && is_malformed(driver.driver, history, loader_at(history, &seen)))
+        is_from_loader(history, seen) &&
+        (is_malformed(driver.driver, history, loader_at(history, &seen)) || was_disqualified(history, seen)))
       return broken(seen, loader_at(history, &seen), Harm::malformed_listed, about(driver));
   return held_if(history.first<PlatformsListed>() &&
                  std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
@@ -57,11 +68,48 @@ Outcome valid_driver_listed(const History& history) {
     if (in_race || no_loader_answered || history.during_exit(listed) || history.around(listed).in_teardown)
       continue;
     for (const ModuleInfo& module : history.modules) {
-      if (!must_be_listed(module)) continue;
-      if (platforms_of(history, module.id, listed) < (module.driver.has(DriverTrait::two_platforms) ? 2 : 1))
+      if (!must_be_listed(history, module) || was_failed(history, module.id, listed)) continue;
+      if (platforms_of(history, module.id, listed) < platforms_due(module))
         return broken(listed, loader_at(history, &listed), Harm::platform_left_out, about(module));
       was_tested = true;
     }
+  }
+  return held_if(was_tested);
+}
+
+Outcome announced_twice_starts_once(const History& history) {
+  const auto taken_twice = [&](const Event& event, const ModuleInfo& module) {
+    return broken(event, loader_at(history, &event), Harm::taken_twice, {{"module", module.name}});
+  };
+  bool was_tested = false;
+  for (const ModuleInfo& module : history.modules) {
+    if (!module.driver.has(DriverTrait::listed_twice) && !module.layer.has(LayerTrait::listed_twice))
+      continue;
+    for (const auto& listed : history.all<PlatformsListed>())
+      if (platforms_of(history, module.id, listed) > platforms_due(module))
+        return taken_twice(listed, module);
+    for (const auto& started : history.all<LayerInitialised>()) {
+      const auto* earlier = history.last_before<LayerInitialised>(started, module.id);
+      const Call* call = history.around(started).call;
+      if (started.module == module.id && earlier && earlier->code == 0 && call &&
+          call == history.around(*earlier).call)
+        return taken_twice(started, module);
+    }
+    was_tested = was_tested || history.first<Loaded>(module.id);
+  }
+  return held_if(was_tested);
+}
+
+Outcome switched_off_stays_out(const History& history) {
+  bool was_tested = false;
+  for (const ModuleInfo& module : history.modules) {
+    if (!any_is(module.driver, TraitClass::switched_off) && !any_is(module.layer, TraitClass::switched_off))
+      continue;
+    if (const Event* loaded = history.first<Loaded>(module.id);
+        loaded && !is_opened_by_client(history, module.id))
+      return broken(*loaded, loader_at(history, loaded), Harm::switched_off_loaded,
+                    {{"module", module.name}, {"traits", traits_of(module)}});
+    was_tested = history.first<PlatformsListed>() != nullptr;
   }
   return held_if(was_tested);
 }
@@ -71,7 +119,7 @@ Outcome no_platforms_is_an_error(const History& history) {
   for (const auto& listed : history.all<PlatformsListed>()) {
     const bool is_late = history.during_exit(listed) || history.around(listed).in_teardown;
     if (listed.count != 0 || is_late || listed.code <= runtime_loader_errors ||
-        !is_from_loader(history, listed))
+        !is_from_loader(history, listed) || was_failed(history, Module::none, listed))
       continue;
     if (listed.code != platform_not_found)
       return broken(listed, loader_at(history, &listed), Harm::no_platform_error,
@@ -149,11 +197,27 @@ Rules discovery_rules() {
        "before listing it",
        basis, dispatch_data_set},
       {"malformed-driver-ignored", Level::spec,
-       "a half-tagged or incomplete driver, or one without cl_khr_icd, is ignored", basis,
-       malformed_driver_ignored},
+       "a half-tagged or incomplete driver, one without cl_khr_icd, or one that fails a step of its start, "
+       "is ignored",
+       basis, malformed_driver_ignored},
       {"valid-driver-listed", Level::spec,
        "every platform of a well-formed driver is listed, whatever stands beside it", basis,
        valid_driver_listed},
+      {"announced-twice-starts-once", Level::advisory,
+       "a driver or layer that is announced twice is taken once",
+       "good practice; a program sees every device twice, and a layer is made to call itself",
+       announced_twice_starts_once},
+      {"switched-off-stays-out",
+       Level::spec,
+       "the loader passes over a registry value that is not the DWORD 0, and a file that does not end in "
+       ".icd or .lay "
+       "(advisory on Linux)",
+       "cl_khr_icd, \"ICD Loader Vendor Enumeration on Windows\"" CLSHUTDOWN_INFORMATIVE,
+       switched_off_stays_out,
+       {RuleClass::advisory_on_linux},
+       "",
+       "good practice; the text speaks of every file, but package managers leave old copies under longer "
+       "names"},
       {"no-platforms-is-an-error", Level::spec,
        "with no platform to list, clGetPlatformIDs returns CL_PLATFORM_NOT_FOUND_KHR",
        "the OpenCL API specification, clGetPlatformIDs", no_platforms_is_an_error},

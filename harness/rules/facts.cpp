@@ -48,11 +48,43 @@ bool should_take(const History& history, const ModuleInfo& layer) {
   const Features& features = history.header.features;
   const LayerTraits& traits = layer.layer;
   if (layer.role != Role::layer || layer.real || any_is(traits, TraitClass::may_be_left_out)) return false;
+  if (!features.has_all(features_for(traits))) return false;
+  if (traits.has(LayerTrait::layer_api_200))
+    return is_off(history, legacy_switch) && !traits.has(LayerTrait::old_init);
   if (setting_of(history, legacy_switch) == Setting::on)
     return features.has(Feature::legacy_layers) && !traits.has(LayerTrait::new_only);
   if (!is_off(history, legacy_switch)) return false;
   if (traits.has(LayerTrait::old_init)) return features.has(Feature::old_layers);
   return features.has(traits.has(LayerTrait::new_only) ? Feature::new_layers : Feature::layers);
+}
+
+bool is_from_loader(const History& history, const Event& event) {
+  return history.role(history.modules[event.module].source) == Role::loader;
+}
+
+bool loader_is_up(const History& history, const Call& call) {
+  const ModuleInfo& loader = history.modules[history.modules[call.began->module].source];
+  if (loader.role != Role::loader || !call.ended || history.during_exit(*call.ended) ||
+      call.ended->code <= runtime_loader_errors)
+    return false;
+  if (loader.linked_in) return !call.late;
+  const Event* ended = history.last_before<Finalising>(*call.ended, loader.id);
+  const Event* bound = history.last_before<Bound>(*call.ended, call.began->module);
+  return !ended || (bound && bound->at > ended->at);
+}
+
+bool is_of_this_load(const History& history, const Event& event, const Event& now) {
+  const std::vector<Module> loaders = history.modules.with_role(Role::loader);
+  const Event* unloaded = loaders.size() == 1 ? history.last_before<Finalised>(now, loaders[0]) : nullptr;
+  return event.at < now.at && (!unloaded || unloaded->at < event.at);
+}
+
+bool was_failed(const History& history, Module module, const Event& now) {
+  for (const auto* failure = history.last_before<FailureInjected>(now);
+       failure && is_of_this_load(history, *failure, now);
+       failure = history.last_before<FailureInjected>(*failure))
+    if (failure->target == module || failure->target == Module::none) return true;
+  return false;
 }
 
 bool has_icd2(const History& history, Module loader) {
@@ -75,22 +107,29 @@ bool unloads_without_claim(const History& history) {
 }
 
 bool was_taken(const History& history, Module module, const Event& event) {
-  for (const auto& seen : history.all<PlatformSeen>())
-    if (seen.target == module && seen.at < event.at) return true;
-  for (const auto& started : history.all<LayerInitialised>())
-    if (started.module == module && started.code == 0 && started.at < event.at) return true;
+  for (const auto* seen = history.last_before<PlatformSeen>(event); seen;
+       seen = history.last_before<PlatformSeen>(*seen))
+    if (seen->target == module) return true;
+  for (const auto* started = history.last_before<LayerInitialised>(event, module); started;
+       started = history.last_before<LayerInitialised>(*started, module))
+    if (started->code == 0) return true;
+  if (!history.modules[module].real) return false;
   for (const auto& seen : history.all<LayerSeen>())
-    if (seen.target == module && history.modules[module].real && seen.at < event.at) return true;
+    if (seen.target == module && seen.at < event.at) return true;
   return false;
 }
 
-bool outlived_loaders(const History& history, Module module, const EventOf<CloseEnded>& close) {
+bool loaders_are_gone(const History& history, const EventOf<CloseEnded>& close) {
   bool had_loader = false;
   for (const Module loader : history.modules.with_role(Role::loader)) {
     if (close.mapped.has(loader) || history.modules[loader].linked_in) return false;
     had_loader = had_loader || history.modules[loader].real;
   }
-  return had_loader && was_taken(history, module, close);
+  return had_loader;
+}
+
+bool outlived_loaders(const History& history, Module module, const EventOf<CloseEnded>& close) {
+  return loaders_are_gone(history, close) && was_taken(history, module, close);
 }
 
 const Event* first_unloading(const History& history, const std::function<bool(const ModuleInfo&)>& matters) {
@@ -99,7 +138,8 @@ const Event* first_unloading(const History& history, const std::function<bool(co
     // At exit a module is merely ended with the process, unless a client is closing something just then.
     const bool is_unmapped = !ended.exiting || history.around(ended).is_closing();
     if (is_driver_or_layer(module.role) && matters(module) && is_unmapped &&
-        !is_opened_by_client(history, module.id) && was_taken(history, module.id, ended))
+        !is_opened_by_client(history, module.id) && was_taken(history, module.id, ended) &&
+        !was_failed(history, module.id, ended))
       return &ended;
   }
   return nullptr;

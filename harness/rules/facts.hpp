@@ -30,6 +30,18 @@ bool is_opened_by_client(const History& history, Module driver);
 // Whether the loader's features say that it takes this mock layer, with the switches as they are.
 bool should_take(const History& history, const ModuleInfo& layer);
 
+// Whether the calls of the client that recorded the event go to a loader, and not to a driver that it has
+// opened.
+bool is_from_loader(const History& history, const Event& event);
+// No text says what a loader owes a call once it has begun to end, or one that comes from a global's
+// destructor at exit.
+bool loader_is_up(const History& history, const Call& call);
+// Whether the event came after the last unloading of a loader before `now`.
+bool is_of_this_load(const History& history, const Event& event, const Event& now);
+// Whether a failure that the scenario asked for may have cost the loader this driver or layer, in the load
+// that `now` belongs to.
+bool was_failed(const History& history, Module module, const Event& now);
+
 // Whether the loader showed that it knows ICD2, or the driver that it is ICD2 when a client acts as the
 // loader. With none, any loader will do.
 bool has_icd2(const History& history, Module loader = Module::none);
@@ -38,6 +50,7 @@ bool unloads_without_claim(const History& history);
 
 // Whether a client had got a platform from this driver, or this layer had started, before `event`.
 bool was_taken(const History& history, Module module, const Event& event);
+bool loaders_are_gone(const History& history, const EventOf<CloseEnded>& close);
 // Whether no loader is left after this close, and the driver or layer had been taken before it.
 bool outlived_loaders(const History& history, Module module, const EventOf<CloseEnded>& close);
 // The first driver or layer that a loader had taken and then unmapped.

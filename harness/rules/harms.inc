@@ -6,7 +6,7 @@
 
 // crashes.cpp
 CLSHUTDOWN_HARM(crash, "crash", true,
-  "{other_thread?a thread|the process} crashed{when}: {event}{hidden?; the exit status hides it}")
+  "{other_thread?a thread|the process} crashed{when}: {event}{freer?; {freer} had freed it}{hidden?; the exit status hides it}")
 CLSHUTDOWN_HARM(vanished, "vanished", true, "the process vanished while {module} was finalised; the exit status hides it")
 CLSHUTDOWN_HARM(forked_child_failed, "forked-child-failed", true, "{event}")
 CLSHUTDOWN_HARM(hang, "hang", true, "the process hung{when}")
@@ -15,6 +15,7 @@ CLSHUTDOWN_HARM(wrong_status, "wrong-status", true,
   "the process exited{when} with status {status}, {was_ending?not {planned}|before its plan was done}")
 CLSHUTDOWN_HARM(entered_ended_layer, "entered-ended-layer", true, "{entry} entered {layer} after its clDeinitLayer")
 CLSHUTDOWN_HARM(wrote_freed, "wrote-freed", true, "{event}")
+CLSHUTDOWN_HARM(wrote_outside, "wrote-outside", true, "{event}")
 CLSHUTDOWN_HARM(checker_report, "checker-report", true, "the memory checker reports: {error}{function? in {function}}")
 CLSHUTDOWN_HARM(wrong_result, "wrong-result", false, "every call succeeded, but the kernel's result is wrong")
 
@@ -26,7 +27,11 @@ CLSHUTDOWN_HARM(deinitialised_despite_switch, "deinitialised-despite-switch", fa
 CLSHUTDOWN_HARM(unloaded_despite_switch, "unloaded-despite-switch", false, "the loader unloaded {module} in spite of {switch}")
 CLSHUTDOWN_HARM(refused_despite_switch, "refused-despite-switch", false, "the loader refused a late {entry} in spite of {switch}")
 CLSHUTDOWN_HARM(old_layer_left_out, "old-layer-left-out", false, "the loader left out the old {layer} in spite of {switch}")
+CLSHUTDOWN_HARM(legacy_despite_switch, "legacy-despite-switch", false, "the loader started {layer} in legacy mode, although {switch} is {value}")
+
+// leaks.cpp
 CLSHUTDOWN_HARM(leak, "leak", false, "each cycle loses {losses}")
+CLSHUTDOWN_HARM(failure_leak, "failure-leak", false, "the loader loses {losses} when {event}")
 
 // calls.cpp
 CLSHUTDOWN_HARM(late_answer_changed, "late-answer-changed", false, "the late {event}, but the driver answered {answer}")
@@ -56,6 +61,26 @@ CLSHUTDOWN_HARM(wrong_entry, "wrong-entry", false, "{entry} arrived at {driver} 
 CLSHUTDOWN_HARM(arguments_changed, "arguments-changed", false, "{entry} arrived at {module} with other arguments")
 CLSHUTDOWN_HARM(call_repeated, "call-repeated", false, "{entry} arrived at {module} more than once")
 CLSHUTDOWN_HARM(answer_changed, "answer-changed", false, "{event}, but {driver} answered {same_code?with another pointer|{answer}}")
+CLSHUTDOWN_HARM(wrong_platform, "wrong-platform", false, "{entry} went to the function that {driver} had given for its other platform")
+CLSHUTDOWN_HARM(layer_bypassed, "layer-bypassed", false, "{entry} did not pass through {module}")
+CLSHUTDOWN_HARM(layers_out_of_order, "layers-out-of-order", false, "{entry} entered {module} before {other}, which stands above it")
+
+// own_answers.cpp
+CLSHUTDOWN_HARM(null_not_refused, "null-not-refused", false, "without an object, {event}{due?, and {due} is due}")
+CLSHUTDOWN_HARM(wrong_default, "wrong-default", false, "{entry} without a platform went to {other}, and the first platform is that of {driver}")
+CLSHUTDOWN_HARM(first_call_differs, "first-call-differs", false, "as the first call, {event}; after the platforms were listed, {later}")
+CLSHUTDOWN_HARM(wrong_own_answer, "wrong-own-answer", false, "{event}")
+
+// host.cpp
+CLSHUTDOWN_HARM(host_changed, "host-changed", false, "{event}")
+CLSHUTDOWN_HARM(loaded_unasked, "loaded-unasked", false, "the loader loaded {module} into a program that never calls OpenCL")
+CLSHUTDOWN_HARM(called_own_export, "called-own-export", false, "the loader called the global {entry}, which a tool had replaced")
+
+// proposals.cpp
+CLSHUTDOWN_HARM(shared_platform_used, "shared-platform-used", false, "the loader {set?set the dispatch data of|lists} a platform of {driver}, and not its instance")
+CLSHUTDOWN_HARM(instance_left, "instance-left", false, "the loader was unloaded without destroying its instance of a platform of {driver}")
+CLSHUTDOWN_HARM(dead_instance_used, "dead-instance-used", true, "{driver} {event}, and the instance was gone")
+CLSHUTDOWN_HARM(wrong_layer_start, "wrong-layer-start", false, "the loader started {layer} {known?with clInitLayer, although it reports version 200|without knowing its version}")
 
 // clients.cpp
 CLSHUTDOWN_HARM(misuse, "misuse", false, "{blamed} {event}{step?, in the step \"{step}\"}")
@@ -67,6 +92,8 @@ CLSHUTDOWN_HARM(no_platform_error, "no-platform-error", false, "with no platform
 CLSHUTDOWN_HARM(data_not_set, "data-not-set", false, "the loader took a platform of {driver} without setting its dispatch data")
 CLSHUTDOWN_HARM(malformed_listed, "malformed-listed", false, "the loader lists a platform of {driver} ({traits})")
 CLSHUTDOWN_HARM(platform_left_out, "platform-left-out", false, "the loader left out a platform of {driver} ({traits}), which is well-formed")
+CLSHUTDOWN_HARM(taken_twice, "taken-twice", false, "the loader took {module} once for each announcement")
+CLSHUTDOWN_HARM(switched_off_loaded, "switched-off-loaded", false, "the loader loaded {module} ({traits})")
 CLSHUTDOWN_HARM(started_twice, "started-twice", false, "two threads each initialised the loader")
 CLSHUTDOWN_HARM(lists_differ, "lists-differ", false, "one first call got {first#platform} and another a different list of {second}")
 CLSHUTDOWN_HARM(icd_function_given, "icd-function-given", false, "{request} gave the application a function")

@@ -22,7 +22,10 @@ Outcome table_works_at_end(const History& history, bool in_deinit, Harm crashed,
     if (ended.in_deinit != in_deinit) continue;
     // Its call needs a platform.
     const auto* listed = history.last_before<PlatformsListed>(ended);
-    if (ended.code != 0 && history.first<PlatformSeen>() && listed && listed->code != platform_not_found)
+    const bool was_made_to_fail =
+        history.last_before<FailureInjected>(ended) && ended.code == out_of_host_memory;
+    if (ended.code != 0 && history.first<PlatformSeen>() && listed && listed->code != platform_not_found &&
+        !was_made_to_fail)
       return breach_about(history, ended.module, ended, failed, {{"code", std::to_string(ended.code)}});
     was_tested = true;
   }
@@ -112,7 +115,7 @@ Outcome valid_layer_started(const History& history) {
         history.role(history.modules[call.began->module].source) != Role::loader)
       continue;
     for (const ModuleInfo& layer : history.modules) {
-      if (!should_take(history, layer)) continue;
+      if (!should_take(history, layer) || was_failed(history, layer.id, *call.ended)) continue;
       const Event* entered = history.last_before<LayerCalled>(*call.ended, layer.id);
       if (!entered || entered->at < call.began->at)
         return breach_about(history, layer.id, *call.ended, Harm::layer_left_out,

@@ -16,7 +16,7 @@ std::string listed(const std::set<std::string>& values) { return join({values.be
 std::string answer_to(const Call& call) {
   if (!call.ended) return "no return";
   if (call.entry().result == Result::NOTHING) return "returned";
-  if (call.entry().result == Result::POINTER) return call.ended->gave_pointer ? "a pointer" : "NULL";
+  if (!call.has_code()) return call.ended->gave_pointer ? "a pointer" : "NULL";
   return call.ended->code == errcode_unset ? "errcode_ret unset" : std::to_string(call.ended->code);
 }
 

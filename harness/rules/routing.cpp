@@ -5,29 +5,6 @@
 namespace clshutdown {
 namespace {
 
-// No text says what a loader owes a call once it has begun to end, or one that comes from a global's
-// destructor at exit.
-bool loader_is_up(const History& history, const Call& call) {
-  const ModuleInfo& loader = history.modules[history.modules[call.began->module].source];
-  if (loader.role != Role::loader || history.during_exit(*call.ended) ||
-      call.ended->code <= runtime_loader_errors)
-    return false;
-  if (loader.linked_in) return !call.late;
-  const Event* ended = history.last_before<Finalising>(*call.ended, loader.id);
-  const Event* bound = history.last_before<Bound>(*call.ended, call.began->module);
-  return !ended || (bound && bound->at > ended->at);
-}
-
-// What the mock drivers answered on the caller's thread, while the call lasted.
-Events<DriverCalled> answers_to(const History& history, const Call& call) {
-  Events<DriverCalled> answers;
-  for (std::size_t at = call.began->at; at < call.ended->at; ++at)
-    if (const auto* answer = history.events[at].as<DriverCalled>();
-        answer && history.around(*answer).call == &call)
-      answers.add(*answer);
-  return answers;
-}
-
 Outcome follow(const History& history, const Call& call) {
   const EventOf<CallBegan>& sent = *call.began;
   const auto breach = [&](const Event& event, Harm harm, Details details = {}) {
@@ -38,18 +15,21 @@ Outcome follow(const History& history, const Call& call) {
   };
   // A loader may make calls of its own on the way. Those have other arguments.
   const EventOf<DriverCalled>* arrival = nullptr;
-  for (const auto& answer : answers_to(history, call)) {
+  for (const auto& answer : history.within<DriverCalled>(call)) {
     if (answer.arguments != sent.arguments) continue;
     if (answer.module != sent.owner)
       return breach(answer, Harm::wrong_driver, {{"other", history.name(answer.module)}});
     if (answer.entry != sent.entry)
       return breach(answer, Harm::wrong_entry, {{"other", info_of(answer.entry).name}});
+    if (answer.wrong_platform) return breach(answer, Harm::wrong_platform);
     if (arrival) return breach(answer, Harm::call_repeated);
     arrival = &answer;
   }
   if (!arrival && call.answer) return breach(*call.answer, Harm::arguments_changed);
   if (!arrival)
-    return loader_is_up(history, call) && !lacks_entry(history.modules[sent.owner].driver, call.entry())
+    return loader_is_up(history, call) && !lacks_entry(history.modules[sent.owner].driver, call.entry()) &&
+                   !(history.modules[sent.owner].driver.has(DriverTrait::failing) &&
+                     was_failed(history, sent.owner, sent))
                ? breach(*call.ended, Harm::call_not_delivered)
                : not_applicable();
   if (arrival->code == call.ended->code && arrival->pointer == call.ended->pointer) return held();
@@ -62,13 +42,83 @@ Outcome calls_reach_their_driver(const History& history) {
   bool was_tested = false;
   for (const Call& call : history.calls) {
     const ModuleInfo& owner = history.modules[call.began->owner];
-    const bool has_loader = history.role(history.modules[call.began->module].source) == Role::loader;
-    if (!call.ended || owner.role != Role::driver || owner.real || !has_loader) continue;
+    if (!call.ended || owner.role != Role::driver || owner.real || !is_from_loader(history, *call.began))
+      continue;
     Outcome outcome = follow(history, call);
     // A real layer may answer or change any call, as that is what layers are for.
     if (outcome.is_broken() && vendors_of(history).empty() && unsound_by_design(history) == Module::none)
       return outcome;
     was_tested = was_tested || (outcome.applies && !outcome.is_broken());
+  }
+  return held_if(was_tested);
+}
+
+// The layers that have the call's entry point and are running as it ends, from the top down.
+std::vector<const ModuleInfo*> layers_due(const History& history, const Call& call) {
+  std::vector<const ModuleInfo*> layers;
+  for (const ModuleInfo& layer : history.modules) {
+    if (layer.role != Role::layer || !intercepts(layer.layer, call.began->entry)) continue;
+    const auto* started = history.last_before<LayerInitialised>(*call.ended, layer.id);
+    if (started && started->code == 0 && is_of_this_load(history, *started, *call.ended))
+      layers.insert(layers.begin(), &layer);
+  }
+  std::stable_partition(layers.begin(), layers.end(),
+                        [](const ModuleInfo* layer) { return !layer->layer.has(LayerTrait::layer_folder); });
+  return layers;
+}
+
+// Only the order within OPENCL_LAYERS has a text. Loaders agree on the rest.
+bool has_no_ordained_place(const History& history, const ModuleInfo& layer) {
+  return history.header.system != System::on_linux ||
+         layer.layer.has_any(LayerTrait::layer_folder, LayerTrait::listed_twice);
+}
+
+Outcome follow_through_layers(const History& history, const Call& call) {
+  const std::vector<const ModuleInfo*> due = layers_due(history, call);
+  const auto breach = [&](const Event& event, Harm harm, Module layer, Details details = {}) {
+    details.insert({{"entry", call.entry().name}, {"module", history.name(layer)}});
+    return broken(event, loader_at(history, call.began), harm, std::move(details));
+  };
+  std::vector<const Event*> passes;
+  for (const ModuleInfo* layer : due) {
+    const Event* pass = nullptr;
+    for (const auto& entered : history.within<LayerCalled>(call)) {
+      if (entered.module != layer->id || entered.entry != call.began->entry ||
+          entered.arguments != call.began->arguments)
+        continue;
+      if (pass) return breach(entered, Harm::call_repeated, layer->id);
+      pass = &entered;
+    }
+    if (!pass) return breach(*call.ended, Harm::layer_bypassed, layer->id);
+    passes.push_back(pass);
+  }
+  for (std::size_t lower = 1; lower < due.size(); ++lower) {
+    if (passes[lower]->at > passes[lower - 1]->at) continue;
+    Outcome outcome =
+        breach(*passes[lower], Harm::layers_out_of_order, due[lower]->id, {{"other", due[lower - 1]->name}});
+    outcome.breaches[0].only_advisory =
+        has_no_ordained_place(history, *due[lower]) || has_no_ordained_place(history, *due[lower - 1]);
+    return outcome;
+  }
+  return held_if(!due.empty());
+}
+
+// A layer that is given to two loaders can serve only one of them, and a real one may keep any call to
+// itself.
+Outcome calls_pass_every_layer(const History& history) {
+  if (history.modules.with_role(Role::loader).size() != 1 || !vendors_of(history).empty() ||
+      !history.first<LayerInitialised>())
+    return not_applicable();
+  bool was_tested = false;
+  for (const Call& call : history.calls) {
+    const bool is_valid = call.began->owner != Module::none || call.answer ||
+                          (loader_answers(call.began->entry) && call.began->refusal == 0);
+    // A journal of format 1 has no digests.
+    if (!is_valid || call.began->past_loader || call.began->arguments == 0 || !loader_is_up(history, call))
+      continue;
+    Outcome outcome = follow_through_layers(history, call);
+    if (outcome.is_broken()) return outcome;
+    was_tested = was_tested || outcome.applies;
   }
   return held_if(was_tested);
 }
@@ -82,6 +132,13 @@ Rules routing_rules() {
        "same entry point and with the same arguments, and its answer comes back unchanged",
        "cl_khr_icd, \"Inferring Vendors From Function Call Arguments\"" CLSHUTDOWN_INFORMATIVE,
        calls_reach_their_driver},
+      {"calls-pass-every-layer", Level::spec,
+       "while the loader is up, each call passes once through every layer that has its entry point, from the "
+       "last "
+       "that was announced to the first, with the same arguments (the order is advisory outside "
+       "OPENCL_LAYERS)",
+       "cl_loader_layers, \"New Environment Variables\" and \"Layer Initialization\"" CLSHUTDOWN_UNRATIFIED,
+       calls_pass_every_layer},
   };
 }
 

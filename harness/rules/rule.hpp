@@ -91,12 +91,17 @@ std::vector<std::string> rule_ids(RuleClass wanted);
 #define CLSHUTDOWN_INFORMATIVE \
   " (the extension is ratified, but this prose stands in an informative appendix)"
 #define CLSHUTDOWN_UNRATIFIED " (not ratified)"
+#define CLSHUTDOWN_PROPOSED " (proposed, and in no released text)"
 
 // One file each.
 Rules crash_rules();
 Rules unloading_rules();
 Rules routing_rules();
 Rules call_rules();
+Rules own_answer_rules();
+Rules leak_rules();
+Rules host_rules();
+Rules proposed_rules();
 Rules layer_rules();
 Rules discovery_rules();
 Rules vendor_rules();

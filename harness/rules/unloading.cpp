@@ -1,7 +1,6 @@
 // Rules about what a loader unloads, and when.
 #include "rules/blame.hpp"
 #include "rules/facts.hpp"
-#include "rules/growth.hpp"
 
 namespace clshutdown {
 namespace {
@@ -30,12 +29,18 @@ Outcome resident_driver_stays(const History& history) {
                  std::any_of(history.modules.begin(), history.modules.end(), must_stay));
 }
 
-// A loader shows that it deinitialises by asking the driver, or by using the layer's newer entry point.
-bool should_go(const History& history, const ModuleInfo& module) {
+// A loader shows that it deinitialises by its features, by asking the driver, or by using the layer's newer
+// entry point. A driver that has run and is then rejected may have to stay.
+bool should_go(const History& history, const ModuleInfo& module, const EventOf<CloseEnded>& close) {
+  const bool unloads = history.header.features.has(Feature::unloadable);
   if (module.role == Role::driver)
     return !is_opened_by_client(history, module.id) && consents_to_unloading(module.driver) &&
-           history.first<UnloadableAsked>(module.id);
+           (unloads || history.first<UnloadableAsked>(module.id)) &&
+           !module.driver.has(DriverTrait::null_platform) && !history.last_before<FailureInjected>(close) &&
+           was_taken(history, module.id, close);
+  if (module.role != Role::layer) return false;
   const auto* started = history.first<LayerInitialised>(module.id);
+  if (!was_taken(history, module.id, close)) return unloads && history.last_before<Loaded>(close, module.id);
   return started && started->with_properties;
 }
 
@@ -49,7 +54,7 @@ Outcome unloadable_driver_unloads(const History& history) {
   bool was_tested = false;
   for (const auto& close : history.closes)
     for (const ModuleInfo& module : history.modules) {
-      if (!should_go(history, module) || !outlived_loaders(history, module.id, close)) continue;
+      if (!loaders_are_gone(history, close) || !should_go(history, module, close)) continue;
       if (close.mapped.has(module.id))
         return broken(close, loader_at(history, &close), Harm::left_mapped, {{"module", module.name}});
       was_tested = true;
@@ -89,31 +94,35 @@ Outcome terminates_as_before(const History& history) {
   const Event* listed = history.first<PlatformsListed>();
   for (const ModuleInfo& module : history.modules)
     if (listed && module.layer.has(LayerTrait::old_init) && history.first<LayerInitialised>() &&
-        !history.first<LayerInitialised>(module.id))
+        !history.first<LayerInitialised>(module.id) && !any_is(module.layer, TraitClass::may_be_left_out) &&
+        !any_is(module.layer, TraitClass::needs_feature) && !history.first<FailureInjected>())
       return broken(*listed, loader_at(history, listed), Harm::old_layer_left_out,
                     {{"layer", module.name}, {"switch", legacy_switch}});
   return held();
 }
 
+// The features were found with the switch unset.
+Outcome off_is_as_unset(const History& history) {
+  const Features& features = history.header.features;
+  if (!features.has(Feature::new_layers) || features.has(Feature::old_layers)) return not_applicable();
+  for (const auto& started : history.all<LayerInitialised>())
+    if (!started.with_properties)
+      return broken(started, loader_at(history, &started), Harm::legacy_despite_switch,
+                    {{"layer", history.name(started.module)},
+                     {"switch", legacy_switch},
+                     {"value", history.header.switches.at(legacy_switch)}});
+  return held_if(history.first<LayerInitialised>());
+}
+
 Outcome legacy_termination(const History& history) {
+  if (history.header.switches.contains(legacy_switch) && is_off(history, legacy_switch))
+    return off_is_as_unset(history);
   return under_switch(history, legacy_switch, terminates_as_before);
 }
 
 Outcome unloading_switch_holds(const History& history) {
   return under_switch(history, no_unloading_switch,
                       [](const History& of) { return nothing_unloaded_under(of, no_unloading_switch); });
-}
-
-Outcome reload_leaks_nothing(const History& history) {
-  // In legacy mode a loader is bound to leave everything as it is.
-  if (!vendors_of(history).empty() || !is_off(history, legacy_switch)) return not_applicable();
-  // What the client or a mock loses cannot be told from what the loader does.
-  if (growth_of(history, Resource::objects) || unsound_by_design(history) != Module::none)
-    return not_applicable();
-  const std::vector<Growth> growth = steady_growth(history);
-  if (growth.empty()) return held_if(was_measured(history, Resource::heap_blocks));
-  const Event& count = *growth.front().last_count;
-  return broken(count, loader_at(history, &count), Harm::leak, details_of(growth));
 }
 
 }  // namespace
@@ -139,7 +148,7 @@ Rules unloading_rules() {
        "good practice; cl_khr_icd_unloadable allows it and does not demand it", unloadable_driver_unloads},
       {"legacy-termination", Level::spec,
        "with OCL_ICD_FORCE_LEGACY_TERMINATION set to 1 or true, nothing is deinitialised and old layers work "
-       "(advisory for T and True)",
+       "(advisory for T and True); set to 0 or false, it changes nothing",
        "cl_khr_icd, the issue on old layers" CLSHUTDOWN_INFORMATIVE
        ". It says only \"evaluates to true\"; the spellings are the Khronos loader's",
        legacy_termination},
@@ -147,9 +156,6 @@ Rules unloading_rules() {
        "with OCL_ICD_DISABLE_DYNAMIC_LIBRARY_UNLOADING set to 1 or true, no driver or layer is unloaded",
        "good practice; the switch is the Khronos loader's own, and leak checkers rely on it",
        unloading_switch_holds},
-      {"reload-leaks-nothing", Level::advisory,
-       "heap, threads, handles and mappings do not grow with every reload", "good practice",
-       reload_leaks_nothing},
   };
 }
 

@@ -79,6 +79,8 @@ struct Case {
   std::vector<LayerTraits> layers;
   Copy copy = Copy::subject;
   Variables variables;
+  std::vector<std::string>
+      unset;  // variables that even the engine must leave out; only its own trials have any
 
   Set<Feature> needs;
   CrashLevel crash_level = CrashLevel::safety;

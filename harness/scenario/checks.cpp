@@ -73,6 +73,16 @@ void confine(Case& definition, bool condition, Systems to, const std::string& wh
   definition.why = why;
 }
 
+template <class Trait>
+void confine_by_traits(Case& definition, const Set<Trait>& traits) {
+  for (const auto& trait : definitions(Trait{})) {
+    confine(definition, traits.has(trait.id) && is(trait.id, TraitClass::linux_only), Systems::linux_only,
+            compose("Windows has no trait \"{}\".", trait.name));
+    confine(definition, traits.has(trait.id) && is(trait.id, TraitClass::windows_only), Systems::windows_only,
+            compose("Linux has no trait \"{}\".", trait.name));
+  }
+}
+
 }  // namespace
 
 void check_drivers(const std::vector<DriverTraits>& drivers) {
@@ -82,6 +92,10 @@ void check_drivers(const std::vector<DriverTraits>& drivers) {
   require(!last.has(icd1) || !last.has(icd2), "a driver is icd1 or icd2, not both");
   require(!last.has(resident) || !last.has(unloadable), "a driver is resident or unloadable, not both");
   require(last.has(icd2) || !any_is(last, TraitClass::needs_icd2), "this trait needs icd2 beside it");
+  require(drivers.size() == 1 || (!any_is(last, TraitClass::alone) && !any_is(drivers[0], TraitClass::alone)),
+          "OCL_ICD_VENDORS can name only one driver, so no other stands beside it");
+  require(!last.has(tags_only) || !any_is(last, TraitClass::broken_icd2),
+          "a driver with only tags must be sound ICD2");
   require(
       !(last.has(subject) || drivers[0].has(subject)) || drivers == std::vector{DriverTraits{}.add(subject)},
       "the driver \"subject\" has no other trait, and no other driver stands beside it");
@@ -117,8 +131,8 @@ void check_script(const Steps& script, Member client, Hook hook) {
   bool repeating = false;
   for (const Step& step : script) {
     if (is(step.op, StepClass::loop)) {
-      require(repeating != (step.op == Op::repeat),
-              "\"repeat N\" and \"end repeat\" come in pairs and do not nest");
+      require(repeating == (step.op == Op::end_repeat),
+              "\"repeat N\" and \"end repeat\" come in pairs and do not nest, and \"sweep\" is a repeat");
       repeating = !repeating;
     }
     const bool starts_threads = is(step.op, StepClass::runs_thread_hook);
@@ -170,6 +184,9 @@ void check_case(Case& definition) {
   // These steps pass zero for most arguments, which only a mock is bound to survive.
   require(!any_driver(subject) || !definition.has_step(StepClass::mocks_only),
           "entry points are called by name on mock drivers only");
+  require(!definition.has_real(Role::layer) || !definition.has_step(StepClass::mock_layers_only),
+          "made-up objects are passed through mock layers only");
+  require(!definition.has_step(Op::interpose) || any_driver(interposer), "no driver is an interposer");
   for (const Client& client : definition.clients)
     require(definition.copy != Copy::missing || !client.links_to(the_copy),
             "a missing loader cannot be linked");
@@ -182,9 +199,8 @@ void check_case(Case& definition) {
       confine(definition, definition.has_step(step.id), Systems::windows_only,
               compose("Linux has no step \"{}\".", step.name));
   }
-  for (const DriverTraits& driver : definition.drivers)
-    confine(definition, any_is(driver, TraitClass::linux_only), Systems::linux_only,
-            "Windows lists drivers in the registry, not in .icd files.");
+  for (const DriverTraits& driver : definition.drivers) confine_by_traits(definition, driver);
+  for (const LayerTraits& layer : definition.layers) confine_by_traits(definition, layer);
   confine(definition, !definition.client(the_host)[Hook::destructor_function].empty(), Systems::linux_only,
           "A Windows executable has no DllMain.");
   confine(definition, definition.has_binding(Binding::delayed), Systems::windows_only,

@@ -128,6 +128,8 @@ bool should_have_gone(const Case& scenario, const History& history, const Module
 
 Set<Feature> needs_of(const Case& scenario) {
   Set<Feature> needs = scenario.needs;
+  for (const DriverTraits& driver : scenario.drivers) needs.add(features_for(driver));
+  for (const LayerTraits& layer : scenario.layers) needs.add(features_for(layer));
   bool holds_initialisation = scenario.has_step(Op::race_first_calls);
   for (const Client& client : scenario.clients)
     for (const Step& step : client[Hook::thread])

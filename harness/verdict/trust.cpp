@@ -13,12 +13,12 @@ std::string with_actor(const History& history, const Event& event) {
   return compose("{} {}", history.name(event.module), history.says(event));
 }
 
-// A loader may drop a platform that has refused its dispatch data, and then the client has none to go on
-// with.
+// A loader may drop a platform that has refused its dispatch data or met a failure, and then the client has
+// none to go on with.
 bool was_free_to_list_none(const History& history) {
   for (const auto& set : history.all<DataSet>())
     if (set.code != 0) return true;
-  return false;
+  return history.first<FailureInjected>() != nullptr;
 }
 
 }  // namespace
@@ -57,10 +57,17 @@ std::string wrong_subject(const History& history) {
 std::string missing_feature(const History& history) {
   if (const Event* lack = history.first<Lacked>()) return history.says(*lack);
   const Event* listed = history.first<PlatformsListed>();
-  for (const Module layer : history.modules.with_role(Role::layer))
-    if (listed && !history.first<LayerInitialised>(layer) && !was_taken(history, layer, *listed))
-      return compose("the loader does not take {} ({})", history.name(layer),
-                     traits_of(history.modules[layer]));
+  for (const ModuleInfo& layer : history.modules)
+    if (layer.role == Role::layer && listed && !any_is(layer.layer, TraitClass::may_be_left_out) &&
+        !history.first<LayerInitialised>(layer.id) && !was_taken(history, layer.id, *listed) &&
+        !was_failed(history, layer.id, *listed))
+      return compose("the loader does not take {} ({})", layer.name, traits_of(layer));
+  if (const auto* armed = history.first<FailureArmed>(); armed && !history.first<FailureInjected>())
+    return compose("the probe saw no {} to fail", fallible_name(armed->what));
+  for (const auto& step : history.all<StepTaken>())
+    if ((step.op == Op::guard_starts || step.op == Op::guard_ends) &&
+        !history.header.observed.has(Means::heap))
+      return "a memory checker guards the heap in the probe's place";
   return "";
 }
 
@@ -80,7 +87,8 @@ std::string unseen(const History& history) {
 
 std::string failed_set_up(const History& history) {
   for (const Call& call : history.calls)
-    if (is(call.op, StepClass::work) && !call.late && call.ended && call.ended->code != 0)
+    if (is(call.op, StepClass::work) && !call.late && call.ended && call.ended->code != 0 &&
+        !was_failed(history, call.began->owner, *call.ended))
       return history.says(*call.ended);
   return "";
 }

@@ -10,11 +10,13 @@
 
 namespace clshutdown::driver {
 
+struct Platform;
+
 // Every kind of object. Children hold a reference to their parent, as in a real driver.
 struct Handle : IcdObject {
   Object kind;
   std::atomic<int> references;
-  Handle* platform;
+  Platform* platform;
   Handle* parent;
 
   Handle* buffer;   // a kernel's first argument, or what an event's launch writes to
@@ -27,12 +29,22 @@ struct Handle : IcdObject {
   cl_uint contents[work_items];
 };
 
+// The second device has no compiler.
+struct Platform : Handle {
+  Handle devices[2];
+  std::size_t number;  // which of the driver's platforms it is, or is an instance of
+  int sets;
+  bool is_destroyed;
+};
+
 inline Handle* own(void* handle) { return static_cast<Handle*>(handle); }
 
 // lifetime.cpp
 Module self();
 bool has(DriverTrait trait);
 bool statics_destroyed();
+// Whether the scenario has this answer fail.
+bool fails_now(Fallible what, bool disqualifies = false);
 // A mock that stands in for a vendor's driver records nothing, so it is judged from outside as one would be.
 template <class Fields>
 void note(const Fields& fields) {
@@ -41,14 +53,28 @@ void note(const Fields& fields) {
 
 // tables.cpp
 extern Dispatch implementation;
-const Dispatch& icd_table();
+const Dispatch* icd_table(std::size_t platform);
 void fill_tables();
-// The entry point as a loader gets it, or null if this driver lacks it.
-void* function_named(const char* name);
+// The entry point as a loader gets it, or null if this driver lacks it. Each platform has functions of its
+// own.
+void* function_named(const char* name, std::optional<std::size_t> platform = {});
 
 // platforms.cpp
 void make_platforms();
-void* extension_function(const char* name);
+void set_up(Platform& platform, std::size_t number);
+// The first platform for null.
+Platform& platform_of(cl_platform_id id);
+
+// information.cpp
+void implement_queries();
+struct Suffix {
+  char text[8];
+};
+Suffix suffix();
+
+// instances.cpp
+// Null if it is neither of the two functions.
+void* instance_function(const char* name);
 
 // objects.cpp
 void implement_objects();

@@ -10,6 +10,7 @@ std::atomic<bool> destroyed{false};
 struct Statics {
   Statics() {
     own_id = probe::module_at(&own_id);
+    note(Loaded{});
     fill_tables();
     make_platforms();
   }
@@ -25,5 +26,9 @@ struct Statics {
 Module self() { return own_id; }
 bool has(DriverTrait trait) { return probe::plan()[own_id].driver.has(trait); }
 bool statics_destroyed() { return destroyed; }
+
+bool fails_now(Fallible what, bool disqualifies) {
+  return has(DriverTrait::failing) && probe::fails_now(own_id, what, own_id, disqualifies);
+}
 
 }  // namespace clshutdown::driver

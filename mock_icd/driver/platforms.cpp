@@ -1,7 +1,7 @@
 // Platforms, root devices, and the functions through which a loader takes a driver on.
 #include <algorithm>
-#include <cstdio>
 #include <initializer_list>
+#include <new>
 
 #include "driver/driver.hpp"
 
@@ -10,20 +10,10 @@ namespace {
 
 using enum DriverTrait;
 
-// The second device has no compiler.
-struct Platform : Handle {
-  Handle devices[2];
-  int sets;
-};
-
 Platform platforms[2];
 std::atomic<bool> started{false};
 
 cl_uint platform_count() { return has(no_platforms) ? 0 : has(two_platforms) ? 2 : 1; }
-Platform& platform_of(cl_platform_id id) { return id ? *static_cast<Platform*>(own(id)) : platforms[0]; }
-bool claims(const Platform& platform) {
-  return has(unloadable) && !(has(second_platform_resident) && &platform == &platforms[1]);
-}
 
 void idle_thread(void* /*unused*/) {
   probe::open_gate(probe::Gate::driver_thread_waiting);
@@ -50,20 +40,26 @@ void start() {
 cl_int CL_API_CALL get_platforms(cl_uint capacity, cl_platform_id* out, cl_uint* count) {
   if (!started.exchange(true)) start();
   probe::pass(self(), StallPoint::initialisation);
-  if (count) *count = platform_count();
+  if (fails_now(fallible(FailurePoint::get_platforms), true)) return CL_OUT_OF_HOST_MEMORY;
+  const cl_uint nulls = has(null_platform) ? 1 : 0;
+  if (count) *count = nulls + platform_count();
   if (out || platform_count() == 0) note(PlatformsGiven{platform_count()});
-  for (cl_uint index = 0; out && index < std::min(capacity, platform_count()); ++index)
-    out[index] = reinterpret_cast<cl_platform_id>(&platforms[index]);
+  for (cl_uint index = 0; out && index < std::min(capacity, nulls + platform_count()); ++index)
+    out[index] = index < nulls ? nullptr : reinterpret_cast<cl_platform_id>(&platforms[index - nulls]);
   return platform_count() == 0 ? platform_not_found : CL_SUCCESS;
 }
 
-void* CL_API_CALL get_function(cl_platform_id /*platform*/, const char* name) { return function_named(name); }
+void* CL_API_CALL get_function(cl_platform_id id, const char* name) {
+  return fails_now(fallible(FailurePoint::get_function)) ? nullptr
+                                                         : function_named(name, platform_of(id).number);
+}
 
 cl_int CL_API_CALL set_data(cl_platform_id id, void* data) {
   Platform& platform = platform_of(id);
   const bool again = platform.sets++ > 0;
-  const cl_int code =
-      has(refuses_set) || (again && has(refuses_second_set)) ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+  const bool refuses =
+      has(refuses_set) || (again && has(refuses_second_set)) || fails_now(fallible(FailurePoint::set_data));
+  const cl_int code = refuses ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
   note(DataSet{.platform = as_number(id), .has_data = data != nullptr, .code = code});
   if (code != CL_SUCCESS || (again && faulty(DriverFault::ignores_second_set))) return code;
   platform.dispatch_data = data;
@@ -72,63 +68,11 @@ cl_int CL_API_CALL set_data(cl_platform_id id, void* data) {
   return code;
 }
 
-cl_int CL_API_CALL get_platform_info(cl_platform_id id, cl_platform_info name, size_t capacity, void* out,
-                                     size_t* size) {
-  const InfoRequest request{capacity, out, size};
-  const Platform& platform = platform_of(id);
-  switch (name) {
-    case CL_PLATFORM_EXTENSIONS: {
-      char text[128];
-      std::snprintf(text, sizeof text, "cl_mock_ping%s%s%s",
-                    has(no_khr_icd) || has(non_icd) ? "" : " cl_khr_icd",
-                    claims(platform) || has(answers_false) ? " cl_khr_icd_unloadable" : "",
-                    has(near_miss_name) ? " cl_khr_icd_unloadable_foo" : "");
-      return request.text(text);
-    }
-    case platform_unloadable:
-      note(UnloadableAsked{});
-      if (has(answers_false)) return request.value<cl_bool>(CL_FALSE);
-      return claims(platform) || has(answers_true) ? request.value<cl_bool>(CL_TRUE) : CL_INVALID_VALUE;
-    case platform_icd_suffix:
-      return has(no_suffix) ? CL_INVALID_VALUE : request.text(has(khr_suffix) ? "KHR" : "MOCK");
-    case CL_PLATFORM_PROFILE: return request.text("FULL_PROFILE");
-    case CL_PLATFORM_VERSION: return request.text(has(old_table) ? "OpenCL 1.2 mock" : "OpenCL 3.0 mock");
-    case CL_PLATFORM_NAME:
-    case CL_PLATFORM_VENDOR: return request.text("clshutdown mock");
-    default: return CL_INVALID_VALUE;
-  }
-}
-
-cl_int CL_API_CALL get_devices(cl_platform_id id, cl_device_type /*type*/, cl_uint capacity,
-                               cl_device_id* out, cl_uint* count) {
-  if (count) *count = 2;
-  for (cl_uint index = 0; out && index < std::min(capacity, 2U); ++index)
-    out[index] = reinterpret_cast<cl_device_id>(&platform_of(id).devices[index]);
-  return CL_SUCCESS;
-}
-
-cl_int CL_API_CALL get_device_info(cl_device_id device, cl_device_info name, size_t capacity, void* out,
-                                   size_t* size) {
-  const InfoRequest request{capacity, out, size};
-  if (!device) return CL_INVALID_DEVICE;
-  const auto& platform = *static_cast<Platform*>(own(device)->platform);
-  switch (name) {
-    case CL_DEVICE_AVAILABLE:
-    case CL_DEVICE_IMAGE_SUPPORT: return request.value<cl_bool>(CL_TRUE);
-    case CL_DEVICE_COMPILER_AVAILABLE: return request.value<cl_bool>(own(device) == platform.devices);
-    case CL_DEVICE_PLATFORM: return request.value(own(device)->platform);
-    case CL_DEVICE_NAME: return request.text("mock device");
-    case CL_DRIVER_VERSION: return request.text(CLSHUTDOWN_VERSION);
-    default: return CL_INVALID_VALUE;
-  }
-}
-
-}  // namespace
-
 void* extension_function(const char* name) {
   if (has(non_icd)) return function_named(name);
   if (same(name, icd_get_platforms_name))
     return has(no_platform_function) ? nullptr : reinterpret_cast<void*>(get_platforms);
+  if (void* function = instance_function(name)) return has(instances) ? function : nullptr;
   const bool wants_address = same(name, icd_get_function_name);
   if (!wants_address && !same(name, icd_set_data_name)) return function_named(name);
   note(Icd2Asked{});
@@ -136,13 +80,22 @@ void* extension_function(const char* name) {
   return wants_address ? reinterpret_cast<void*>(get_function) : reinterpret_cast<void*>(set_data);
 }
 
+}  // namespace
+
+Platform& platform_of(cl_platform_id id) { return id ? *static_cast<Platform*>(own(id)) : platforms[0]; }
+
+void set_up(Platform& platform, std::size_t number) {
+  new (&platform) Platform{};
+  platform.number = number;
+  for (Handle* object : {static_cast<Handle*>(&platform), &platform.devices[0], &platform.devices[1]}) {
+    object->dispatch = icd_table(number);
+    object->kind = object == &platform ? Object::platform : Object::device;
+    object->platform = &platform;
+  }
+}
+
 void make_platforms() {
-  for (Platform& platform : platforms)
-    for (Handle* object : {static_cast<Handle*>(&platform), &platform.devices[0], &platform.devices[1]}) {
-      object->dispatch = &icd_table();
-      object->kind = object == &platform ? Object::platform : Object::device;
-      object->platform = &platform;
-    }
+  for (std::size_t number = 0; number < std::size(platforms); ++number) set_up(platforms[number], number);
   struct LookUp {
     static void* CL_API_CALL anywhere(const char* name) { return extension_function(name); }
     static void* CL_API_CALL on(cl_platform_id /*platform*/, const char* name) {
@@ -152,9 +105,6 @@ void make_platforms() {
   implementation.set<Entry::clGetExtensionFunctionAddress>(LookUp::anywhere);
   implementation.set<Entry::clGetExtensionFunctionAddressForPlatform>(LookUp::on);
   implementation.set<Entry::clGetPlatformIDs>(get_platforms);
-  implementation.set<Entry::clGetPlatformInfo>(get_platform_info);
-  implementation.set<Entry::clGetDeviceIDs>(get_devices);
-  implementation.set<Entry::clGetDeviceInfo>(get_device_info);
 }
 
 }  // namespace clshutdown::driver

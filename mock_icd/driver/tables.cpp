@@ -9,7 +9,12 @@ Dispatch implementation;
 
 namespace {
 
-Dispatch table;
+// What a marked call creates.
+char marked_object;
+
+constexpr std::size_t any_platform = 2;
+Dispatch functions[any_platform + 1];
+const Dispatch* tables[any_platform];
 
 template <class Returned>
 cl_int code_of(Returned result, const cl_int* errcode) {
@@ -17,8 +22,21 @@ cl_int code_of(Returned result, const cl_int* errcode) {
   return errcode ? *errcode : CL_SUCCESS;
 }
 
-void note_call(Entry entry, std::uint64_t arguments, cl_int code, std::uint64_t pointer) {
-  note(DriverCalled{entry, code, statics_destroyed(), arguments, pointer});
+template <class First, class... Rest>
+const Platform* platform_among(First first, Rest... /*rest*/) {
+  if constexpr (invalid_handle<First> != 0) return first ? own(first)->platform : nullptr;
+  return nullptr;
+}
+const Platform* platform_among() { return nullptr; }
+
+// A loader must ignore a driver that does not give these.
+template <Entry entry, class... Parameters>
+bool is_vital(Parameters... arguments) {
+  if constexpr (entry == Entry::clGetPlatformInfo)
+    return [](auto, cl_platform_info name, auto...) {
+      return name == CL_PLATFORM_EXTENSIONS || name == platform_icd_suffix;
+    }(arguments...);
+  return false;
 }
 
 template <Entry entry, class = Function<entry>>
@@ -26,59 +44,104 @@ struct Recorded;
 
 template <Entry entry, class Returned, class... Parameters>
 struct Recorded<entry, Returned(CL_API_CALL*)(Parameters...)> {
-  static Returned CL_API_CALL call(Parameters... arguments) {
+  static Returned answer(cl_int* errcode, Parameters... arguments) {
+    if (probe::marked_entry() == entry) {
+      answer_with<void>(CL_SUCCESS, errcode);
+      if constexpr (std::is_pointer_v<Returned>)
+        return reinterpret_cast<Returned>(&marked_object);
+      else
+        return static_cast<Returned>(marked_status);
+    }
+    if (fails_now(fallible(entry), is_vital<entry>(arguments...)))
+      return answer_with<Returned>(CL_OUT_OF_HOST_MEMORY, errcode);
+    if constexpr (entry != Entry::clPingMOCK)
+      if (const Function<entry> function = implementation.get<entry>()) return function(arguments...);
+    return answer_with<Returned>(errcode ? CL_OUT_OF_RESOURCES : CL_SUCCESS, errcode);
+  }
+
+  static Returned record(std::size_t through, Parameters... arguments) {
     probe::pass(self(), StallPoint::driver);
+    const Platform* platform = platform_among(arguments...);
+    DriverCalled called{.entry = entry,
+                        .after_statics = statics_destroyed(),
+                        .arguments = digest_arguments(entry, arguments...),
+                        .wrong_platform = platform && through != any_platform && through != platform->number,
+                        .dead_instance = platform && platform->is_destroyed};
     if constexpr (std::is_void_v<Returned>) {
-      note_call(entry, digest_arguments(entry, arguments...), CL_SUCCESS, 0);
+      note(called);
     } else {
       cl_int* errcode = errcode_among(arguments...);
-      Function<entry> function = nullptr;
-      if constexpr (ordinal(entry) < Dispatch::size) function = implementation.get<entry>();
-      const Returned result =
-          function ? function(arguments...)
-                   : answer_with<Returned>(errcode ? CL_OUT_OF_RESOURCES : CL_SUCCESS, errcode);
-      note_call(entry, digest_arguments(entry, arguments...), code_of(result, errcode),
-                std::is_pointer_v<Returned> ? bits_of(result) : 0);
+      const Returned result = answer(errcode, arguments...);
+      called.code = code_of(result, errcode);
+      called.pointer = std::is_pointer_v<Returned> ? bits_of(result) : 0;
+      note(called);
       return result;
     }
   }
+
+  template <std::size_t through = any_platform>
+  static Returned CL_API_CALL call(Parameters... arguments) {
+    return record(through, arguments...);
+  }
 };
+
+template <std::size_t through>
+void list_functions() {
+#define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments) \
+  functions[through].set<Entry::name>(Recorded<Entry::name>::call<through>);
+#include "dispatch_entries.inc"
+  for (const EntryInfo& info : dispatched_entries)
+    if (lacks_entry(probe::plan()[self()].driver, info))
+      functions[through].slots[ordinal(info.entry)] = nullptr;
+}
+
+// An ICD2 driver keeps the rest of its table, for the sake of older loaders.
+void fill_table(std::size_t platform) {
+  const std::size_t length = has(DriverTrait::short_table) ? short_driver_table : Dispatch::size;
+  void** slots = probe::guarded_table(self(), platform, length);
+  tables[platform] = reinterpret_cast<const Dispatch*>(slots);
+  if (!has(DriverTrait::tags_only)) std::copy_n(functions[platform].slots, length, slots);
+  if (!has(DriverTrait::icd2)) return;
+  const auto tag = reinterpret_cast<void*>(icd2_tag);
+  if (!has(DriverTrait::second_tag_only)) slots[ordinal(Entry::clGetPlatformIDs)] = tag;
+  if (!has(DriverTrait::first_tag_only) && !faulty(DriverFault::half_tagged))
+    slots[ordinal(Entry::clUnloadCompiler)] = tag;
+}
 
 }  // namespace
 
-const Dispatch& icd_table() { return table; }
+const Dispatch* icd_table(std::size_t platform) { return tables[platform]; }
 
 void fill_tables() {
   implement_objects();
   implement_queue();
-#define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments) \
-  table.set<Entry::name>(Recorded<Entry::name>::call);
-#include "entry_points.inc"
-  table.set<Entry::clRetainDeviceEXT>(Recorded<Entry::clRetainDeviceEXT>::call);
-  for (const EntryInfo& info : exported_entries)
-    if (lacks_entry(probe::plan()[self()].driver, info)) table.slots[ordinal(info.entry)] = nullptr;
-
-  // An ICD2 driver keeps the rest of its table, for the sake of older loaders.
-  if (!has(DriverTrait::icd2)) return;
-  const auto tag = reinterpret_cast<void*>(icd2_tag);
-  if (!has(DriverTrait::second_tag_only)) table.slots[ordinal(Entry::clGetPlatformIDs)] = tag;
-  if (!has(DriverTrait::first_tag_only) && !faulty(DriverFault::half_tagged))
-    table.slots[ordinal(Entry::clUnloadCompiler)] = tag;
+  implement_queries();
+  list_functions<any_platform>();
+  list_functions<0>();
+  fill_table(0);
+  if (!has(DriverTrait::two_platforms)) return;
+  list_functions<1>();
+  fill_table(1);
 }
 
-void* function_named(const char* name) {
-  if (same(name, "clPingMOCK")) return reinterpret_cast<void*>(Recorded<Entry::clPingMOCK>::call);
-  if (same(name, "clRetainDeviceEXT")) return table.slots[ordinal(Entry::clRetainDeviceEXT)];
-  for (const EntryInfo& info : exported_entries)
-    if (same(name, info.name)) return table.tagged(info.entry) ? nullptr : table.slots[ordinal(info.entry)];
+void* function_named(const char* name, std::optional<std::size_t> platform) {
+  const bool is_ping =
+      name && std::strncmp(name, "clPing", 6) == 0 &&
+      (same(name + 6, "MOCK") || (has(DriverTrait::own_suffix) && same(name + 6, suffix().text)));
+  if (is_ping) return reinterpret_cast<void*>(Recorded<Entry::clPingMOCK>::call<>);
+  for (const EntryInfo& info : dispatched_entries) {
+    if (!same(name, info.name)) continue;
+    const bool is_tag = loader_answers(info.entry) && tables[0]->tagged(info.entry);
+    return is_tag ? nullptr : functions[platform.value_or(any_platform)].slots[ordinal(info.entry)];
+  }
   return nullptr;
 }
 
 }  // namespace clshutdown::driver
 
 // The whole API is exported, as it is by drivers that also work without a loader.
-#define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments)  \
-  extern "C" CL_API_ENTRY type CL_API_CALL name parameters {                      \
-    return clshutdown::driver::Recorded<clshutdown::Entry::name>::call arguments; \
+#define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments)    \
+  extern "C" CL_API_ENTRY type CL_API_CALL name parameters {                        \
+    return clshutdown::driver::Recorded<clshutdown::Entry::name>::call<> arguments; \
   }
 #include "entry_points.inc"

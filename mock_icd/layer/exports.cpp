@@ -6,9 +6,7 @@ using namespace clshutdown;
 extern "C" {
 
 CLSHUTDOWN_EXPORT cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t capacity, void* out, size_t* size) {
-  const InfoRequest request{capacity, out, size};
-  return name == layer_api_version ? request.value(layer_api_version_100)
-                                   : request.text("clshutdown mock layer");
+  return layer::describe(name, {capacity, out, size});
 }
 
 #ifdef EXPORTS_clInitLayer

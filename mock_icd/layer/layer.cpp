@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "mischief/mischief.hpp"
 #include "protocol/call_digest.hpp"
@@ -14,7 +15,6 @@ namespace {
 // No object here has a destructor: a layer of the new generation may not register an exit handler.
 Module self = Module::none;
 const Dispatch* target = nullptr;
-Dispatch table;
 bool deinitialised = false;
 bool has_exit_handler = false;
 
@@ -27,6 +27,31 @@ template <class Fields>
 void note(const Fields& fields) {
   if (!probe::plan()[self].real) probe::record(self, fields);
 }
+
+const struct Loading {
+  Loading() {
+    self = probe::module_at(&self);
+    note(Loaded{});
+  }
+} loading;
+
+bool fails_now(FailurePoint point) {
+  return has(LayerTrait::failing) &&
+         probe::fails_now(self, fallible(point), self, point == FailurePoint::layer_info);
+}
+
+// The thread may close the loader meanwhile, and the destructor then returns into whatever is left.
+struct SlowToDestroy {
+  ~SlowToDestroy() {
+    const probe::Exchange& shared = probe::exchange();
+    if (!probe::exit_has_begun() || !probe::scenario_thread() || probe::is_the_only_thread() ||
+        shared.busy_thread != 0 || shared.second_thread == probe::thread_id())
+      return;
+    probe::open_gate(probe::Gate::thread_resumed);
+    probe::join(std::exchange(probe::scenario_thread(), nullptr));
+    note(CallbackRan{});
+  }
+};
 
 template <Entry entry, class = Function<entry>>
 struct Forwarded;
@@ -52,22 +77,42 @@ void end(bool in_deinit) {
   note(LayerEnded{in_deinit, code});
 }
 
+cl_uint table_length(cl_uint offered) {
+  if (has(LayerTrait::short_table)) return short_layer_table;
+  return has(LayerTrait::long_table) ? Dispatch::size + 50 : std::min(offered, Dispatch::size);
+}
+
+// It ends where the layer says that it does. Its room is that of the longest that any loader is given.
+const Dispatch* make_table(cl_uint length) {
+  const cl_uint room = table_length(Dispatch::size);
+  void** slots = probe::guarded_table(self, 0, room) + (room - length);
+  Dispatch all{};
+#define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments) \
+  if (intercepts(probe::plan()[self].layer, Entry::name)) all.set<Entry::name>(Forwarded<Entry::name>::call);
+#include "dispatch_entries.inc"
+  for (cl_uint slot = 0; slot < length; ++slot) slots[slot] = all.slots[slot % Dispatch::size];
+  return reinterpret_cast<const Dispatch*>(slots);
+}
+
 }  // namespace
+
+cl_int describe(cl_uint name, const InfoRequest& request) {
+  if (name != layer_api_version) return request.text("clshutdown mock layer");
+  if (fails_now(FailurePoint::layer_info)) return CL_OUT_OF_HOST_MEMORY;
+  if (has(LayerTrait::unknown_version)) return request.value<cl_uint>(9900);
+  return request.value(has(LayerTrait::layer_api_200) ? layer_api_version_200 : layer_api_version_100);
+}
 
 cl_int initialise(bool with_properties, cl_uint entries, const Dispatch* below, cl_uint* entries_out,
                   const Dispatch** table_out) {
-  self = probe::module_at(&self);
-  if (has(LayerTrait::fails_init)) {
+  if (has(LayerTrait::fails_init) || fails_now(FailurePoint::init_layer)) {
     note(LayerInitialised{with_properties, CL_OUT_OF_HOST_MEMORY});
     return CL_OUT_OF_HOST_MEMORY;
   }
   target = below;
   deinitialised = false;
-#define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments) \
-  table.set<Entry::name>(Forwarded<Entry::name>::call);
-#include "entry_points.inc"
-  *entries_out = std::min(entries, Dispatch::size);
-  *table_out = &table;
+  *entries_out = table_length(entries);
+  *table_out = make_table(*entries_out);
   note(LayerInitialised{with_properties, CL_SUCCESS});
 
   const auto list = reinterpret_cast<IcdGetPlatforms>(probe::exchange().get_platform_ids);
@@ -79,6 +124,7 @@ cl_int initialise(bool with_properties, cl_uint entries, const Dispatch* below, 
       with_properties ? faulty(LayerFault::calls_from_destructor) : has(LayerTrait::calls_at_end);
   if (wants_exit_handler && !has_exit_handler) has_exit_handler = std::atexit([] { end(false); }) == 0;
   if (with_properties && faulty(LayerFault::uses_atexit)) std::atexit([] {});
+  if (has(LayerTrait::slow_exit_handler)) static const SlowToDestroy slow;
   if (faulty(LayerFault::leaves_a_thread_exit_handler)) mischief::leave_thread_exit_handler();
   return CL_SUCCESS;
 }
@@ -87,7 +133,8 @@ cl_int deinitialise() {
   if (faulty(LayerFault::crashes_in_deinit)) mischief::crash();
   end(true);
   deinitialised = true;
-  return CL_SUCCESS;
+  return has(LayerTrait::fails_deinit) || fails_now(FailurePoint::deinit_layer) ? CL_OUT_OF_RESOURCES
+                                                                                : CL_SUCCESS;
 }
 
 }  // namespace clshutdown::layer

@@ -19,8 +19,11 @@ bool follows_dispatch_data() {
 }
 
 cl_int ask(const Platform& platform, cl_platform_info name, size_t capacity, void* out, size_t* size) {
-  const auto function =
+  auto function =
       (platform.tags ? platform.table : *icd_object(platform.id).dispatch).get<Entry::clGetPlatformInfo>();
+  if (void* global =
+          faulty(calls_own_exports) ? find_symbol(load_library(nullptr), "clGetPlatformInfo") : nullptr)
+    function = reinterpret_cast<decltype(function)>(global);
   return function ? function(platform.id, name, capacity, out, size) : CL_INVALID_OPERATION;
 }
 
@@ -35,15 +38,26 @@ bool agrees_to_unloading(const Platform& platform, const char* extensions) {
           answer != CL_FALSE);
 }
 
-bool set_up_icd2(Platform& platform, IcdGetFunction get_function) {
+bool create_instance(Platform& platform) {
+  const Driver& driver = *platform.driver;
+  if (!driver.create_instance || !driver.destroy_instance) return true;
+  cl_platform_id instance = driver.create_instance(platform.id, nullptr, nullptr);
+  if (!instance) return false;
+  platform.id = instance;
+  platform.is_instance = true;
+  return true;
+}
+
+bool set_up_icd2(Platform& platform) {
   const Dispatch& tags = *icd_object(platform.id).dispatch;
   const bool first = tags.tagged(Entry::clGetPlatformIDs);
   const bool second = tags.tagged(Entry::clUnloadCompiler);
   if (!first && !second) return true;
-  if ((first != second && !faulty(accepts_one_tag)) || !get_function || !platform.driver->set_data)
+  if ((first != second && !faulty(accepts_one_tag)) || !platform.driver->get_function ||
+      !platform.driver->set_data || !create_instance(platform))
     return false;
-  platform.tags = &tags;
-  fill_icd2_table(platform, get_function);
+  platform.tags = icd_object(platform.id).dispatch;
+  fill_icd2_table(platform);
   // Another loader in the process may follow the data that is there, and may go on following ours after we
   // have gone. Routing here only compares data, so what is there is set again, and a refusal does no harm
   // either.
@@ -56,17 +70,17 @@ bool set_up_icd2(Platform& platform, IcdGetFunction get_function) {
 }
 
 void free_platform(Platform* platform) {
+  if (platform->is_instance && !faulty(keeps_instances)) platform->driver->destroy_instance(platform->id);
   if (!faulty(leaks_tables)) std::free(platform);
 }
 
 enum class Taken { no, resident, unloadable };
 
-Taken check(Platform& platform, IcdGetFunction get_function) {
+Taken check(Platform& platform) {
   size_t size = 0;
-  if (!set_up_icd2(platform, get_function) ||
-      ask(platform, CL_PLATFORM_EXTENSIONS, 0, nullptr, &size) != CL_SUCCESS)
+  if (!set_up_icd2(platform) || ask(platform, CL_PLATFORM_EXTENSIONS, 0, nullptr, &size) != CL_SUCCESS)
     return Taken::no;
-  char* extensions = allocate<char>(size + 1);
+  char* extensions = allocate<char>(faulty(forgets_a_terminator) ? size - 1 : size + 1);
   Taken taken = Taken::no;
   if (extensions && ask(platform, CL_PLATFORM_EXTENSIONS, size, extensions, nullptr) == CL_SUCCESS &&
       (names_extension(extensions, "cl_khr_icd") || faulty(skips_khr_icd_check)) &&
@@ -76,12 +90,12 @@ Taken check(Platform& platform, IcdGetFunction get_function) {
   return taken;
 }
 
-Taken add_platform(Driver& driver, cl_platform_id id, IcdGetFunction get_function) {
+Taken add_platform(Driver& driver, cl_platform_id id) {
   auto* platform = id && icd_object(id).dispatch ? allocate<Platform>() : nullptr;
-  if (!platform) return Taken::no;
+  if (!platform && !faulty(trusts_allocation)) return Taken::no;
   platform->id = id;
   platform->driver = &driver;
-  const Taken taken = check(*platform, get_function);
+  const Taken taken = check(*platform);
   if (taken == Taken::no) {
     free_platform(platform);
     return taken;
@@ -94,8 +108,10 @@ Taken add_platform(Driver& driver, cl_platform_id id, IcdGetFunction get_functio
 
 bool add_platforms(Driver& driver) {
   const auto list = reinterpret_cast<IcdGetPlatforms>(driver.look_up(icd_get_platforms_name));
-  const auto get_function = reinterpret_cast<IcdGetFunction>(driver.look_up(icd_get_function_name));
+  driver.get_function = reinterpret_cast<IcdGetFunction>(driver.look_up(icd_get_function_name));
   driver.set_data = reinterpret_cast<IcdSetData>(driver.look_up(icd_set_data_name));
+  driver.create_instance = reinterpret_cast<IcdCreateInstance>(driver.look_up(icd_create_instance_name));
+  driver.destroy_instance = reinterpret_cast<IcdDestroyInstance>(driver.look_up(icd_destroy_instance_name));
   cl_uint count = 0;
   if (!list || list(0, nullptr, &count) != CL_SUCCESS || count == 0) return false;
   auto* ids = allocate<cl_platform_id>(count);
@@ -103,7 +119,7 @@ bool add_platforms(Driver& driver) {
   bool any = false;
   bool all_agree = count > 0;
   for (cl_platform_id id : std::span(ids, count)) {
-    const Taken taken = add_platform(driver, id, get_function);
+    const Taken taken = add_platform(driver, id);
     if (taken != Taken::unloadable && !(any && faulty(asks_one_platform))) all_agree = false;
     any = any || taken != Taken::no;
   }
@@ -121,10 +137,11 @@ bool is_known(const void* library) {
 }  // namespace
 
 bool add_driver(const char* name) {
+  trace("driver", name);
   void* library = *name ? load_library(name) : nullptr;
   if (!library) return false;
   void* look_up = find_symbol(library, "clGetExtensionFunctionAddress");
-  const bool known = is_known(library);
+  const bool known = is_known(library) && !faulty(takes_drivers_twice);
   auto* driver = look_up && !known ? allocate<Driver>() : nullptr;
   if (!driver) {
     unload_library(library);

@@ -1,4 +1,6 @@
 // Starting and ending.
+#include <cstdio>
+
 #include "loader/loader.hpp"
 
 namespace clshutdown::model {
@@ -13,6 +15,7 @@ std::atomic<LoaderFault> seeded{none};
 std::atomic<bool> started{false};
 std::atomic<unsigned long> starting_thread{0};
 
+// A client in the same file as a static loader may call before the loader's own constructors have run.
 void read_fault() {
   char name[64];
   read_variable(model_fault_variable, name);
@@ -23,6 +26,7 @@ void read_fault() {
 bool is_true(const char* variable) {
   char value[64];
   read_variable(variable, value);
+  if (faulty(takes_any_value_as_true)) return *value != '\0';
   if (faulty(knows_one_spelling)) return same(value, "1");
   return same(value, "1") || same(value, "T") || same(value, "true") || same(value, "True");
 }
@@ -31,12 +35,15 @@ void discover() {
   state.legacy_termination = is_true("OCL_ICD_FORCE_LEGACY_TERMINATION") && !faulty(ignores_legacy_switch);
   state.keeps_libraries =
       is_true("OCL_ICD_DISABLE_DYNAMIC_LIBRARY_UNLOADING") && !faulty(ignores_unloading_switch);
+  state.traces = is_true("OCL_ICD_ENABLE_TRACE");
   if (faulty(leaks_a_handle)) leak_handle();
+  if (faulty(changes_the_environment)) write_variable("CLSHUTDOWN_MODEL_STARTED", "1");
   for_each_driver_name([](const char* name) { return add_driver(name) || !faulty(stops_at_a_bad_driver); });
   for_each_layer_name([](const char* name) {
     add_layer(name);
     return !faulty(stops_after_one_layer);
   });
+  if (!faulty(unloads_under_exit)) watch_for_exit();
 }
 
 // A correct loader only stops answering: other threads may be inside it, the layers and drivers may be
@@ -52,9 +59,20 @@ void end_at_exit() {
       if (driver->unloadable) unload_library(driver->library);
 }
 
+const struct Loading {
+  Loading() {
+    read_fault();
+    if (faulty(starts_when_loaded)) initialise();
+  }
+} loading;
+
 }  // namespace
 
 bool faulty(LoaderFault fault) { return seeded == fault; }
+
+void trace(const char* what, const char* name) {
+  if (state.traces) std::fprintf(stderr, "clshutdown model loader: adding the %s %s\n", what, name);
+}
 
 void initialise() {
   if (started || state.ended) return;

@@ -47,7 +47,7 @@ cl_int list_platforms(cl_uint capacity, cl_platform_id* out, cl_uint* count) {
   if ((out && capacity == 0) || (!out && !count)) return CL_INVALID_VALUE;
   cl_uint found = 0;
   for (const Platform* platform = state.platforms; platform; platform = platform->next, ++found)
-    if (out && found < capacity) out[found] = platform->id;
+    if (out && (found < capacity || faulty(overfills_platform_list))) out[found] = platform->id;
   if (count) *count = found;
   return found != 0 || faulty(succeeds_without_platforms) ? CL_SUCCESS : platform_not_found;
 }
@@ -56,13 +56,22 @@ bool is_hidden(const char* name) {
   return !name || (std::strncmp(name, "clIcd", 5) == 0 && !faulty(hands_out_icd_functions));
 }
 
+void* own_function(const char* name) {
+#define CLSHUTDOWN_ENTRY(slot, since, result, type, function, parameters, arguments) \
+  if constexpr (info_of(Entry::function).is_extension())                             \
+    if (same(name, #function)) return reinterpret_cast<void*>(Route<Entry::function>::from_client);
+#include "dispatch_entries.inc"
+  return same(name, loader_info_function_name) ? reinterpret_cast<void*>(loader_info) : nullptr;
+}
+
 void* extension_function(const char* name) {
   if (is_hidden(name)) return nullptr;
-  if (same(name, "clGetICDLoaderInfoOCLICD")) return reinterpret_cast<void*>(loader_info);
+  if (void* own = own_function(name)) return own;
   const size_t length = std::strlen(name);
   for (const Platform* platform = state.platforms; platform; platform = platform->next) {
     const size_t suffix = std::strlen(platform->suffix);
-    if (suffix != 0 && suffix <= length && same(name + length - suffix, platform->suffix))
+    if (faulty(ignores_suffixes) ||
+        (suffix != 0 && suffix <= length && same(name + length - suffix, platform->suffix)))
       return platform->driver->look_up(name);
   }
   return nullptr;
@@ -71,28 +80,29 @@ void* extension_function(const char* name) {
 const void* context_owner(const cl_context_properties* properties) {
   for (; properties && properties[0] != 0; properties += 2)
     if (properties[0] == CL_CONTEXT_PLATFORM) return reinterpret_cast<const void*>(properties[1]);
-  return state.platforms ? state.platforms->id : nullptr;
+  const Platform* first = state.platforms;
+  if (first && first->next && faulty(defaults_to_second_platform)) first = first->next;
+  return first ? first->id : nullptr;
 }
 
 const Dispatch& routing_table() {
 #define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments) \
   routes.set<Entry::name>(Route<Entry::name>::to_driver);
-#include "entry_points.inc"
+#include "dispatch_entries.inc"
   return routes;
 }
 
-void fill_icd2_table(Platform& platform, IcdGetFunction get_function) {
+void fill_icd2_table(Platform& platform) {
   if (!faulty(calls_missing_entries)) {
 #define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments) \
   platform.table.set<Entry::name>(Route<Entry::name>::missing);
-#include "entry_points.inc"
+#include "dispatch_entries.inc"
   }
-  const auto fetch = [&](const EntryInfo& info) {
-    if (void* function = get_function(platform.id, info.name))
+  const Platform* first = state.platforms;
+  const bool is_mistaken = faulty(asks_first_platform_for_all) && first && first->driver == platform.driver;
+  for (const EntryInfo& info : dispatched_entries)
+    if (void* function = platform.driver->get_function(is_mistaken ? first->id : platform.id, info.name))
       platform.table.slots[ordinal(info.entry)] = function;
-  };
-  for (const EntryInfo& info : exported_entries) fetch(info);
-  fetch(*find_entry(ordinal(Entry::clRetainDeviceEXT)));
 }
 
 }  // namespace clshutdown::model

@@ -9,6 +9,8 @@ namespace clshutdown::model {
 const Dispatch* table_of(const void* object);
 
 cl_int list_platforms(cl_uint capacity, cl_platform_id* out, cl_uint* count);
+// Null unless it is a function of the loader itself.
+void* own_function(const char* name);
 void* extension_function(const char* name);
 bool is_hidden(const char* name);
 const void* context_owner(const cl_context_properties* properties);
@@ -22,14 +24,11 @@ struct Owner {
 inline Owner owner_of(cl_platform_id platform) {
   return {platform ? platform : context_owner(nullptr), CL_INVALID_PLATFORM};
 }
-inline Owner owner_of(cl_device_id device) { return {device, CL_INVALID_DEVICE}; }
-inline Owner owner_of(cl_context context) { return {context, CL_INVALID_CONTEXT}; }
-inline Owner owner_of(cl_command_queue queue) { return {queue, CL_INVALID_COMMAND_QUEUE}; }
-inline Owner owner_of(cl_mem memory) { return {memory, CL_INVALID_MEM_OBJECT}; }
-inline Owner owner_of(cl_program program) { return {program, CL_INVALID_PROGRAM}; }
-inline Owner owner_of(cl_kernel kernel) { return {kernel, CL_INVALID_KERNEL}; }
-inline Owner owner_of(cl_event event) { return {event, CL_INVALID_EVENT}; }
-inline Owner owner_of(cl_sampler sampler) { return {sampler, CL_INVALID_SAMPLER}; }
+template <class Handle>
+Owner owner_of(Handle object) {
+  static_assert(invalid_handle<Handle> != 0);
+  return {object, faulty(LoaderFault::accepts_null_objects) ? CL_SUCCESS : invalid_handle<Handle>};
+}
 inline Owner owner_of(const cl_context_properties* properties) {
   return {context_owner(properties), CL_INVALID_PLATFORM};
 }
@@ -67,8 +66,11 @@ struct Route<entry, Returned(CL_API_CALL*)(Parameters...)> {
     } else if constexpr (entry == Entry::clUnloadCompiler) {
       return CL_SUCCESS;
     } else {
-      if constexpr (entry == Entry::clGetExtensionFunctionAddressForPlatform)
-        if ([](auto, const char* name) { return is_hidden(name); }(arguments...)) return nullptr;
+      if constexpr (entry == Entry::clGetExtensionFunctionAddressForPlatform) {
+        const char* name = [](auto, const char* second) { return second; }(arguments...);
+        if (is_hidden(name)) return nullptr;
+        if (void* own = own_function(name)) return own;
+      }
       if constexpr (entry == Entry::clReleaseKernel)
         if (faulty(LoaderFault::swallows_releases)) return CL_SUCCESS;
       if constexpr (entry == Entry::clCreateKernel)
@@ -91,8 +93,8 @@ struct Route<entry, Returned(CL_API_CALL*)(Parameters...)> {
         faulty(LoaderFault::leaves_errcode_unset) ? nullptr : errcode_among(arguments...));
   }
 
-  static Returned from_client(Parameters... arguments) {
-    initialise();
+  static Returned CL_API_CALL from_client(Parameters... arguments) {
+    if (entry != Entry::clCreateContextFromType || !faulty(LoaderFault::forgets_to_start)) initialise();
     if (state.ended) return late(arguments...);
     return state.top_layer ? state.top_layer->table.get<entry>()(arguments...) : to_driver(arguments...);
   }

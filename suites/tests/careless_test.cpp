@@ -59,7 +59,7 @@ class CarelessWriter {
                              : below(3) == 0                     ? one_of(hooks).id
                                                                  : Hook::run];
       const auto at = script.insert(script.begin() + static_cast<long>(below(script.size() + 1)), step);
-      if (step.op == Op::repeat)
+      if (step.op == Op::repeat || step.op == Op::sweep)
         script.insert(at + 1 + static_cast<long>(below(script.end() - at)), {Op::end_repeat});
     }
     Steps& run = client[Hook::run];
@@ -73,6 +73,7 @@ class CarelessWriter {
     if (row.operand == Operand::library && !definition.libraries().empty())
       return {row.id, 0, one_of(definition.libraries())};
     if (row.operand == Operand::times) return {row.id, 6};
+    if (row.operand == Operand::failure) return step_on(row.id, fallible(one_of(failure_points).id));
     if (row.operand != Operand::entry || below(2) == 0) return {row.id, one_of(operands_of(row.id))};
     return step_on(
         row.id, one_of(std::vector{Entry::clReleaseContext, Entry::clReleaseCommandQueue,

@@ -11,7 +11,5 @@
 TEST(EntryPoints, EachHasItsSlotOfTheHeadersDispatchTable) {
 #define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments) \
   EXPECT_EQ(offsetof(cl_icd_dispatch, name) / sizeof(void*), slot) << #name;
-#include "entry_points.inc"
-  EXPECT_EQ(offsetof(cl_icd_dispatch, clRetainDeviceEXT) / sizeof(void*),
-            static_cast<std::size_t>(clshutdown::Entry::clRetainDeviceEXT));
+#include "dispatch_entries.inc"
 }

@@ -46,8 +46,7 @@ Image examine_library(const Path& path, const std::string& content) {
     return SubjectError(compose("{}: {}", path.string(), why));
   };
   if (content.starts_with("MZ")) throw refusal("this is a Windows library; judge it with clshutdown.exe");
-  if (content.starts_with("!<arch>"))
-    throw refusal("this is a static library; give it to CMake as CLSHUTDOWN_STATIC_LOADER");
+  if (content.starts_with("!<arch>")) throw refusal("this is a static library, which only --loader takes");
   ElfW(Ehdr) header{};
   if (!content.starts_with(ELFMAG) || content.size() < sizeof header)
     throw refusal("this is not a shared library");

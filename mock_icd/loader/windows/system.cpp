@@ -1,5 +1,8 @@
 #include <windows.h>
 
+#include <cstdio>
+#include <utility>
+
 #include "loader/loader.hpp"
 
 namespace clshutdown::model {
@@ -25,40 +28,25 @@ struct Finaliser {
   }
 } const finaliser;
 
-// Visits the DWORD values of a key from the lowest up, leaving out those above `highest`.
-void for_each_value(const wchar_t* path, DWORD highest, bool (*visit)(const char*)) {
-  HKEY key = nullptr;
-  if (RegOpenKeyExW(HKEY_LOCAL_MACHINE, path, 0, KEY_READ, &key) != ERROR_SUCCESS) return;
-  for (unsigned long long wanted = 0, next = 0; wanted <= highest; wanted = next) {
-    next = ~0ULL;
-    for (DWORD index = 0;; ++index) {
-      wchar_t name[1024];
-      DWORD name_size = 1024;
-      DWORD type = 0;
-      DWORD value = 0;
-      DWORD value_size = sizeof value;
-      const LSTATUS status = RegEnumValueW(key, index, name, &name_size, nullptr, &type,
-                                           reinterpret_cast<BYTE*>(&value), &value_size);
-      if (status != ERROR_SUCCESS && status != ERROR_MORE_DATA) break;
-      if (status != ERROR_SUCCESS || type != REG_DWORD) continue;
-      if (value > wanted && value < next) next = value;
-      char text[4096];
-      if (value == wanted &&
-          WideCharToMultiByte(CP_UTF8, 0, name, -1, text, sizeof text, nullptr, nullptr) != 0 && !visit(text))
-        break;
-    }
-  }
-  RegCloseKey(key);
-}
+HANDLE layers_lock = nullptr;
 
 }  // namespace
 
-void for_each_driver_name(bool (*visit)(const char*)) {
-  for_each_value(L"SOFTWARE\\Khronos\\OpenCL\\Vendors", 0, visit);
+// By the time that a DLL's exit handlers run, Windows has ended every other thread.
+void watch_for_exit() {}
+
+bool claim_layers() {
+  if (layers_lock) return true;
+  char name[64];
+  std::snprintf(name, sizeof name, "clshutdown-model-layers-%lu", GetCurrentProcessId());
+  layers_lock = CreateEventA(nullptr, FALSE, FALSE, name);
+  if (GetLastError() != ERROR_ALREADY_EXISTS) return true;
+  give_up_layers();
+  return false;
 }
 
-void for_each_layer_name(bool (*visit)(const char*)) {
-  for_each_value(L"SOFTWARE\\Khronos\\OpenCL\\Layers", MAXDWORD, visit);
+void give_up_layers() {
+  if (layers_lock) CloseHandle(std::exchange(layers_lock, nullptr));
 }
 
 void* load_library(const char* name) {
@@ -82,7 +70,6 @@ void read_variable(const char* name, char (&value)[64]) {
 
 void write_variable(const char* name, const char* value) { SetEnvironmentVariableA(name, value); }
 
-unsigned long process_id() { return GetCurrentProcessId(); }
 unsigned long thread_id() { return GetCurrentThreadId(); }
 void lock() { AcquireSRWLockExclusive(&mutex); }
 void unlock() { ReleaseSRWLockExclusive(&mutex); }
