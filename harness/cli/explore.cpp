@@ -4,7 +4,7 @@
 namespace clshutdown {
 namespace {
 
-constexpr std::size_t default_cases = 2000;
+constexpr std::size_t default_cases = 5000;
 
 explorer::Settings settings_from(const Options& options, const Shard& shard) {
   const std::size_t all = options.cases != 0 ? options.cases : default_cases;

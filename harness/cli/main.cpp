@@ -132,7 +132,7 @@ class CommandLine {
     CLI::App& explore = command("explore", explore_command, "Generate programs, and shrink those that fail",
                                 "explore --loader build/libOpenCL.so --cases 5000 --out found");
     add_loader(explore), add_execution(explore), add_shard(explore);
-    explore.add_option("--cases", options.cases, "How many programs; the default is 2000")
+    explore.add_option("--cases", options.cases, "How many programs; the default is 5000")
         ->check(CLI::Range(1, 100000000));
     explore.add_option("--seed", options.seed, "The same seed gives the same programs")
         ->check(CLI::NonNegativeNumber);

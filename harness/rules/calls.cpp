@@ -79,7 +79,7 @@ Outcome releases_arrive(const History& history) {
   for (const Call& call : history.calls) {
     if (!is(call.op, StepClass::releases) || !drivers_are_visible(history)) continue;
     outcome.applies = true;
-    if (call.late || !call.ended || call.answer || was_failed(history, call.began->owner, *call.began) ||
+    if (call.late || !call.ended || call.answer || !driver_has_entry(history, call) ||
         call.ended->code <= runtime_loader_errors || history.during_exit(*call.ended))
       continue;
     outcome.breaches.push_back({call.ended, loader_at(history, call.ended), Harm::release_swallowed});

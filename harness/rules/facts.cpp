@@ -87,6 +87,13 @@ bool was_failed(const History& history, Module module, const Event& now) {
   return false;
 }
 
+bool driver_has_entry(const History& history, const Call& call) {
+  const ModuleInfo& owner = history.modules[call.began->owner];
+  const auto* failure = history.last_before<FailureInjected>(*call.began, owner.id);
+  return !lacks_entry(owner.driver, call.entry()) &&
+         !(failure && failure->what == fallible(FailurePoint::get_function));
+}
+
 bool has_icd2(const History& history, Module loader) {
   for (const Event& asked : history.all<Icd2Asked>()) {
     const Context& context = history.around(asked);

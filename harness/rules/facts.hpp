@@ -42,6 +42,9 @@ bool is_of_this_load(const History& history, const Event& event, const Event& no
 // that `now` belongs to.
 bool was_failed(const History& history, Module module, const Event& now);
 
+// Whether the loader could have got the call's entry point from the driver that owns its object.
+bool driver_has_entry(const History& history, const Call& call);
+
 // Whether the loader showed that it knows ICD2, or the driver that it is ICD2 when a client acts as the
 // loader. With none, any loader will do.
 bool has_icd2(const History& history, Module loader = Module::none);

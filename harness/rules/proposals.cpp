@@ -17,16 +17,18 @@ Outcome instances_are_private(const History& history) {
   if (!history.first<InstanceCreated>()) return not_applicable();
   std::map<std::uint64_t, Module> live;
   // By thread, those that the current call has made an instance of. Another loader may know no better.
-  std::map<std::uint32_t, std::set<std::uint64_t>> shared;
+  std::map<std::uint32_t, std::set<std::pair<Module, std::uint64_t>>> shared;
   for (const Event& event : history.events) {
     if (event.as<CallBegan>()) shared.erase(event.thread);
     if (const auto* created = event.as<InstanceCreated>()) {
       live[created->instance] = event.module;
-      shared[event.thread].insert(created->platform);
+      shared[event.thread].insert({event.module, created->platform});
     }
-    if (const auto* set = event.as<DataSet>(); set && shared[event.thread].contains(set->platform))
+    if (const auto* set = event.as<DataSet>();
+        set && shared[event.thread].contains({event.module, set->platform}))
       return about_driver(history, event, event.module, Harm::shared_platform_used, {{"set", truth(true)}});
-    if (const auto* seen = event.as<PlatformSeen>(); seen && shared[event.thread].contains(seen->handle))
+    if (const auto* seen = event.as<PlatformSeen>();
+        seen && shared[event.thread].contains({seen->target, seen->handle}))
       return about_driver(history, event, seen->target, Harm::shared_platform_used);
     const auto* destroyed = event.as<InstanceDestroyed>();
     const auto* call = event.as<DriverCalled>();

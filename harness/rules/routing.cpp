@@ -27,9 +27,7 @@ Outcome follow(const History& history, const Call& call) {
   }
   if (!arrival && call.answer) return breach(*call.answer, Harm::arguments_changed);
   if (!arrival)
-    return loader_is_up(history, call) && !lacks_entry(history.modules[sent.owner].driver, call.entry()) &&
-                   !(history.modules[sent.owner].driver.has(DriverTrait::failing) &&
-                     was_failed(history, sent.owner, sent))
+    return loader_is_up(history, call) && driver_has_entry(history, call)
                ? breach(*call.ended, Harm::call_not_delivered)
                : not_applicable();
   if (arrival->code == call.ended->code && arrival->pointer == call.ended->pointer) return held();

@@ -37,7 +37,7 @@ TEST(Generator, CoversEveryPairOfValuesFirst) {
   Generator generator(1, false);
   std::vector<Program> programs;
   while (!generator.has_covered_pairs()) programs.push_back(generator.next().value());
-  EXPECT_LT(programs.size(), 1000);
+  EXPECT_LT(programs.size(), 5000) << "a default run must get past the pairs";
   for (const Axis& one : axes())
     for (const Axis& other : axes()) {
       if (&one >= &other || std::count(other.needs.begin(), other.needs.end(), one.offset) != 0) continue;

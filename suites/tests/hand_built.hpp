@@ -46,6 +46,29 @@ class HandBuilt {
     add(at, DriverCalled{.entry = entry, .arguments = arguments});
   }
 
+  void pass(Module through) { add(through, LayerCalled{.entry = Entry::clFlush, .arguments = 1}); }
+  // Starts a second layer above the first.
+  Module stack_layer() {
+    const Module upper = module(Role::layer, "upper");
+    add(upper, LayerInitialised{.with_properties = true});
+    return upper;
+  }
+  // A call without an object, and what it gets.
+  void send_null(CallBegan began, int code, Module reaches = Module::none) {
+    began.entry = Entry::clFlush;
+    add(host, began);
+    if (reaches != Module::none) arrive(reaches);
+    end(Entry::clFlush, code);
+  }
+  // Rounds in pairs: without a failure, with one that leaks so many blocks, and without.
+  void sweep(std::uint64_t leaked) {
+    std::uint64_t blocks = 100;
+    for (const bool fails : {false, false, true, true, false, false}) {
+      if (fails) add(loader, FailureInjected{fallible(FailurePoint::allocation), 1});
+      add(host, Measured{Resource::heap_blocks, blocks += fails ? leaked : 0});
+    }
+  }
+
   // The first call, in which an ICD2 loader takes the driver and the layer.
   void start(bool sets_data = true, std::uint32_t platforms = 1) {
     begin(Entry::clGetPlatformIDs);
