@@ -135,11 +135,11 @@ def read_options() -> argparse.Namespace:
 def main(options: argparse.Namespace, folder: Path) -> None:
     bench, fates = Bench(options, folder), Counter[str]()
     chance = random.Random(options.seed)
-        pools = [[mutant for file in sorted(bench.source.glob(pattern))
+    pools = [[mutant for file in sorted(bench.source.glob(pattern))
               for mutant in mutants_of(file, options.skip)] for pattern in options.files]
     while (done := fates["noticed"] + fates["survived"]) < options.count and any(pools):
         pools = [pool for pool in pools if pool]
-pool = pools[done % len(pools)]
+        pool = pools[done % len(pools)]
         mutant = pool.pop(chance.randrange(len(pool)))
         fates[fate := bench.fate_of(mutant)] += 1
         if fate == "survived":

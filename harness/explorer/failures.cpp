@@ -33,6 +33,8 @@ Ingredients ingredients_of(const Case& definition) {
   for (const LayerTraits layer : definition.layers) {
     ingredients.emplace("layer");
     if (layer.has(LayerTrait::old_init)) ingredients.emplace("old-layer");
+    for (const auto& trait : layer_traits)
+      if (layer.has(trait.id) && is(trait.id, TraitClass::oddity)) ingredients.emplace(compose("layer.{}", trait.name));
   }
   const auto note = [&](bool is_there, const char* name) {
     if (is_there) ingredients.emplace(name);
@@ -42,6 +44,8 @@ Ingredients ingredients_of(const Case& definition) {
   note(definition.uses(the_copy), "two-loaders");
   note(definition.uses(the_static_loader), "static-loader");
   note(definition.has_step(StepClass::closes), "unload");
+  note(definition.has_step(Op::fail), "failure");
+  note(definition.has_step(Op::guard_starts) || definition.has_step(Op::guard_ends), "guard");
   note(definition.has_step(Op::race_first_calls), "race");
   note(definition.has_step(Op::start_thread), "held-thread");
   return ingredients;

@@ -59,13 +59,15 @@ class System:
     cmake_options: list
     clshutdown: object
 
-    def faults(self):
+    def faults(self, first_release=True):
+        """The generator knows the faults of the first release, and may refuse later ones."""
+        names = (Path(__file__).parent / "stored/format-1/faults.txt").read_text().split()
         found = []
         for option, more in (("--driver", []), ("--layer", ["--layers"])):
             listing = succeed(*self.command, "faults", *more)
             for name, rule, case in re.findall(r"^(\S+) .* by (\S+) in (\S+)$", listing, re.M):
                 found.append(Fault("--loader" if name.startswith("model:") else option, name, rule, case))
-        return found
+        return [fault for fault in found if (fault.name in names) == first_release]
 
     def module(self, name):
         return self.modules / (name + self.suffix)
@@ -140,6 +142,18 @@ def check_passing(system, cases, tmp_path):
 
 def test_every_seeded_fault_on_linux(linux, tmp_path):
     check_both_directions(linux, linux.faults(), tmp_path)
+
+
+def test_a_later_fault_is_reproduced_or_refused_with_the_cause(linux, tmp_path):
+    def attempt(fault, folder):
+        output_of(*linux.command, "run", fault.case, fault.option, fault.name, "--out", folder / "run")
+        done = linux.clshutdown("repro", fault.case, "--from", folder / "run", "--out", folder / "project")
+        if done.returncode == 0:
+            return with_and_without(linux, fault, folder) == ("FAIL", "passed")
+        return bool(re.search("repro (cannot|does not know)", done.stderr))
+
+    faults = linux.faults(first_release=False)
+    assert [fault for fault, right in zip(faults, in_parallel(attempt, faults, tmp_path)) if not right] == []
 
 
 def test_seeded_faults_under_wine(windows, linux, tmp_path):

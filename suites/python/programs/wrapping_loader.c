@@ -36,6 +36,9 @@ __attribute__((constructor)) static void start(void) {
 #ifdef TAKES_NO_LAYERS
   unsetenv("OPENCL_LAYERS");
 #endif
+#ifdef TAKES_NO_LIST
+  unsetenv("OCL_ICD_FILENAMES");
+#endif
   inner = dlopen(INNER, RTLD_NOW | RTLD_GLOBAL);
 #ifdef STARTS_EAGERLY
   cl_uint count = 0;

@@ -59,7 +59,8 @@ _APPLIES: dict[str, Callable[[Case, Work], bool]] = {
 
 # Rules that a project checks as part of another.
 _CHECKED_AS = {"layers-end-once": "layers-end-first", "layers-end-while-alive": "layers-end-first",
-               "driver-reload-leaks-nothing": "unloadable-claim-holds"}
+               "driver-reload-leaks-nothing": "unloadable-claim-holds",
+               "reload-closes-handles": "reload-leaks-nothing"}
 
 
 @dataclass(frozen=True)
