@@ -111,6 +111,13 @@ void try_platforms(const Run& run, Features& features) {
   mixed.note(instance_platforms, mixed.history.first<InstanceCreated>());
 }
 
+void try_look_ups(const Run& run, Features& features) {
+  const Trial asking(run, features, "drivers = 'icd1'", "main = ['question loader']");
+  const auto* seen = asking.history.first<OwnFunctionsSeen>();
+  asking.note(extension_functions, seen && seen->extensions);
+  asking.note(gl_functions, seen && seen->gl);
+}
+
 void try_announcements(const Run& run, Features& features) {
   const Trial lists(run, features, "drivers = ['icd1', 'icd1 driver-list']\nlayers = 'new layer-folder'",
                     enumerates);
@@ -129,6 +136,7 @@ Features loader_features(const Run& run) {
   try_ending(run, features);
   try_switches_and_layers(run, features);
   try_platforms(run, features);
+  try_look_ups(run, features);
   if (os::system == System::on_linux) try_announcements(run, features);
   return features;
 }

@@ -25,6 +25,10 @@ CLSHUTDOWN_FEATURE(sorts_platforms, "sorts-platforms",
   "The loader lists platforms with GPUs first, and then those with CPUs.")
 CLSHUTDOWN_FEATURE(loader_info, "loader-info",
   "The loader gives its name through `clGetICDLoaderInfoOCLICD`.")
+CLSHUTDOWN_FEATURE(extension_functions, "extension-functions",
+    "A look-up by name gives the loader's own function for each of the ten extension entry points in the dispatch table.")
+CLSHUTDOWN_FEATURE(gl_functions, "gl-functions",
+    "A look-up by name gives the loader's own function for each of the nine GL entry points that it exports.")
 CLSHUTDOWN_FEATURE(trace, "trace",
   "The loader prints which drivers it loads if `OCL_ICD_ENABLE_TRACE` is 1, and does not if it is 0. Linux only.")
 CLSHUTDOWN_FEATURE(system_folder, "system-folder",

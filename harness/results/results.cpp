@@ -49,6 +49,12 @@ std::string Results::again(const CaseResult& result, const Path& folder) const {
   return again(result.id) + " --scenario " + os::shell_word(utf8(folder / to_path(result.scenario_file)));
 }
 
+const Part& Results::judged() const {
+  for (const Part& part : parts)
+    if (is_driver_or_layer(part.role)) return part;
+  return parts.front();
+}
+
 void Results::demand(const std::vector<std::string>& names, const std::string& demand) {
   for (const std::string& name : names) {
     const auto found = features.known.find(name);

@@ -66,7 +66,7 @@ struct Results {
   // Likewise, also for a case whose scenario file lies in `folder`, with these results.
   std::string again(const CaseResult& result, const Path& folder) const;
   // A driver or layer if there is one, since the loader is then only the means.
-  const Part& judged() const { return parts.size() > 1 ? parts[1] : parts[0]; }
+  const Part& judged() const;
   // Notes each of the features that the subject lacks. `demand` completes "The subject lacks it, and".
   void demand(const std::vector<std::string>& names, const std::string& demand);
   ExitStatus exit_status() const;

@@ -57,8 +57,8 @@ bool is_hidden(const char* name) {
 }
 
 void* own_function(const char* name) {
-#define CLSHUTDOWN_ENTRY(slot, since, result, type, function, parameters, arguments) \
-  if constexpr (info_of(Entry::function).is_extension())                             \
+#define CLSHUTDOWN_ENTRY(slot, since, result, type, function, parameters, arguments)                \
+  if constexpr (info_of(Entry::function).is_extension() || is_gl_sharing(info_of(Entry::function))) \
     if (same(name, #function)) return reinterpret_cast<void*>(Route<Entry::function>::from_client);
 #include "dispatch_entries.inc"
   return same(name, loader_info_function_name) ? reinterpret_cast<void*>(loader_info) : nullptr;

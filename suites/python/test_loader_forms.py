@@ -19,7 +19,8 @@ def compile_model(tmp_path_factory):
         (folder / "all.cpp").write_text("".join(
             f'#include "{file}"\n' for file in sorted([*home.glob("*.cpp"), *home.glob("linux/*.cpp")],
                                                       key=lambda file: file.name == "exports.cpp")))
-        subprocess.run(["g++", "-std=c++20", "-w", "-c", "-fPIC", "-fno-gnu-unique", "-fno-exceptions", *flags,
+        subprocess.run(["g++", "-std=c++20", "-w", "-c", "-fPIC", "-fno-gnu-unique", "-fno-exceptions",
+                        *flags,
                         '-DCLSHUTDOWN_VERSION="0"', "-DCLSHUTDOWN_EXPORTED_ENTRIES=310",
                         *(f"-I{ROOT / name}" for name in ("fixtures", "fixtures/protocol", "mock_icd")),
                         "all.cpp"], cwd=folder, check=True)
@@ -119,6 +120,7 @@ def test_the_mutation_script_tells_a_harmful_change_from_a_harmless_one(program,
     build = (f"gcc -w -shared -fPIC -Wl,-Bsymbolic '-DINNER=\"{model}\"' -I{program.parents[1] / 'include'} "
              "loader.c -o loader.so")
     done = subprocess.run([sys.executable, ROOT / "ci/mutate.py", tmp_path, "--build", build, "--loader",
-                           "loader.so", "--files", "*.h", "--program", program], capture_output=True, text=True)
+                           "loader.so", "--files", "*.h", "--program", program],
+                          capture_output=True, text=True)
     assert "SURVIVED harmless.h:1" in done.stdout and "1 noticed, 1 survived" in done.stdout, done.stderr
     assert (tmp_path / "harmless.h").read_text() == "unused = 2;\n"

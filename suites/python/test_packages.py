@@ -75,6 +75,7 @@ def test_another_project_gets_a_ctest_test_for_each_case(prefix, tmp_path, route
     log = subprocess.run(["ctest", "--test-dir", tmp_path], capture_output=True, text=True).stdout
     outcomes = dict(re.findall(r"Test +#\d+: (\S+) [. *]+(\w+)", log))
     assert outcomes.pop("new.unload.loader/icd2-unloadable") == "Failed"
+    assert outcomes.pop("inconclusive.driver.leak/created") == "Failed"
     assert outcomes.pop("missing.driver.icd-interface") == "Failed"
     assert outcomes["known.unload.loader/icd2-unloadable"] == "Passed"
     assert outcomes["layer.vendor-layer.unload/current/launched"] == "Passed"
