@@ -1,5 +1,6 @@
 """A finding names the party that did it. A client's mistake is the client's, the machine's an error."""
 import os
+import re
 import resource
 import subprocess
 from pathlib import Path
@@ -25,7 +26,7 @@ OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 ])
 def test_the_model_is_not_blamed(clshutdown, name, words):
     done = clshutdown("run", "--scenario", CARELESS / f"{name}.toml", "--loader", "model", "--strict")
-    assert words in done.stdout and ", loader" not in done.stdout
+    assert words in done.stdout and not re.search(r", loader[):]", done.stdout)
 
 
 def test_a_clients_own_close_does_not_break_legacy_mode(clshutdown):

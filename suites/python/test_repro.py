@@ -85,7 +85,10 @@ def test_a_journal_with_an_unknown_scenario_is_bad_input(repro, edited, old, new
 
 
 def test_a_rule_that_cannot_be_checked_is_refused(repro, edited, tmp_path):
-    done = repro(run=edited("results.json", "no-call-into-dead-code", "a-newer-rule"))
+    run = edited("results.json", "no-call-into-dead-code", "a-newer-rule")
+    results = run / "results.json"
+    results.write_text(results.read_text().replace("ends-cleanly", "a-newer-rule"))
+    done = repro(run=run)
     assert done.returncode == 125
     assert "a-newer-rule" in done.stderr
     assert not (tmp_path / "out").exists()

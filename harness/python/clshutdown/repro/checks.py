@@ -80,10 +80,16 @@ def _check_for(finding: Finding) -> str:
     return _CHECKED_AS.get(finding.rule, finding.rule)
 
 
+def _can_check(finding: Finding, case: Case) -> bool:
+    if finding.kind == "left-mapped" and any(layer.has("fails-init") for layer in case.layers):
+        return False
+    return _check_for(finding) in _APPLIES and finding.kind != "legacy-despite-switch"
+
+
 def _rules(evidence: Evidence, work: Work) -> tuple[str, ...]:
     broken = [_check_for(finding) for finding in evidence.findings]
-    if broken and not _APPLIES.keys() & broken:
-        raise UnableError(f'repro cannot check the rule "{broken[0]}" outside the suite')
+    if broken and not any(_can_check(finding, evidence.case) for finding in evidence.findings):
+        raise UnableError(f'repro cannot check this breach of "{broken[0]}" outside the suite')
     return tuple(rule for rule, applies in _APPLIES.items()
                  if (rule in ("ends-cleanly", *broken) if broken else applies(evidence.case, work)))
 
