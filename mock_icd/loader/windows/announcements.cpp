@@ -25,8 +25,11 @@ void for_each_value(const wchar_t* path, DWORD highest, bool (*visit)(const char
       if (value > wanted && value < next) next = value;
       char text[4096];
       if (value == wanted &&
-          WideCharToMultiByte(CP_UTF8, 0, name, -1, text, sizeof text, nullptr, nullptr) != 0 && !visit(text))
-        break;
+          WideCharToMultiByte(CP_UTF8, 0, name, -1, text, sizeof text, nullptr, nullptr) != 0 &&
+          !visit(text)) {
+        RegCloseKey(key);
+        return;
+      }
     }
   }
   RegCloseKey(key);
