@@ -14,8 +14,12 @@ namespace {
 
 std::string setting(const char* name) { return os::environment()[compose("CLSHUTDOWN_{}", name)]; }
 
+std::vector<std::string> given(const char* name) {
+  return setting(name).empty() ? std::vector<std::string>{} : std::vector{setting(name)};
+}
+
 Engine& engine() {
-  static Engine one({.loader = setting("LOADER"), .driver = setting("DRIVER"), .layer = setting("LAYER")});
+  static Engine one({.loader = setting("LOADER"), .drivers = given("DRIVER"), .layers = given("LAYER")});
   return one;
 }
 

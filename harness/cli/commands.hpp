@@ -20,7 +20,7 @@ struct Options {
   std::string shard = "1/1";
   std::string debugger;
   unsigned jobs = os::processors();
-  unsigned repeat = 1;
+  unsigned repeat = 0;  // 0 repeats only what is a matter of chance
   std::size_t cases = 0;
   std::uint64_t seed = 1;
   bool strict = false;
@@ -30,9 +30,16 @@ struct Options {
   bool markdown = false;
 };
 
-// run.cpp
+// selection.cpp
 std::vector<Case> known_cases(const Options& options);
+// Those that the patterns name, or else those that suit the subject.
+std::vector<Case> selected_cases(const Options& options);
+// The shard's share of those.
 std::vector<Case> chosen_cases(const Options& options);
+// Throws InputError if the cases use none of the drivers and layers.
+Options without_unused_parts(Options options, const std::vector<Case>& cases);
+
+// run.cpp
 int run_command(const Options& options);
 int judge_command(const Options& options);
 

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "results/answers.hpp"
 #include "results/explanation.hpp"
 #include "text/compose.hpp"
 
@@ -15,8 +16,8 @@ std::string with_colour(const std::string& text) {
   for (const std::string& line : lines_of(text)) {
     const std::string label = line.substr(0, line.find(' '));
     const char* colour = label == "FAIL" || label == "GONE" || label == "MISSING" || label == "ERROR" ? "31"
-                         : label == "WARN" || label == "INCONCLUSIVE"                                 ? "33"
-                                                                      : nullptr;
+                         : label == "WARN" || label == "UNJUDGED" || label == "INCONCLUSIVE"          ? "33"
+                                                                                             : nullptr;
     result +=
         colour ? compose("\x1b[1;{}m{}\x1b[0m{}\n", colour, label, line.substr(label.size())) : line + '\n';
   }
@@ -54,7 +55,7 @@ void remark(const std::string& text) {
 
 Console::Console(const Results& of, bool every_case)
     : verbose(every_case), coloured(terminal && os::environment()["NO_COLOR"].empty()) {
-  write(compose("Judging {}\n{}", describe_subject(of), describe_features(of)));
+  write(compose("Judging {}\n{}{}", describe_subject(of), describe_features(of), describe_troubles(of)));
 }
 
 void Console::write(const std::string& text) {
@@ -78,6 +79,7 @@ void Console::close(const Results& results) {
     if (result.verdict == Verdict::skip && !verbose) ++skips[result.reason];
   for (const auto& [reason, count] : skips)
     write(printable(compose("SKIP {}: {}\n", counted(count, "case"), one_line(reason))));
+  write(describe_answers(results.answers));
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
   write(compose("{}, in {:.1f} s{}\n", summarise(results), elapsed.count(),
                 results.wine.empty() ? "" : " (under Wine)"));

@@ -1,7 +1,7 @@
 // Stages one case where it stays, and starts its child on this terminal.
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "engine/stage.hpp"
+#include "engine/engine.hpp"
 #include "scenario/selection.hpp"
 
 namespace clshutdown {
@@ -15,12 +15,18 @@ int debug_command(const Options& options) {
         compose("\"{}\" names {} cases; choose one, such as {}", options.name, cases.size(), cases[0].id));
   SubjectOptions launched = options.subject;
   launched.wrap = options.debugger;
-  const Subject subject = find_subject(launched);
+  Subject subject = find_subject(launched);
+  // Which parts of a stack take part, and in which mode, only trials can tell.
+  if (subject.parts.size() > 2) subject.parts = Engine(options.subject).subject().parts;
+  if (subject.parts.size() == 2 && !subject.parts[1].trouble.empty())
+    throw SubjectError(subject.parts[1].trouble);
 
   Stage stage(subject);
   Runner& runner = stage.runner;
   Header header;
-  os::Command command = stage.prepare(exact == cases.end() ? cases[0] : *exact, header);
+  const Case& definition = exact == cases.end() ? cases[0] : *exact;
+  const Lineup lineup = lineup_for(definition, subject);
+  os::Command command = stage.prepare(cast(definition, lineup), lineup, header);
   // The session becomes a file, so that the child can be started again after this program has gone.
   const Path session = runner.folder.path / "plan";
   write_file(session, {reinterpret_cast<const char*>(runner.session.memory), sizeof(Session)});

@@ -5,13 +5,21 @@ namespace clshutdown {
 namespace {
 
 constexpr std::size_t default_cases = 5000;
+constexpr std::size_t default_cases_for_vendors = 500;
 
-explorer::Settings settings_from(const Options& options, const Shard& shard) {
-  const std::size_t all = options.cases != 0 ? options.cases : default_cases;
+explorer::Settings settings_from(const Options& options, const Shard& shard, const Subject& subject) {
+  const bool for_vendors = subject.parts.size() > 1;
+  const std::size_t all = options.cases != 0 ? options.cases
+                          : for_vendors      ? default_cases_for_vendors
+                                             : default_cases;
   const std::size_t share = all / shard.count + (shard.index <= all % shard.count ? 1 : 0);
   // No seed goes into an exhaustive run, and its 0 keeps it apart from the searches in a report.
-  return {options.exhaustive ? 0 : options.seed, options.exhaustive && options.cases == 0 ? SIZE_MAX : share,
-          shard, options.jobs, options.exhaustive};
+  return {options.exhaustive ? 0 : options.seed,
+          options.exhaustive && options.cases == 0 ? SIZE_MAX : share,
+          shard,
+          options.jobs,
+          options.exhaustive,
+          for_vendors ? explorer::Target::vendors : explorer::Target::loader};
 }
 
 // A group is known by its own rule. What else its smallest program breaks can differ with the seed.
@@ -49,7 +57,8 @@ int explore_command(const Options& options) {
     run.console.show_progress(compose("{}, {}, {}", counted(totals.cases, "case"),
                                       counted(totals.orders, "order"), counted(found_cases.size(), "group")));
   };
-  explorer::Explorer search(run.engine, settings_from(options, run.shard), {found, advanced});
+  explorer::Explorer search(run.engine, settings_from(options, run.shard, run.engine.subject()),
+                            {found, advanced});
   run.results.exploration = search.totals;
   return run.carry_out([&] { search.explore(); });
 }

@@ -49,7 +49,8 @@ class CommandLine {
   }
 
   // An empty value, as an unset shell variable gives, must not quietly mean the default.
-  CLI::Option* text(CLI::App& to, const std::string& name, std::string& value, const std::string& type,
+  template <class Value>
+  CLI::Option* text(CLI::App& to, const std::string& name, Value& value, const std::string& type,
                     const std::string& help) {
     return to.add_option(name, value, help)->type_name(type)->check([](const std::string& given) {
       return given.empty() ? "the value is empty" : "";
@@ -64,12 +65,20 @@ class CommandLine {
         ->allow_extra_args(false);
   }
 
-  void add_vendors(CLI::App& to) {
+  void add_second_loader(CLI::App& to) {
     text(to, "--second-loader", options.subject.second_loader, "PATH|model",
          "The other loader, in cases that have two; by default a copy of the first");
-    text(to, "--driver", options.subject.driver, "PATH|mock[:FAULT]",
-         "A vendor's driver, as a library or an .icd file");
-    text(to, "--layer", options.subject.layer, "PATH|mock[:FAULT]", "A vendor's layer");
+  }
+
+  void add_vendors(CLI::App& to) {
+    text(to, "--driver", options.subject.drivers, "PATH|mock[:FAULT]",
+         "A vendor's driver, as a library, an .icd file or a folder of those; may be repeated")
+        ->allow_extra_args(false);
+    text(to, "--layer", options.subject.layers, "PATH|mock[:FAULT]",
+         "A vendor's layer, as a library, a .lay file or a folder of those; may be repeated, from the lowest "
+         "up")
+        ->allow_extra_args(false);
+    to.add_flag("--installed", options.subject.installed, "This machine's own loader, drivers and layers");
   }
 
   void add_device(CLI::App& to) {
@@ -125,14 +134,19 @@ class CommandLine {
   void declare_running() {
     CLI::App& run = command("run", run_command, "Run cases and judge them",
                             "run exit 'unload.*' --loader build/libOpenCL.so --out results");
-    add_selection(run), add_loader(run), add_vendors(run), add_device(run), add_execution(run);
-    run.add_option("--repeat", options.repeat, "Run each case this often, and report rates")
+    add_selection(run), add_loader(run), add_second_loader(run), add_vendors(run), add_device(run),
+        add_execution(run);
+    run.add_option("--repeat", options.repeat,
+                   "Run each case this often, and report rates. By default only races are repeated")
         ->check(CLI::Range(1, 100000));
 
     CLI::App& explore = command("explore", explore_command, "Generate programs, and shrink those that fail",
                                 "explore --loader build/libOpenCL.so --cases 5000 --out found");
-    add_loader(explore), add_execution(explore), add_shard(explore);
-    explore.add_option("--cases", options.cases, "How many programs; the default is 5000")
+    add_loader(explore), add_vendors(explore), add_device(explore), add_execution(explore),
+        add_shard(explore);
+    explore
+        .add_option("--cases", options.cases,
+                    "How many programs; the default is 5000, or 500 with a driver or layer")
         ->check(CLI::Range(1, 100000000));
     explore.add_option("--seed", options.seed, "The same seed gives the same programs")
         ->check(CLI::NonNegativeNumber);
@@ -143,14 +157,14 @@ class CommandLine {
         "debug", debug_command, "Start one case's child on this terminal, and keep its staging",
         "debug double-init.two-copies/icd2/later-closed --loader build/libOpenCL.so --with 'gdb --args'");
     debug.add_option("CASE", options.name)->required();
-    add_scenarios(debug), add_loader(debug), add_vendors(debug), add_device(debug);
+    add_scenarios(debug), add_loader(debug), add_second_loader(debug), add_vendors(debug), add_device(debug);
     text(debug, "--with", options.debugger, "COMMAND", "The debugger, such as \"gdb --args\"");
   }
 
   void declare_describing() {
     CLI::App& list =
         command("list", list_command, "List the cases that run would take", "list 'double-init.*'");
-    add_selection(list), add_loader(list), add_vendors(list);
+    add_selection(list), add_loader(list), add_second_loader(list), add_vendors(list);
     command("faults", faults_command, "List the seeded faults", "faults")
         .add_flag("--layers", options.layers, "Those for --layer");
     CLI::App& explain =

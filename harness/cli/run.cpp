@@ -1,58 +1,9 @@
 // The commands that give verdicts on scenarios: run and judge.
-#include "cli/recorded_run.hpp"
-#include "engine/installation.hpp"
+#include "cli/case_runner.hpp"
+#include "results/answers.hpp"
 
 namespace clshutdown {
 namespace {
-
-// Only the journals that hold a finding are needed to explain a result.
-void add_run(CaseResult& result, std::vector<Journal>& journals, Evidence evidence, bool strict) {
-  const std::size_t earlier = result.findings.size();
-  result.add(judge(evidence, strict));
-  journals.push_back(result.findings.size() > earlier ? std::move(evidence.journal) : Journal{});
-}
-
-std::vector<Case> selected_cases(const Options& options) {
-  std::vector<Case> cases =
-      select_cases(known_cases(options),
-                   options.patterns.empty() ? std::vector<std::string>{"*"} : options.patterns, os::system);
-  if (options.patterns.empty() && options.scenarios.empty()) {
-    const bool driver = !options.subject.driver.empty();
-    const bool layer = !options.subject.layer.empty();
-    std::erase_if(cases, [&](const Case& one) {
-      return !(one.has_real(Role::driver) ? driver : one.has_real(Role::layer) ? layer : !driver && !layer);
-    });
-  }
-  return cases;
-}
-
-std::vector<Case> share_of(std::vector<Case> cases, const Shard& shard) {
-  std::vector<Case> share;
-  for (std::size_t index = 0; index < cases.size(); ++index)
-    if (shard.holds(index)) share.push_back(std::move(cases[index]));
-  return share;
-}
-
-// A driver or layer that no case uses must not be reported as judged. It is left out if something else that
-// was named is judged, and the run is refused otherwise.
-Options without_unused_parts(Options options, const std::vector<Case>& cases) {
-  SubjectOptions& subject = options.subject;
-  std::vector<std::string> complaints;
-  for (const auto& [role, given] :
-       {std::pair{Role::driver, &subject.driver}, std::pair{Role::layer, &subject.layer}}) {
-    if (given->empty() || std::any_of(cases.begin(), cases.end(),
-                                      [wanted = role](const Case& one) { return one.has_real(wanted); }))
-      continue;
-    complaints.push_back(
-        compose("none of these cases uses --{0} {1}; a scenario uses it by having {0}s = [\"subject\"]",
-                name_of(role), *given));
-    given->clear();
-  }
-  if (!complaints.empty() && subject.driver.empty() && subject.layer.empty())
-    throw InputError(complaints.front());
-  for (const std::string& complaint : complaints) remark(complaint);
-  return options;
-}
 
 void remark_on_unmatched(const Baseline& baseline, const Options& options) {
   if (options.baseline.empty()) return;
@@ -62,17 +13,19 @@ void remark_on_unmatched(const Baseline& baseline, const Options& options) {
   for (const std::string& line : baseline.unmatched(cases)) remark(line);
 }
 
+// The cases that are only about parts which cannot be judged say nothing. The run names those parts instead.
+void drop_cases_without_parts(std::vector<Case>& cases, const Subject& subject) {
+  std::string trouble;
+  std::erase_if(cases, [&](const Case& one) {
+    const std::vector<const Part*> absent = absent_parts(one, subject);
+    if (absent.empty() || !absent.front()->is_unjudged()) return false;
+    trouble = absent.front()->trouble;
+    return true;
+  });
+  if (cases.empty() && !trouble.empty()) throw SubjectError(trouble);
+}
+
 }  // namespace
-
-std::vector<Case> known_cases(const Options& options) {
-  std::vector<Path> paths(options.scenarios.size());
-  std::transform(options.scenarios.begin(), options.scenarios.end(), paths.begin(), to_path);
-  return load_cases(paths.empty() ? std::vector{data_folder("scenarios")} : paths, os::system);
-}
-
-std::vector<Case> chosen_cases(const Options& options) {
-  return share_of(selected_cases(options), parse_shard(options.shard));
-}
 
 int run_command(const Options& given) {
   std::vector<Case> cases = selected_cases(given);
@@ -80,25 +33,19 @@ int run_command(const Options& given) {
   cases = share_of(std::move(cases), parse_shard(options.shard));
   os::catch_interruptions();
   RecordedRun run(options);
+  drop_cases_without_parts(cases, run.engine.subject());
   remark_on_unmatched(run.baseline, options);
   for (const std::string& file : options.scenarios)
     run.results.arguments += " --scenario " + os::shell_word(file);
-  run.results.cases.resize(cases.size());
-  std::atomic<std::size_t> done{0};
-  const auto run_case = [&](std::size_t index) {
-    CaseResult result = result_for(cases[index]);
-    std::vector<Journal> journals;
-    while (result.runs < options.repeat) {
-      Evidence evidence = run.engine.run(cases[index]);
-      run.folder.keep_journal(evidence, result);
-      add_run(result, journals, std::move(evidence), options.strict);
-    }
-    run.baseline.apply(result);
-    run.console.show(result, journals, run.results.again(result, run.folder.path));
-    run.console.show_progress(compose("[{}/{}] {}", ++done, cases.size(), result.id));
-    run.results.cases[index] = std::move(result);
-  };
-  return run.carry_out([&] { in_parallel(cases.size(), options.jobs, run_case); });
+
+  return run.carry_out([&] {
+    run_cases(run, options, cases);
+    // A part of the cases could not earn a yes.
+    if (!options.patterns.empty() || !options.scenarios.empty() || run.shard.count != 1) return;
+    run.results.answers = survival_answers(cases, run.results.cases);
+    for (Answer& claim : unloading_answers(cases, run.engine, options.jobs))
+      run.results.answers.push_back(std::move(claim));
+  });
 }
 
 int judge_command(const Options& options) {

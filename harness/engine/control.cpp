@@ -4,6 +4,18 @@
 
 namespace clshutdown {
 
+namespace {
+
+// A race becomes what one of its threads does.
+Steps in_control(const Step& step) {
+  if (!is(step.op, StepClass::opencl) || is(step.op, StepClass::not_in_control)) return {};
+  if (step.op == Op::race_first_calls) return {{Op::enumerate}};
+  if (step.op == Op::race_stages) return {{Op::launch}, {Op::finish}};
+  return {step};
+}
+
+}  // namespace
+
 Case control_of(const Case& definition) {
   Case control{.id = "control",
                .drivers = definition.drivers,
@@ -17,11 +29,21 @@ Case control_of(const Case& definition) {
   for (const auto& hook : hooks)
     for (const Client& client : definition.clients)
       for (const Step& step : client[hook.id])
-        if (is(step.op, StepClass::opencl) && main.size() < max_steps - 1)
-          main.push_back(step.op == Op::race_first_calls ? Step{Op::enumerate} : step);
+        for (const Step& plain : in_control(step))
+          if (main.size() < max_steps - 1) main.push_back(plain);
   // _exit would still detach the DLLs on Windows.
   main.push_back({os::system == System::on_linux ? Op::immediate_exit : Op::terminate_process});
   return control;
+}
+
+bool needs_control(const Evidence& evidence) {
+  const History history(evidence.journal);
+  const auto went_wrong = [](const Call& call) {
+    return call.began->entry != Entry::clGetDeviceInfo && call.ended && call.ended->code != 0;
+  };
+  const Judgement judgement = judge(evidence);
+  return judgement.verdict > Verdict::skip ||
+         std::any_of(history.calls.begin(), history.calls.end(), went_wrong);
 }
 
 std::string control_failure(const Journal& journal) {

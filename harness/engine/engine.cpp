@@ -7,12 +7,36 @@
 
 namespace clshutdown {
 
-Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
-  try_subject(judged, [this](const Case& definition) { return run_once(definition); });
-  find_features(judged, [this](const Case& definition) { return run_once(definition); });
+namespace {
+
+double time_limit(const Case& of, const Lineup& lineup, const Subject& subject, bool brief) {
+  const bool on_linux = os::system == System::on_linux;
+  const bool reloads_often = of.has_step(Op::sweep) || of.has_step(Op::call_each_first);
+  double limit = (on_linux ? 1 : 3) * (reloads_often ? 5 : 1);
+  if (lineup.has_file()) limit = 30;
+  if (!subject.launcher.empty()) limit = 300;
+  if (subject.options.timeout != 0) limit = subject.options.timeout;
+  const bool is_quick = subject.launcher.empty() && !of.has_step(Op::sweep) && !of.has_real_vendor();
+  return brief && is_quick ? std::min(on_linux ? 0.1 : 1.0, limit) : limit;
 }
 
-Journal Engine::run_once(const Case& definition, bool brief) {
+std::string key_for(const Case& definition, const Lineup& lineup) {
+  std::string key = write_scenario(definition);
+  for (const Part* part : lineup.all()) key += part->label + '\n';
+  return key;
+}
+
+}  // namespace
+
+Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
+  const RunTrial run_trial = [this](const Case& definition, const Lineup& lineup) {
+    return run_once(cast(definition, lineup), lineup);
+  };
+  try_subject(judged, run_trial);
+  find_features(judged, run_trial);
+}
+
+Journal Engine::run_once(const Case& definition, const Lineup& lineup, bool brief) {
   if (definition.has_binding(Binding::static_subject) && !has_static_clients(judged))
     return {{.system = os::system,
              .modules = modules_of(definition),
@@ -25,40 +49,95 @@ Journal Engine::run_once(const Case& definition, bool brief) {
   }
   if (!stage) stage = std::make_unique<Stage>(judged);
   Header header;
-  const os::Command command = stage->prepare(definition, header);
-  Journal journal = stage->runner.run(std::move(header), command, judged.time_limit(definition, brief));
+  const os::Command command = stage->prepare(definition, lineup, header);
+  Journal journal =
+      stage->runner.run(std::move(header), command, time_limit(definition, lineup, judged, brief));
   const std::lock_guard lock(mutex);
   idle_stages.push_back(std::move(stage));
   return journal;
 }
 
-// Many cases share their steps, and so their control run.
-Engine::Control Engine::control_for(const Case& definition) {
-  const Case control = control_of(definition);
+template <class Result, class Work>
+Result Engine::once(std::map<std::string, std::shared_future<Result>>& known, const std::string& key,
+                    Work work) {
   std::unique_lock lock(mutex);
-  const std::shared_future<Control> result =
-      controls
-          .try_emplace(write_scenario(control),
-                       std::async(std::launch::deferred,
-                                  [this, control] {
-                                    const Journal journal = run_once(control);
-                                    Control outcome{control_failure(journal)};
-                                    for (const CheckerReport& report : journal.ending.checker_reports)
-                                      outcome.reports.push_back(report.key());
-                                    return outcome;
-                                  }))
-          .first->second;
+  const std::shared_future<Result> result =
+      known.try_emplace(key, std::async(std::launch::deferred, std::move(work))).first->second;
   lock.unlock();
   return result.get();
 }
 
-Evidence Engine::run(const Case& definition, bool brief) {
+// Many cases share their steps, and so their control run. Each driver has its own, since whether they work
+// together is for the case to show.
+Engine::Control Engine::control_for(const Case& definition, const Lineup& lineup) {
+  Control all;
+  for (std::size_t number = 0; number < std::max<std::size_t>(lineup.drivers.size(), 1); ++number) {
+    Lineup one{.layers = lineup.layers};
+    if (!lineup.drivers.empty()) one.drivers = {lineup.drivers[number]};
+    const Case control = cast(control_of(definition), one);
+    const Control own = once(controls, key_for(control, one), [this, control, one] {
+      const Journal journal = run_once(control, one);
+      Control outcome{control_failure(journal)};
+      for (const CheckerReport& report : journal.ending.checker_reports)
+        outcome.reports.push_back(report.key());
+      return outcome;
+    });
+    if (all.failure.empty() && !own.failure.empty())
+      all.failure =
+          lineup.drivers.size() > 1 ? compose("{} ({})", own.failure, one.drivers[0]->label) : own.failure;
+    all.reports.insert(all.reports.end(), own.reports.begin(), own.reports.end());
+  }
+  return all;
+}
+
+Evidence Engine::run_with(const Case& definition, const Lineup& lineup, bool brief) {
   if (os::interrupted()) throw Interrupted{};
-  const Control control = definition.has_real_vendor() ? control_for(definition) : Control{};
-  Journal journal = run_once(definition, brief);
-  journal.header.control_failure = control.failure;
-  journal.header.control_reports = control.reports;
-  return {std::move(journal), definition};
+  const Case as_run = cast(definition, lineup);
+  Evidence evidence{run_once(as_run, lineup, brief), as_run};
+  if (!definition.has_real_vendor() || !needs_control(evidence)) return evidence;
+  const Control control = control_for(definition, lineup);
+  evidence.journal.header.control_failure = control.failure;
+  evidence.journal.header.control_reports = control.reports;
+  return evidence;
+}
+
+Engine::RuleIds Engine::broken_alone(const Case& definition, const Part& part, bool by_chance) {
+  const Lineup alone = Lineup::of(part);
+  return once(runs_alone, key_for(definition, alone), [this, definition, alone, by_chance] {
+    Case apart = definition;
+    if (alone.layers.empty()) std::erase(apart.layers, LayerTraits{LayerTrait::subject});
+    RuleIds broken;
+    for (int tries = by_chance ? 5 : 1; tries > 0 && (!broken || broken->empty()); --tries) {
+      const Judgement judgement = judge(run_with(apart, alone));
+      // A part that lacks what the case needs cannot have done what the stack did with it.
+      if (judgement.verdict == Verdict::inconclusive || judgement.verdict == Verdict::error) break;
+      broken.emplace();
+      for (const Finding& finding : judgement.findings) broken->push_back(finding.rule);
+    }
+    return broken;
+  });
+}
+
+Evidence Engine::run(const Case& definition, bool brief) {
+  if (const std::vector<const Part*> absent = absent_parts(definition, judged); !absent.empty()) {
+    const Part& part = *absent.front();
+    return {
+        {{.system = os::system,
+          .modules = modules_of(definition),
+          .lacks = part.trouble.empty() ? "the case is for a driver that finds no hardware" : part.trouble}},
+        definition};
+  }
+  const Lineup lineup = lineup_for(definition, judged);
+  Evidence evidence = run_with(definition, lineup, brief);
+  if (brief || lineup.all().size() < 2) return evidence;
+  const Judgement together = judge(evidence);
+  if (together.findings.empty()) return evidence;
+  ModuleTable& modules = evidence.journal.header.modules;
+  for (const Member member : evidence.scenario.value().members())
+    if (const Part* part = lineup.part_for(member))
+      modules.edit(modules.with_key(member.key())).broken_alone =
+          broken_alone(definition, *part, together.by_chance);
+  return evidence;
 }
 
 void in_parallel(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work) {

@@ -15,8 +15,11 @@ class Engine {
   // Has a first child try the subject out. Throws SubjectError if it cannot be tested.
   explicit Engine(const SubjectOptions& options);
 
-  // With `brief`, the time limit is the shortest that tells a hang from a start-up.
+  // With `brief`, the time limit is the shortest that tells a hang from a start-up, and the parts of a stack
+  // that fails are not tried alone.
   Evidence run(const Case& definition, bool brief = false);
+  // The case as it will run, with a place for each of the subject's drivers and layers.
+  Case as_cast(const Case& definition) const { return cast(definition, lineup_for(definition, judged)); }
   const Subject& subject() const { return judged; }
 
  private:
@@ -24,27 +27,38 @@ class Engine {
     std::string failure;
     std::vector<std::string> reports;
   };
+  // Nothing if the case could not be judged.
+  using RuleIds = std::optional<std::vector<std::string>>;
 
-  Journal run_once(const Case& definition, bool brief = false);
-  Control control_for(const Case& definition);
+  Journal run_once(const Case& definition, const Lineup& lineup, bool brief = false);
+  Evidence run_with(const Case& definition, const Lineup& lineup, bool brief = false);
+  Control control_for(const Case& definition, const Lineup& lineup);
+  RuleIds broken_alone(const Case& definition, const Part& part, bool by_chance);
+  template <class Result, class Work>
+  Result once(std::map<std::string, std::shared_future<Result>>& known, const std::string& key, Work work);
 
   Subject judged;
   std::mutex mutex;
   std::vector<std::unique_ptr<Stage>> idle_stages;
   std::map<std::string, std::shared_future<Control>> controls;
+  std::map<std::string, std::shared_future<RuleIds>> runs_alone;
 };
 
 // Calls `work` with each number below `count`, on `jobs` threads. The first exception ends the work.
 void in_parallel(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work);
 
-// preflight.cpp: learns the subject's versions through `run`, or throws SubjectError.
-void try_subject(Subject& subject, const std::function<Journal(const Case&)>& run);
-
+// Casts a case with the lineup, and runs it once.
+using RunTrial = std::function<Journal(const Case&, const Lineup&)>;
+// preflight.cpp: learns the subject's versions, and which of its drivers and layers cannot be judged. Throws
+// SubjectError if a loader cannot, or none of them.
+void try_subject(Subject& subject, const RunTrial& run);
 // trials.cpp: learns what the subject has.
-void find_features(Subject& subject, const std::function<Journal(const Case&)>& run);
+void find_features(Subject& subject, const RunTrial& run);
 
 // control.cpp: the case's OpenCL steps, all inside main, in a process that then ends without any teardown.
 Case control_of(const Case& definition);
+// A run in which nothing went wrong is its own control.
+bool needs_control(const Evidence& evidence);
 // Empty if they worked.
 std::string control_failure(const Journal& journal);
 

@@ -52,54 +52,85 @@ void try_loader(Part& loader, const Journal& journal) {
   loader.version = identity(history, Identity::loader);
 }
 
-void try_driver(Part& driver, const Subject& subject, const Journal& journal) {
+void try_driver(Part& driver, const SubjectOptions& options, const Journal& journal) {
   check_it_ran(driver, journal);
   const History history(journal);
-  const auto* listed = history.first<PlatformsListed>();
   if (const auto* flaw = history.first<FlawFound>(); flaw && !history.first<ClaimRead>())
     refuse(driver, compose("this is not an ICD: {}", flaw->flaw.view()));
-  if (!listed || listed->count <= subject.options.platform)
-    refuse(driver, listed && listed->count != 0
-                       ? compose("it has no platform {}; they count from 0", subject.options.platform)
-                       : "it has no platform, and so no device");
-  if (identity(history, Identity::device).empty())
-    refuse(driver, subject.options.device == 0
-                       ? "it has no device"
-                       : compose("it has no device {}; they count from 0", subject.options.device));
+  if (!driver.path.empty() && driver.hash.empty()) {
+    driver.path = to_path(identity(history, Identity::driver_file));
+    driver.set_hash(read_file(driver.path, largest_library_mebibytes));
+  }
+  const auto* listed = history.first<PlatformsListed>();
+  const bool has_platform = listed && listed->count != 0;
+  if (has_platform && listed->count <= options.platform)
+    refuse(driver, compose("it has no platform {}; they count from 0", options.platform));
+  if (has_platform && identity(history, Identity::device).empty() && options.device != 0)
+    refuse(driver, compose("it has no device {}; they count from 0", options.device));
+  driver.is_idle = identity(history, Identity::device).empty();
+  if (driver.is_idle)
+    refuse(driver, has_platform ? "it has no device" : "it has no platform, and so no device");
   driver.version = compose("{}, {}, {}", identity(history, Identity::platform),
                            identity(history, Identity::device), identity(history, Identity::driver_version));
-  if (driver.path.empty() || !driver.hash.empty()) return;
-  driver.path = to_path(identity(history, Identity::driver_file));
-  driver.set_hash(read_file(driver.path, largest_library_mebibytes));
 }
 
 // A loader may take a layer only in legacy mode, which is for the cases to say.
-void try_layer(const Part& layer, const std::function<Journal(const Case&)>& run) {
+void try_layer(Part& layer, const RunTrial& run) {
   Case definition = trial(Binding::opened, DriverTrait::icd1);
   definition.layers = {LayerTraits{}.add(LayerTrait::subject)};
-  for (const char* legacy : {"0", "1"}) {
-    definition.variables[legacy_switch] = legacy;
-    const Journal journal = run(definition);
+  for (const bool legacy : {false, true}) {
+    definition.variables[legacy_switch] = legacy ? "1" : "0";
+    const Journal journal = run(definition, Lineup::of(layer));
     check_it_ran(layer, journal);
+    layer.needs_legacy_mode = legacy;
     if (History(journal).first<LayerSeen>()) return;
   }
   refuse(layer,
          "the loader does not take it: it is no layer, it fails to load, or the loader has no layer support");
 }
 
+void try_vendor(Part& part, const Subject& subject, const RunTrial& run) {
+  try {
+    if (part.role == Role::driver)
+      try_driver(part, subject.options, run(trial(Binding::direct, DriverTrait::subject), Lineup::of(part)));
+    else
+      try_layer(part, run);
+  } catch (const SubjectError& error) {
+    part.trouble = error.what();
+  }
+}
+
+// A loader takes a library once, however often it is announced.
+void note_repetition(Part& part, const Subject& subject) {
+  for (const Part* earlier : subject.with_role(part.role)) {
+    std::error_code either_is_missing;
+    if (earlier >= &part || !std::filesystem::equivalent(earlier->path, part.path, either_is_missing))
+      continue;
+    part.trouble = compose("{}: it is the same library as {}", part.name, earlier->name);
+    part.is_repeated = true;
+    part.is_idle = false;
+    return;
+  }
+}
+
 }  // namespace
 
-void try_subject(Subject& subject, const std::function<Journal(const Case&)>& run) {
+void try_subject(Subject& subject, const RunTrial& run) {
+  std::vector<std::string> troubles;
+  bool can_go_on = subject.options.installed;
   for (Part& part : subject.parts) {
     if (part.role == Role::loader) {
       Case definition = trial(Binding::opened, DriverTrait::icd1);
       if (&part == subject.second_loader()) definition.client(the_host).source = the_copy;
-      try_loader(part, run(definition));
+      try_loader(part, run(definition, {}));
+      continue;
     }
-    if (part.role == Role::driver)
-      try_driver(part, subject, run(trial(Binding::direct, DriverTrait::subject)));
-    if (part.role == Role::layer) try_layer(part, run);
+    if (part.trouble.empty()) try_vendor(part, subject, run);
+    note_repetition(part, subject);
+    troubles.push_back(part.trouble);
+    can_go_on = can_go_on || part.trouble.empty() || part.is_idle;
   }
+  if (!can_go_on && !troubles.empty()) throw SubjectError(join(troubles, "\n"));
 }
 
 }  // namespace clshutdown

@@ -14,22 +14,24 @@ void write_script(const Steps& steps, const ModuleTable& modules, Script& script
 
 }  // namespace
 
-void write_scripts(const Case& definition, const ModuleTable& modules, const Subject& subject, Plan& plan) {
+void write_scripts(const Case& definition, const ModuleTable& modules, const Lineup& lineup,
+                   const SubjectOptions& options, Plan& plan) {
   std::uint8_t place = 0;
   for (const Member member : definition.client_members()) {
     for (const auto& hook : hooks)
       write_script(definition.client(member)[hook.id], modules, plan.scripts[place][ordinal(hook.id)]);
     plan.modules[place_of(modules.with_key(member.key()))].client = place++;
   }
-  for (ModulePlan& module : std::span(plan.modules, plan.planned_count)) {
-    if (!module.real || !is_driver_or_layer(module.role)) continue;
-    if (const Part* part = subject.part(module.role)) module.fault = part->fault;
+  for (const Member member : definition.members()) {
+    ModulePlan& module = plan.modules[place_of(modules.with_key(member.key()))];
+    if (const Part* part = lineup.part_for(member)) module.fault = part->fault;
     // The mock that stands in for a vendor's driver has every feature, so that no case skips it.
-    if (module.role == Role::driver) module.driver.add({DriverTrait::icd2, DriverTrait::unloadable});
+    if (module.real && module.role == Role::driver)
+      module.driver.add({DriverTrait::icd2, DriverTrait::unloadable});
   }
-  plan.assume_unloadable = subject.options.assume_unloadable;
-  plan.platform = definition.has_real(Role::driver) ? subject.options.platform : 0;
-  plan.device = definition.has_real(Role::driver) ? subject.options.device : 0;
+  plan.assume_unloadable = options.assume_unloadable || definition.assume_unloadable;
+  plan.platform = definition.has_real(Role::driver) ? options.platform : 0;
+  plan.device = definition.has_real(Role::driver) ? options.device : 0;
 }
 
 }  // namespace clshutdown

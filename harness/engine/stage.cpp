@@ -78,7 +78,6 @@ std::string Stage::loader_file(const Case& definition, Member loader) {
 }
 
 std::string Stage::driver_file(const ModuleInfo& driver) {
-  if (driver.real && subject.has_file(Role::driver)) return utf8(subject.part(Role::driver)->path);
   if (driver.driver.has(DriverTrait::missing_library)) return staged_name(driver.key + "-missing");
   if (driver.driver.has(DriverTrait::not_a_driver))
     return copy_of(built_library("mock-layer-old"), driver.key + "-other");
@@ -86,7 +85,6 @@ std::string Stage::driver_file(const ModuleInfo& driver) {
 }
 
 std::string Stage::layer_file(const ModuleInfo& layer) {
-  if (layer.real && subject.has_file(Role::layer)) return utf8(subject.part(Role::layer)->path);
   if (layer.layer.has(LayerTrait::missing_library)) return staged_name(layer.key + "-missing");
   if (layer.layer.has(LayerTrait::not_a_layer))
     return copy_of(built_library("mock-driver"), layer.key + "-other");
@@ -115,14 +113,16 @@ void Stage::link(const Client& client, const ModuleInfo& module, const ModuleTab
   client_file(module).link(slots);
 }
 
-os::Command Stage::prepare(const Case& definition, Header& header) {
+os::Command Stage::prepare(const Case& definition, const Lineup& lineup, Header& header) {
   ModuleTable& modules = header.modules = modules_of(definition);
   header.features = subject.loader_features;
   header.assertions = definition.asserts;
-  header.assume_unloadable = subject.options.assume_unloadable;
+  header.assume_unloadable = subject.options.assume_unloadable || definition.assume_unloadable;
   for (const Member member : definition.members()) {
     ModuleInfo& module = modules.edit(modules.with_key(member.key()));
-    module.path = file_of(definition, member, module);
+    const Part* part = lineup.part_for(member);
+    module.path = part && !part->path.empty() ? utf8(part->path) : file_of(definition, member, module);
+    if (part && lineup.all().size() > 1) module.name = part->label;
     if (member.role == Role::loader && !module.missing && !module.linked_in)
       module.fingerprint = fingerprint_of(module.path);
   }
@@ -138,7 +138,7 @@ os::Command Stage::prepare(const Case& definition, Header& header) {
     if (loader && !on_linux)
       command.variables["PATH"] = utf8(loader->path.parent_path()) + ";" + command.variables["PATH"];
   for (const std::string& name : definition.unset) command.variables.erase(name);
-  write_scripts(definition, modules, subject, runner.prepare(header, command));
+  write_scripts(definition, modules, lineup, subject.options, runner.prepare(header, command));
   return command;
 }
 

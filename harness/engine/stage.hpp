@@ -2,9 +2,9 @@
 #pragma once
 
 #include "engine/announcer.hpp"
+#include "engine/lineup.hpp"
 #include "engine/runner.hpp"
 #include "engine/slots.hpp"
-#include "engine/subject.hpp"
 #include "scenario/case.hpp"
 
 namespace clshutdown {
@@ -14,7 +14,8 @@ class Stage {
   explicit Stage(const Subject& judged);
 
   // Stages the case's modules, fills in the header and the plan, and returns the command that starts it.
-  os::Command prepare(const Case& definition, Header& header);
+  // The case must have been cast with the lineup.
+  os::Command prepare(const Case& definition, const Lineup& lineup, Header& header);
 
   Runner runner;
 

@@ -45,20 +45,39 @@ void examine(Part& part, const Path& given, Subject& subject) {
     subject.variables.merge(os::examine_library(given, content).variables);
 }
 
-void find_driver(Part& driver, Subject& subject) {
-  Path path = to_path(driver.name);
-  if (lower_case(utf8(path.extension())) == ".icd") {
+void find_library(Part& part, Subject& subject) {
+  Path path = to_path(part.name);
+  const bool is_listed = is_listing(path, part.role);
+  if (is_listed) {
     read_subject(path);
     const std::vector<std::string> lines = lines_of(trimmed(read_text(path, 1)));
-    if (lines.empty()) throw SubjectError(compose("{}: the file names no library", driver.name));
+    if (lines.empty()) throw SubjectError(compose("{}: the file names no library", part.name));
     path = to_path(trimmed(lines[0]));
-    // The system looks a bare name up, as it would for a loader. The first child says what it found.
-    if (!path.has_parent_path()) {
-      driver.path = path;
-      return;
-    }
   }
-  examine(driver, path, subject);
+  // The system looks a bare name up, as it would for a loader. The first child says what it found.
+  if ((is_listed || part.was_found) && !path.has_parent_path())
+    part.path = path;
+  else
+    examine(part, path, subject);
+  if (part.role == Role::layer && os::system == System::on_linux &&
+      utf8(part.path).find(':') != std::string::npos)
+    throw SubjectError(
+        compose("{}: a loader would split this path at its colon; move or link the layer", utf8(part.path)));
+}
+
+void add_vendor(Part part, Subject& subject) {
+  const auto driver_fault =
+      part.role == Role::driver ? built_in(part.name, "mock", driver_faults) : std::nullopt;
+  const auto layer_fault =
+      part.role == Role::layer ? built_in(part.name, "mock", layer_faults) : std::nullopt;
+  if (driver_fault) part.fault = static_cast<std::uint8_t>(*driver_fault);
+  if (layer_fault) part.fault = static_cast<std::uint8_t>(*layer_fault);
+  try {
+    if (!driver_fault && !layer_fault) find_library(part, subject);
+  } catch (const SubjectError& error) {
+    part.trouble = error.what();
+  }
+  subject.parts.push_back(std::move(part));
 }
 
 // Words, which single or double quotes may hold together. Nothing else is special.
@@ -106,43 +125,33 @@ std::string SubjectOptions::as_arguments() const {
   };
   add("--loader", loader, !loader.empty());
   add("--second-loader", second_loader, !second_loader.empty());
-  add("--driver", driver, !driver.empty());
-  add("--layer", layer, !layer.empty());
+  for (const std::string& driver : drivers) add("--driver", driver, true);
+  for (const std::string& layer : layers) add("--layer", layer, true);
   for (const std::string& setting : variables) add("--env", setting, true);
   add("--wrap", wrap, !wrap.empty());
   add("--platform", std::to_string(platform), platform != 0);
   add("--device", std::to_string(device), device != 0);
   add("--max-events", std::to_string(max_events), max_events != default_max_events);
   add("--timeout", compose("{}", timeout), timeout != 0);
-  return text + (assume_unloadable ? " --assume-unloadable" : "");
+  return text + (installed ? " --installed" : "") + (assume_unloadable ? " --assume-unloadable" : "");
 }
 
-const Part* Subject::part(Role role) const {
-  const auto found =
-      std::find_if(parts.begin(), parts.end(), [&](const Part& one) { return one.role == role; });
-  return found == parts.end() ? nullptr : &*found;
-}
-
-double Subject::time_limit(const Case& of, bool brief) const {
-  if (brief && launcher.empty() && !of.has_step(Op::sweep))
-    return std::min(os::system == System::on_linux ? 0.1 : 1.0, time_limit(of, false));
-  if (options.timeout != 0) return options.timeout;
-  if (!launcher.empty()) return 300;
-  for (const Role role : {Role::driver, Role::layer})
-    if (of.has_real(role) && has_file(role)) return 30;
-  const bool reloads_often = of.has_step(Op::sweep) || of.has_step(Op::call_each_first);
-  return (os::system == System::on_linux ? 1 : 3) * (reloads_often ? 5 : 1);
+std::vector<const Part*> Subject::with_role(Role role) const {
+  std::vector<const Part*> found;
+  for (const Part& part : parts)
+    if (part.role == role) found.push_back(&part);
+  return found;
 }
 
 Subject find_subject(const SubjectOptions& options) {
   Subject subject{options};
   subject.launcher = launcher_words(options.wrap);
   Part loader{Role::loader, options.loader};
-  if (options.loader.empty())
-    loader.name = options.driver.empty() && options.layer.empty() ? default_loader() : "model";
+  if (options.loader.empty() && options.installed)
+    loader.name = utf8(os::installed_loader());
+  else if (options.loader.empty())
+    loader.name = options.drivers.empty() && options.layers.empty() ? default_loader() : "model";
   const auto loader_fault = built_in(loader.name, "model", loader_faults);
-  const auto driver_fault = built_in(options.driver, "mock", driver_faults);
-  const auto layer_fault = built_in(options.layer, "mock", layer_faults);
   examine(loader, loader_fault ? built_library("model-loader") : to_path(loader.name), subject);
   subject.parts.push_back(loader);
   if (!options.second_loader.empty()) {
@@ -150,23 +159,7 @@ Subject find_subject(const SubjectOptions& options) {
     examine(second, second.name == "model" ? built_library("model-loader") : to_path(second.name), subject);
     subject.parts.push_back(second);
   }
-  if (!options.driver.empty()) {
-    Part driver{.role = Role::driver,
-                .name = options.driver,
-                .fault = static_cast<std::uint8_t>(driver_fault.value_or(DriverFault::none))};
-    if (!driver_fault) find_driver(driver, subject);
-    subject.parts.push_back(driver);
-  }
-  if (!options.layer.empty()) {
-    Part layer{.role = Role::layer,
-               .name = options.layer,
-               .fault = static_cast<std::uint8_t>(layer_fault.value_or(LayerFault::none))};
-    if (!layer_fault) examine(layer, to_path(options.layer), subject);
-    if (os::system == System::on_linux && utf8(layer.path).find(':') != std::string::npos)
-      throw SubjectError(compose("{}: a loader would split this path at its colon; move or link the layer",
-                                 utf8(layer.path)));
-    subject.parts.push_back(layer);
-  }
+  for (Part& part : vendors_named(options)) add_vendor(std::move(part), subject);
   set_variables(subject);
   if (loader_fault && loader_fault != LoaderFault::none)
     subject.variables[model_fault_variable] = loader.name.substr(loader.name.find(':') + 1);

@@ -1,4 +1,4 @@
-// What is being judged: a loader, and perhaps a vendor's driver or layer.
+// What is being judged: a loader, and perhaps vendors' drivers and layers.
 #pragma once
 
 #include "engine/runner.hpp"
@@ -8,10 +8,12 @@ namespace clshutdown {
 
 // As on the command line.
 struct SubjectOptions {
-  std::string loader;                  // a path, "model" or "model:FAULT"; empty for the default
-  std::string second_loader;           // a path or "model"; empty for a copy of the first
-  std::string driver;                  // a library, an .icd file, "mock" or "mock:FAULT"
-  std::string layer;                   // a library, "mock" or "mock:FAULT"
+  std::string loader;         // a path, "model" or "model:FAULT"; empty for the default
+  std::string second_loader;  // a path or "model"; empty for a copy of the first
+  std::vector<std::string>
+      drivers;                      // each a library, an .icd file, a folder of those, "mock" or "mock:FAULT"
+  std::vector<std::string> layers;  // likewise, with .lay files
+  bool installed = false;
   std::vector<std::string> variables;  // NAME=VALUE
   std::string wrap;
   std::uint32_t platform = 0;
@@ -32,6 +34,15 @@ struct Part {
   std::string version;     // what it says of itself
   std::uint8_t fault = 0;  // the seeded fault of a mock
 
+  std::string label;       // a short name, which no other part has
+  bool was_found = false;  // in a folder or on the machine, and not named by the user
+  bool needs_legacy_mode = false;
+  bool is_repeated = false;  // an earlier part is the same library
+  bool is_idle = false;      // a driver that loads, and has no device
+  std::string trouble;       // why it cannot take part in the cases that need it to work
+
+  // Whether the user is owed a verdict on it that the cases cannot give.
+  bool is_unjudged() const { return !trouble.empty() && !is_repeated && !(is_idle && was_found); }
   void set_hash(std::string_view content);
 };
 
@@ -51,14 +62,17 @@ struct Subject {
   const Part* second_loader() const {
     return parts.size() > 1 && parts[1].role == Role::loader ? &parts[1] : nullptr;
   }
-  // Null if no part has that role.
-  const Part* part(Role role) const;
-  // Whether the part of that role is a vendor's file, and no mock.
-  bool has_file(Role role) const { return part(role) && !part(role)->path.empty(); }
-  double time_limit(const Case& of, bool brief) const;
+  std::vector<const Part*> with_role(Role role) const;
 };
 
 inline constexpr std::size_t largest_library_mebibytes = 2048;
+
+// vendor_names.cpp
+// A listing is a file that names a driver or a layer.
+const char* listing_suffix(Role role);
+bool is_listing(const Path& file, Role role);
+// The drivers and layers that the options name, with folders opened. No library is read.
+Parts vendors_named(const SubjectOptions& options);
 
 // Finds and checks the files, and loads none. Throws InputError or SubjectError.
 Subject find_subject(const SubjectOptions& options);

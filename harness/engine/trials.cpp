@@ -141,13 +141,19 @@ Features loader_features(const Run& run) {
   return features;
 }
 
+// The subject has a capability if any of its drivers has, by itself or through the layers.
+void add_capabilities(const Trial& identifying, Features& features) {
+  for (const auto& seen : identifying.history.all<CapabilitySeen>())
+    features.known[name_of(seen.what)] |= seen.present;
+}
+
 void add_driver(const Run& run, Features& features) {
   const Trial direct(run, features, "drivers = 'subject'",
                      "loader = 'direct'\nmain = ['identify', 'close loader', '_exit']");
   const auto* claim = direct.history.first<ClaimRead>();
   direct.narrow(icd2, has_icd2(direct.history));
   direct.narrow(unloadable, claim && claim->unloadable && direct.unmapped("driver1"));
-  direct.note(compiler, !direct.history.first<Lacked>());
+  add_capabilities(direct, features);
 }
 
 void add_layer(const Run& run, Features& features) {
@@ -163,10 +169,21 @@ void add_layer(const Run& run, Features& features) {
 
 }  // namespace
 
-void find_features(Subject& subject, const Run& run) {
-  subject.features = subject.loader_features = loader_features(run);
-  if (subject.part(Role::driver)) add_driver(run, subject.features);
-  if (subject.part(Role::layer)) add_layer(run, subject.features);
+void find_features(Subject& subject, const RunTrial& run) {
+  const auto with = [&](const Lineup& lineup) {
+    return [&run, lineup](const Case& definition) { return run(definition, lineup); };
+  };
+  subject.features = subject.loader_features = loader_features(with({}));
+  Lineup stack;
+  for (const Part& part : subject.parts) {
+    if (part.role == Role::loader || !part.trouble.empty()) continue;
+    (part.role == Role::driver ? add_driver : add_layer)(with(Lineup::of(part)), subject.features);
+    (part.role == Role::driver ? stack.drivers : stack.layers).push_back(&part);
+  }
+  if (!stack.drivers.empty() && !stack.layers.empty())
+    add_capabilities(
+        Trial(with(stack), subject.features, "drivers = 'subject'", "main = ['identify', '_exit']"),
+        subject.features);
 }
 
 }  // namespace clshutdown

@@ -7,7 +7,40 @@ namespace {
 
 class AxisList {
  public:
-  AxisList() {
+  explicit AxisList(Target target) {
+    if (target == Target::loader)
+      add_for_loader();
+    else
+      add_for_vendors();
+  }
+
+  std::vector<Axis> list;
+
+ private:
+  // The host and two libraries. Each opens the loader or links it, since any other way only tests the loader.
+  void add_for_vendors() {
+    for (std::size_t index = 0; index < 3; ++index) {
+      const ClientAxes& client = model.clients[index];
+      const bool is_host = index == 0;
+      std::vector<std::size_t> present;
+      if (!is_host) present = {add(client.load, 1, 30 * static_cast<int>(index))};
+      add_sized(client.reach, 2, 1, 0, present);
+      // A library uses little, or what the host does. Every pair of uses would swamp the search.
+      add_sized(client.use, is_host ? uses().size() : 2, is_host ? static_cast<int>(uses().size()) : 1, 0,
+                present);
+      add(client.leaves_work, is_host ? 2 : 1, 0, present);
+      add_sized(client.release, release_places().size(),
+                is_host ? static_cast<int>(release_places().size()) : 1, 0, present);
+      add(client.closes_loader, 1, 60, present);
+    }
+    add_sized(model.ending, endings().size(), static_cast<int>(endings().size()), 40);
+    add_sized(model.cycles, 2, 1, 70);
+    add_sized(model.threads, 2, 1, 80);
+    add(model.avoids_caches, 1, 70);
+    add(model.host_works_last, 1, 0);
+  }
+
+  void add_for_loader() {
     for (std::size_t index = 0; index < model.clients.size(); ++index) add_client(index);
     for (const DriverAxes& driver : model.drivers) {
       const bool first = &driver == model.drivers.data();
@@ -29,9 +62,6 @@ class AxisList {
     add(model.survivors_go_on, 2, 0);
   }
 
-  std::vector<Axis> list;
-
- private:
   template <class Enum>
   std::size_t offset_of(const Enum& member) const {
     return static_cast<std::size_t>(reinterpret_cast<const char*>(&member) -
@@ -77,9 +107,10 @@ class AxisList {
 
 }  // namespace
 
-const std::vector<Axis>& axes() {
-  static const std::vector<Axis> all = AxisList().list;
-  return all;
+const std::vector<Axis>& axes(Target target) {
+  static const std::vector<Axis> for_loader = AxisList(Target::loader).list;
+  static const std::vector<Axis> for_vendors = AxisList(Target::vendors).list;
+  return target == Target::loader ? for_loader : for_vendors;
 }
 
 }  // namespace clshutdown::explorer

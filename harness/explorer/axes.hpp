@@ -45,6 +45,8 @@ struct ClientAxes {
   Work work;
   ListPlace release;
   LateCall late_call;
+  ListPlace use;  // this and the next are for a vendor's library
+  Flag leaves_work;
   Flag closes_loader;
   std::uint8_t load_rank;
   std::uint8_t unload_rank;
@@ -69,6 +71,7 @@ struct Program {
   ListPlace failure;
   std::uint8_t spared_calls;  // before the one that fails
   Guard guard;
+  Flag avoids_caches;
   Flag host_works_last;
   Flag survivors_go_on;  // after the closing, whoever is left works again
 
@@ -87,9 +90,11 @@ struct Axis {
   std::vector<std::size_t> needs;  // the axis means nothing while any of these offsets is zero
 };
 
-const std::vector<Axis>& axes();
+// What is being judged. The axes that mean nothing for it stay zero.
+enum class Target : std::uint8_t { loader, vendors };
+const std::vector<Axis>& axes(Target target = Target::loader);
 
 // Any program is a legitimate one: where two values would together make the client wrong, one gives way.
-Case case_of(Program program, System system);
+Case case_of(Program program, System system, Target target = Target::loader);
 
 }  // namespace clshutdown::explorer

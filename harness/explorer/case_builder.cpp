@@ -47,8 +47,12 @@ void append(Steps& steps, const Steps& more) { steps.insert(steps.end(), more.be
 
 class CaseBuilder {
  public:
-  CaseBuilder(const Program& values, System on) : program(values), windows(on == System::on_windows) {
-    add_drivers();
+  CaseBuilder(const Program& values, System on, Target target)
+      : program(values), windows(on == System::on_windows), for_vendors(target == Target::vendors) {
+    if (for_vendors)
+      result.drivers = {{subject}};
+    else
+      add_drivers();
     add_layers();
     choose_who_fails();
     if (program.threads == Threads::held_in_initialisation) leave_only_the_thread();
@@ -165,6 +169,15 @@ class CaseBuilder {
     return {work == Work::context ? create(Object::context) : Step{Op::enumerate}};
   }
 
+  // Work must be finished before the driver can be unloaded under it.
+  Steps use_of(Member member, bool closes_loader) {
+    const ClientAxes& values = axes_of(member);
+    const Op use = uses()[values.use == 0 ? 0 : program.clients[0].use];
+    if (use == Op::query_device) return {create(Object::context)};
+    const bool may_be_unloaded = closes_loader || may_be_closed(values.load);
+    return values.leaves_work == Flag::yes && !may_be_unloaded ? Steps{{use}} : Steps{{use}, {Op::finish}};
+  }
+
   Hook usable_hook(Member member, Hook hook) {
     const bool is_host = member == the_host;
     const bool is_missing =
@@ -192,9 +205,10 @@ class CaseBuilder {
 
     if (closes) client[Hook::run].push_back({Op::open_loader});
     // What is never made cannot be released.
-    append(
-        client[Hook::run],
-        work_of(releases && values.work == Work::enumerate ? Work::context : values.work, values.late_call));
+    append(client[Hook::run],
+           for_vendors ? use_of(member, closes)
+                       : work_of(releases && values.work == Work::enumerate ? Work::context : values.work,
+                                 values.late_call));
     if (values.late_call != LateCall::release) client[hook].push_back({step_for(values.late_call)});
     if (releases) client[hook].push_back({Op::release_all});
     if (closes) client[hook].push_back({Op::close_loader});
@@ -267,7 +281,9 @@ class CaseBuilder {
   void write_main() {
     Client& host = result.clients[0];
     Steps main = hardships();
-    if (program.threads == Threads::race) main.push_back({Op::race_first_calls});
+    if (program.avoids_caches == Flag::yes) main.push_back({Op::avoid_caches});
+    if (program.threads == Threads::race)
+      main.push_back({for_vendors ? Op::race_stages : Op::race_first_calls});
     if (program.cycles != Cycles::one) main.push_back({Op::repeat, program.cycles == Cycles::two ? 2U : 6U});
     append(main, one_cycle(host[Hook::run]));
     if (program.cycles == Cycles::measured) main.push_back({Op::measure});
@@ -288,11 +304,14 @@ class CaseBuilder {
 
   Program program;
   bool windows;
+  bool for_vendors;
   std::vector<std::size_t> origins;  // for each library, its place among the axes
 };
 
 }  // namespace
 
-Case case_of(Program program, System system) { return std::move(CaseBuilder(program, system).result); }
+Case case_of(Program program, System system, Target target) {
+  return std::move(CaseBuilder(program, system, target).result);
+}
 
 }  // namespace clshutdown::explorer

@@ -22,6 +22,16 @@ const std::vector<std::optional<Hook>>& release_places() {
   return all;
 }
 
+const std::vector<Op>& uses() {
+  static const std::vector<Op> all = [] {
+    std::vector<Op> ops = values_of<Op>();
+    std::erase_if(ops, [](Op op) { return !is(op, StepClass::use); });
+    ops.insert(ops.begin(), Op::query_device);
+    return ops;
+  }();
+  return all;
+}
+
 const std::vector<DriverTraits>& consents() {
   using enum DriverTrait;
   static const std::vector<DriverTraits> all = {{},

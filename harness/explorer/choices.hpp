@@ -8,6 +8,8 @@ namespace clshutdown::explorer {
 const std::vector<Op>& endings();
 // The hook from which a client releases its objects. The first is none: it never does.
 const std::vector<std::optional<Hook>>& release_places();
+// What a client does with a vendor's library.
+const std::vector<Op>& uses();
 // What a driver says about being unloaded.
 const std::vector<DriverTraits>& consents();
 const std::vector<DriverTraits>& driver_oddities();

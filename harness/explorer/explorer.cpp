@@ -36,7 +36,7 @@ Explorer::Explorer(Engine& runner, const Settings& chosen, Listener to_tell)
       engine(runner),
       settings(chosen),
       listener(std::move(to_tell)),
-      generator(chosen.seed, chosen.exhaustive) {}
+      generator(chosen.seed, chosen.exhaustive, chosen.target) {}
 
 std::size_t Explorer::group_for(const Symptom& symptom, const Ingredients& ingredients) const {
   const auto explains = [&](const Group& group) { return group.failure.explains(symptom, ingredients); };
@@ -58,7 +58,7 @@ std::vector<Explorer::Trial> Explorer::next_batch() {
        ++rejections) {
     const std::optional<Program> program = generator.next();
     if (!program) break;
-    Case definition = case_of(*program, os::system);
+    Case definition = engine.as_cast(case_of(*program, os::system, settings.target));
     const std::uint64_t digest = digest_of(definition);
     if (!settings.shard.holds(digest) || would_hang(definition) || !programs.insert(digest).second) continue;
     batch.push_back({*program, std::move(definition)});
@@ -91,7 +91,7 @@ void Explorer::add_group(const Trial& trial, Symptom symptom) {
   Evidence evidence = trial.evidence.value();
   bool is_minimal = true;
   try {
-    shrink(trial.program, symptom, evidence, engine);
+    shrink(trial.program, settings.target, symptom, evidence, engine);
   } catch (const Interrupted&) {
     is_minimal = false;
   }

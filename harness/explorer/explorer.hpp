@@ -16,6 +16,7 @@ struct Settings {
   Shard shard;
   unsigned jobs = 1;
   bool exhaustive = false;
+  Target target = Target::loader;
 };
 
 struct Group {

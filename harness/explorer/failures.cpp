@@ -10,6 +10,21 @@ bool covers_every_crash(const Finding& finding) {
   return find_rule(finding.rule)->classes.has(RuleClass::covers_every_crash);
 }
 
+// A use is no ingredient, or one bug that every use meets would be a group for each. The smallest program
+// shows whether it needs one.
+void add_vendors_ingredients(const Case& definition, Ingredients& ingredients) {
+  for (const Client& client : definition.clients) {
+    if (client.count_steps(StepClass::use) > client.count_steps(Op::finish))
+      ingredients.emplace("unfinished");
+    for (const auto& hook : hooks)
+      if (is(hook.id, HookClass::teardown) && !client[hook.id].empty()) ingredients.emplace("late-release");
+  }
+  if (definition.has_step(StepClass::use)) ingredients.emplace("work");
+  if (definition.has_step(Op::avoid_caches)) ingredients.emplace("cold");
+  for (const Op ending : {Op::quick_exit, Op::end_main_thread})
+    if (definition.has_step(ending)) ingredients.emplace(definition_of(ending).name);
+}
+
 }  // namespace
 
 std::vector<Symptom> symptoms_of(const Judgement& judgement, const Ending& ending) {
@@ -29,7 +44,8 @@ std::vector<Symptom> symptoms_of(const Judgement& judgement, const Ending& endin
 Ingredients ingredients_of(const Case& definition) {
   Ingredients ingredients;
   for (DriverTraits driver : definition.drivers)
-    for (std::string& name : names_in(driver.remove(DriverTrait::icd1))) ingredients.insert(std::move(name));
+    for (std::string& name : names_in(driver.remove(DriverTrait::icd1).remove(DriverTrait::subject)))
+      ingredients.insert(std::move(name));
   for (const LayerTraits layer : definition.layers) {
     ingredients.emplace("layer");
     if (layer.has(LayerTrait::old_init)) ingredients.emplace("old-layer");
@@ -47,8 +63,9 @@ Ingredients ingredients_of(const Case& definition) {
   note(definition.has_step(StepClass::closes), "unload");
   note(definition.has_step(Op::fail), "failure");
   note(definition.has_step(Op::guard_starts) || definition.has_step(Op::guard_ends), "guard");
-  note(definition.has_step(Op::race_first_calls), "race");
+  note(definition.has_step(Op::race_first_calls) || definition.has_step(Op::race_stages), "race");
   note(definition.has_step(Op::start_thread), "held-thread");
+  if (definition.has_real_vendor()) add_vendors_ingredients(definition, ingredients);
   return ingredients;
 }
 

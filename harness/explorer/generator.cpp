@@ -10,8 +10,9 @@ bool is_active(const Axis& axis, const Program& program) {
 
 }  // namespace
 
-Generator::Generator(std::uint64_t seed, bool exhaustive) : random(seed), counts(exhaustive) {
-  for (const Axis& axis : axes())
+Generator::Generator(std::uint64_t seed, bool exhaustive, Target target)
+    : own_axes(axes(target)), random(seed), counts(exhaustive) {
+  for (const Axis& axis : own_axes)
     for (std::uint8_t value = 0; value < axis.values; ++value) values.push_back({&axis, value});
   const auto rules_out = [](const Value& one, const Value& other) {
     const std::vector<std::size_t>& needs = other.axis->needs;
@@ -30,7 +31,7 @@ std::optional<Program> Generator::next() {
 
 std::optional<Program> Generator::count_on() {
   const std::optional<Program> current = counter;
-  for (const Axis& axis : axes()) {
+  for (const Axis& axis : own_axes) {
     if (!counter || ++(*counter)[axis.offset] < axis.small_values) return current;
     (*counter)[axis.offset] = 0;
   }
@@ -85,14 +86,14 @@ std::uint8_t Generator::draw(const Axis& axis) {
 Program Generator::vary() {
   Program program{};
   if (favourites.empty() || below(2) == 0) {
-    for (const Axis& axis : axes()) program[axis.offset] = draw(axis);
+    for (const Axis& axis : own_axes) program[axis.offset] = draw(axis);
     return program;
   }
   // The newest favourites are the least explored.
   const std::size_t reach = below(favourites.size()) + 1;
   program = favourites[favourites.size() - 1 - below(reach)];
   for (std::size_t changes = 2 + below(6); changes > 0; --changes) {
-    const Axis& axis = axes()[below(axes().size())];
+    const Axis& axis = own_axes[below(own_axes.size())];
     program[axis.offset] = draw(axis);
   }
   return program;

@@ -12,7 +12,7 @@ namespace clshutdown::explorer {
 class Generator {
  public:
   // An exhaustive generator counts through the axes' small values instead, and then ends.
-  Generator(std::uint64_t seed, bool exhaustive);
+  Generator(std::uint64_t seed, bool exhaustive, Target target = Target::loader);
 
   std::optional<Program> next();
   void favour(const Program& program) { favourites.push_back(program); }
@@ -31,6 +31,7 @@ class Generator {
     const Axis* axis;
     std::uint8_t value;
   };
+  const std::vector<Axis>& own_axes;
   std::mt19937_64 random;
   bool counts;
   std::optional<Program> counter = Program{};

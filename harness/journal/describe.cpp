@@ -34,6 +34,7 @@ void add_derived_details(const Event& event, const Header& header, Details& deta
   if (const auto* close = event.as<CloseEnded>()) details["stays"] = truth(close->mapped.has(close->target));
   if (const auto* call = event.as<CallEnded>()) details["answer"] = answer_of(*call);
   if (const auto* child = event.as<ChildEnded>()) details["signal"] = signal_words(child->signal);
+  if (const auto* check = event.as<HandlerChecked>()) details["signal"] = signal_words(check->signal);
   if (const auto* count = event.as<Measured>()) details["resource"] = phrase_of(count->resource);
   if (const auto* check = event.as<HostChecked>()) details["what"] = phrase_of(check->what);
   if (const auto* left = event.as<LeftBehind>()) details["what"] = phrase_of(left->what);
@@ -51,8 +52,9 @@ std::string describe_signal(std::uint32_t signal, System system) {
   if (system == System::on_windows) return compose("exception {:#010x}", signal);
   // Linux's numbers, also where a journal from Linux is read on another system.
   static const std::map<std::uint32_t, std::string> names = {
-      {4, "SIGILL"},  {5, "SIGTRAP"},  {6, "SIGABRT"},  {7, "SIGBUS"},  {8, "SIGFPE"},
-      {9, "SIGKILL"}, {11, "SIGSEGV"}, {13, "SIGPIPE"}, {15, "SIGTERM"}};
+      {1, "SIGHUP"},   {2, "SIGINT"},   {3, "SIGQUIT"},  {4, "SIGILL"},   {5, "SIGTRAP"},  {6, "SIGABRT"},
+      {7, "SIGBUS"},   {8, "SIGFPE"},   {9, "SIGKILL"},  {10, "SIGUSR1"}, {11, "SIGSEGV"}, {12, "SIGUSR2"},
+      {13, "SIGPIPE"}, {15, "SIGTERM"}, {24, "SIGXCPU"}, {25, "SIGXFSZ"}, {31, "SIGSYS"}};
   return names.contains(signal) ? names.at(signal) : compose("signal {}", signal);
 }
 
@@ -85,6 +87,7 @@ bool is_routine(const Event& event) {
   if (const auto* result = event.as<ResultChecked>()) return result->right;
   if (const auto* call = event.as<DriverCalled>()) return !call->after_statics;
   if (const auto* answer = event.as<LoaderAnswered>()) return answer->right;
+  if (const auto* check = event.as<HandlerChecked>()) return check->runs;
   if (const auto* check = event.as<HostChecked>()) return !check->changed;
   if (const auto* call = event.as<LayerCalled>()) return !call->after_deinit;
   return is(event.kind, EventClass::routine);

@@ -49,6 +49,6 @@ CLSHUTDOWN_FEATURE(instance_platforms, "instance-platforms",
   "The loader creates an instance of each platform that offers one. This is proposed for cl_khr_icd 2.0.2.")
 CLSHUTDOWN_FEATURE(layer_api_200, "layer-api-200",
   "The loader takes a layer that reports the proposed API version 200.")
-CLSHUTDOWN_FEATURE(compiler, "compiler",
-  "The device of the driver under test can build a program from source.")
+#define CLSHUTDOWN_CAPABILITY CLSHUTDOWN_FEATURE
+#include "protocol/capabilities.inc"
 #undef CLSHUTDOWN_FEATURE

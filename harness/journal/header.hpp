@@ -20,6 +20,8 @@ struct ModuleInfo {
   Binding binding = Binding::none;  // of a client
   Module source = Module::none;     // likewise: where its calls are meant to go
   std::uint64_t fingerprint = 0;    // of a loader's file
+  // The rules that the same case broke with this as the only vendor's library, if it was tried.
+  std::optional<std::vector<std::string>> broken_alone;
 
   // The last part of the path, whichever system wrote it.
   std::string file_name() const { return path.substr(path.find_last_of("/\\") + 1); }

@@ -23,6 +23,8 @@ struct Call {
   }
   // As far as its kind of result can show. The call must have ended.
   bool has_failed() const { return !ended->gave_pointer && (!has_code() || ended->code < 0); }
+  // Whether the case cannot get to its point without it. A device may refuse a question about what it lacks.
+  bool is_vital() const { return is(op, StepClass::work) && !late && began->entry != Entry::clGetDeviceInfo; }
   bool is_release() const { return std::string_view(entry().name).starts_with("clRelease"); }
 };
 

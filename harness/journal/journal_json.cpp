@@ -17,6 +17,7 @@ Json json_of(const ModuleInfo& module, const ModuleTable& modules) {
   if (module.role == Role::loader)
     object.update(
         {{"fingerprint", module.fingerprint}, {"missing", module.missing}, {"linked_in", module.linked_in}});
+  if (module.broken_alone) object["broken_alone"] = *module.broken_alone;
   if (is_client(module.role))
     object.update({{"binding", name_of(module.binding)}, {"source", modules[module.source].key}});
   return object;
@@ -32,6 +33,8 @@ ModuleInfo read_module(const Json& object) {
                     .linked_in = object.value("linked_in", false),
                     .binding = parse_named<Binding>("binding", object.value("binding", "none")),
                     .fingerprint = object.value("fingerprint", std::uint64_t{0})};
+  if (object.contains("broken_alone"))
+    module.broken_alone = object["broken_alone"].get<std::vector<std::string>>();
   const auto traits = object.value("traits", std::vector<std::string>{});
   if (module.role == Role::driver) module.driver = parse_set<DriverTrait>("trait", traits);
   if (module.role == Role::layer) module.layer = parse_set<LayerTrait>("trait", traits);

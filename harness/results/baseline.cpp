@@ -151,8 +151,9 @@ std::string write_baseline(const Results& results) {
       inconclusive[result.accepted.empty() ? result.reason : result.accepted].insert(result.id);
     for (const Finding& finding : result.findings) {
       if (finding.declared) continue;
-      Group& group = known[{finding.rule, scenario_of(result), finding.kind,
-                            std::to_string(size_of(finding)).size(), result.worst_runs < result.runs}];
+      Group& group =
+          known[{finding.rule, scenario_of(result), finding.kind, std::to_string(size_of(finding)).size(),
+                 result.by_chance || result.worst_runs < result.runs}];
       if (group.reason.empty()) group.reason = finding.known.empty() ? finding.message : finding.known;
       group.size = std::max(group.size, size_of(finding));
       group.cases.insert(result.id);

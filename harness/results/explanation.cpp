@@ -107,13 +107,24 @@ std::string describe_subject(const Results& results) {
   std::vector<std::string> parts;
   parts.reserve(results.parts.size());
   for (const Part& part : results.parts)
-    parts.push_back(compose("{}{} {}", part.role == Role::loader && !parts.empty() ? "second " : "",
-                            name_of(part.role), describe_part(part)));
+    if (part.trouble.empty())
+      parts.push_back(compose("{}{} {}", part.role == Role::loader && !parts.empty() ? "second " : "",
+                              name_of(part.role), describe_part(part)));
   const std::string text = join(parts, ", ");
   const std::string system =
       results.system == System::on_linux ? "Linux" : compose("{}-bit Windows", results.bits);
   return one_line(
       compose("{}, on {}{}", text, system, results.wine.empty() ? "" : " under Wine " + results.wine));
+}
+
+std::string describe_troubles(const Results& results) {
+  std::string text;
+  for (const Part& part : results.parts) {
+    const bool is_unjudged = std::count(results.unjudged.begin(), results.unjudged.end(), part.trouble) != 0;
+    if (!part.trouble.empty())
+      text += compose("{} {}\n", is_unjudged ? "UNJUDGED" : "NOTE", one_line(part.trouble));
+  }
+  return printable(text);
 }
 
 std::string describe_features(const Results& results) {
@@ -147,6 +158,7 @@ std::string summarise(const Results& results) {
   if (gone != 0) parts.push_back(counted(gone, "known finding") + " gone");
   if (!results.missing_features.empty())
     parts.push_back(counted(results.missing_features.size(), "feature") + " missing");
+  if (!results.unjudged.empty()) parts.push_back(counted(results.unjudged.size(), "part") + " unjudged");
   std::string total = counted(results.cases.size(), "case");
   if (const auto& explored = results.exploration)
     total = compose("{} run, {} judged, {} seen; {}", counted(explored->cases, "case"), explored->judged,

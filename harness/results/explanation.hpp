@@ -14,6 +14,8 @@ std::string explain_findings(const CaseResult& result, const std::vector<Journal
 std::string label_of(Verdict verdict);
 // "ocl-icd 2.3.1 (libOpenCL.so.1), linux" and the like.
 std::string describe_subject(const Results& results);
+// A line for each driver or layer that could not take part in the cases.
+std::string describe_troubles(const Results& results);
 // What it has and lacks, and a line for each feature that is demanded and lacking.
 std::string describe_features(const Results& results);
 // "412 cases: 380 pass, 20 skip, 12 fail (12 known)".

@@ -15,6 +15,7 @@ void CaseResult::add(Judgement run) {
   }
   for (std::string& rule : run.checked)
     if (std::find(checked.begin(), checked.end(), rule) == checked.end()) checked.push_back(std::move(rule));
+  by_chance = by_chance || run.by_chance;
   if (runs == 0 || run.verdict > verdict) {
     verdict = run.verdict;
     reason = std::move(run.reason);
@@ -65,7 +66,7 @@ void Results::demand(const std::vector<std::string>& names, const std::string& d
 ExitStatus Results::exit_status() const {
   if (!missing_features.empty()) return something_failed;
   bool judged = exploration && exploration->judged != 0;
-  bool untested = false;
+  bool untested = !unjudged.empty();
   for (const CaseResult& result : cases) {
     if (result.fails_the_run(strict)) return something_failed;
     judged = judged || is_judged(result.verdict) || !result.accepted.empty();
@@ -80,6 +81,8 @@ Results results_for(const Subject& subject) {
                   .wine = os::wine_version(),
                   .arguments = subject.options.as_arguments()};
   results.features = subject.features;
+  for (const Part& part : subject.parts)
+    if (part.is_unjudged()) results.unjudged.push_back(part.trouble);
   for (const Rule& rule : all_rules())
     results.rules.push_back({rule.id, rule.level, rule.holds, rule.basis_on(os::system)});
   return results;

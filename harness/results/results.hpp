@@ -45,6 +45,16 @@ struct RuleText {
   std::string basis;
 };
 
+// What a vendor asks of a whole run.
+struct Answer {
+  enum class Is : std::uint8_t { yes, no, unknown };
+  std::string question;  // "survives", or "may claim cl_khr_icd_unloadable"
+  std::string about;     // a way of ending, or a driver
+  Is answer = Is::unknown;
+  std::vector<std::string> reasons;
+};
+constexpr const char* spellings(Answer::Is /*tag*/) { return "yes no unknown"; }
+
 struct Results {
   std::string version = CLSHUTDOWN_VERSION;
   Parts parts;
@@ -60,6 +70,8 @@ struct Results {
   Variables missing_features;   // each that is demanded and lacking, with who demands it
   std::vector<RuleText> rules;  // as the version that judged them had them
   std::vector<CaseResult> cases;
+  std::vector<std::string> unjudged;  // why each part that was named could not be judged
+  std::vector<Answer> answers;
 
   // The command that runs a case again.
   std::string again(const std::string& id) const;

@@ -6,11 +6,8 @@ namespace clshutdown {
 namespace {
 
 Json json_of(const Part& part) {
-  return {{"role", name_of(part.role)},
-          {"name", part.name},
-          {"path", utf8(part.path)},
-          {"hash", part.hash},
-          {"version", part.version}};
+  return {{"role", name_of(part.role)}, {"name", part.name},       {"path", utf8(part.path)},
+          {"hash", part.hash},          {"version", part.version}, {"trouble", part.trouble}};
 }
 
 Json first_part(const Parts& parts, Role role) {
@@ -20,8 +17,12 @@ Json first_part(const Parts& parts, Role role) {
 }
 
 Part read_part(const Json& part, Role role) {
-  return {role, part.at("name"), to_path(part.at("path").get<std::string>()), part.at("hash"),
-          part.at("version")};
+  return {.role = role,
+          .name = part.at("name"),
+          .path = to_path(part.at("path").get<std::string>()),
+          .hash = part.at("hash"),
+          .version = part.at("version"),
+          .trouble = part.value("trouble", "")};
 }
 
 // Format 1 has no list, and one part of each role at most.
@@ -84,6 +85,7 @@ Json json_of(const CaseResult& result, const Results& results) {
                  {"related", result.related},
                  {"accepted", result.accepted},
                  {"untested", result.is_untested()},
+                 {"by_chance", result.by_chance},
                  {"runs", result.runs},
                  {"worst_runs", result.worst_runs},
                  {"shown", result.shown},
@@ -116,6 +118,7 @@ CaseResult read_case_result(const Json& object) {
   object.at("origin").get_to(result.origins);
   result.related = object.value("related", std::vector<std::string>{});
   result.accepted = object.value("accepted", "");
+  result.by_chance = object.value("by_chance", false);
   result.runs = object.at("runs");
   result.worst_runs = object.at("worst_runs");
   result.shown = object.at("shown");
@@ -147,7 +150,14 @@ std::string write_results(const Results& results) {
                {"strict", results.strict},
                {"complete", results.complete},
                {"features", results.features.known},
-               {"missing_features", results.missing_features}};
+               {"missing_features", results.missing_features},
+               {"unjudged", results.unjudged},
+               {"answers", Json::array()}};
+  for (const Answer& one : results.answers)
+    file["answers"].push_back({{"question", one.question},
+                               {"about", one.about},
+                               {"answer", name_of(one.answer)},
+                               {"reasons", one.reasons}});
   if (const auto& explored = results.exploration)
     file["exploration"] = {{"seed", explored->seed},
                            {"cases", explored->cases},
@@ -181,6 +191,10 @@ Results read_results(const Path& folder) {
         }
         results.features.known = file.value("features", Features().known);
         results.missing_features = file.value("missing_features", Variables{});
+        results.unjudged = file.value("unjudged", std::vector<std::string>{});
+        for (const Json& one : file.value("answers", Json::array()))
+          results.answers.push_back({one.at("question"), one.at("about"),
+                                     named_field<Answer::Is>(one, "answer"), one.at("reasons")});
         const Json rules = file.value("rules", Json::object());
         for (const auto& [id, rule] : rules.items())
           results.rules.push_back(

@@ -5,14 +5,25 @@
 namespace clshutdown {
 namespace {
 
-// The real driver or layer that is nearest to the event: in its code, on its stack, or being ended around it.
-Module nearest_vendor(const History& history, const Event& event) {
+// The modules that are near the event: in its code, on its stack, or being ended around it.
+std::vector<Module> modules_near(const History& history, const Event& event) {
   std::vector<Module> near{event.module};
   if (const auto* fault = event.as<Faulted>()) near.insert(near.begin(), fault->target);
   for (const auto& frame : history.stack_after(event)) near.push_back(frame.module);
   near.push_back(history.around(event).finalising);
-  for (const Module module : near)
-    if (is_vendors(history.modules[module])) return module;
+  if (const Call* call = history.around(event).call) near.push_back(call->began->owner);
+  return near;
+}
+
+bool fails_alone(const ModuleInfo& module) { return module.broken_alone && !module.broken_alone->empty(); }
+
+// The nearest, and among equals one that fails without the others. There must be a vendor's library.
+Module likeliest_vendor(const History& history, const Event* where) {
+  for (const auto& modules :
+       {where ? modules_near(history, *where) : std::vector<Module>{}, vendors_of(history)})
+    for (const auto is_suspect : {fails_alone, is_vendors})
+      for (const Module module : modules)
+        if (is_suspect(history.modules[module])) return module;
   return Module::none;
 }
 
@@ -63,14 +74,17 @@ Module blame_for_damage(const History& history, const Event* where) {
       fault && vendors.empty() && history.role(fault->target) == Role::loader)
     return fault->target;
   if (vendors.empty()) return loader_at(history, where);
-  if (!where) return vendors.front();
-  if (history.role(where->module) == Role::loader) {
+  if (where && history.role(where->module) == Role::loader) {
     // While it is alive, a loader that crashes in a call has tripped over the vendor's object.
     const auto* ended = history.last_before<Finalising>(*where, where->module);
-    if (!history.around(*where).call || (ended && ended->exiting)) return where->module;
+    const auto* fault = where->as<Faulted>();
+    const bool another_freed_it = fault && fault->site == FaultSite::freed_memory &&
+                                  history.role(fault->target) != Role::loader &&
+                                  history.header.observed.has(Means::freers);
+    if (!another_freed_it && (!history.around(*where).call || (ended && ended->exiting)))
+      return where->module;
   }
-  const Module nearest = nearest_vendor(history, *where);
-  return nearest != Module::none ? nearest : vendors.front();
+  return likeliest_vendor(history, where);
 }
 
 }  // namespace clshutdown

@@ -44,6 +44,10 @@ Outcome ends_cleanly(const History& history) {
 
   const Ending& ending = history.ending;
   Breach breach{last_seen(history), blamed, Harm::hang};
+  // The top of a stack shows where a vendor's library hangs, but not in a loader that is waiting for one.
+  if (breach.event && breach.event->as<FrameSeen>() && history.role(breach.event->module) != Role::loader &&
+      !vendors_of(history).empty())
+    breach.blamed = blame_for_damage(history, breach.event);
   if (ending.is_crash()) {
     breach.harm = Harm::killed;
     breach.details = {{"signal", describe_signal(ending.status, history.header.system)}};

@@ -11,6 +11,14 @@ std::vector<Module> vendors_of(const History& history) {
   return vendors;
 }
 
+bool was_left_to_chance(const History& history) {
+  if (vendors_of(history).empty()) return false;
+  for (const auto& step : history.all<StepTaken>())
+    if (step.op == Op::start_busy_thread || step.op == Op::race_stages) return true;
+  return history.first<OthersAtWork>() || (history.crash && history.exit && history.crash->thread != 0 &&
+                                           !history.around(*history.crash).step);
+}
+
 bool drivers_are_visible(const History& history) {
   return std::none_of(history.modules.begin(), history.modules.end(),
                       [](const ModuleInfo& module) { return module.role == Role::driver && module.real; });
@@ -110,7 +118,7 @@ bool has_icd2(const History& history, Module loader) {
 
 bool unloads_without_claim(const History& history) {
   const auto* claim = history.first<ClaimRead>();
-  return claim && !claim->unloadable && history.first<CloseBegan>();
+  return claim && !claim->unloadable && !claim->is_idle && history.first<CloseBegan>();
 }
 
 bool was_taken(const History& history, Module module, const Event& event) {

@@ -105,4 +105,9 @@ CLSHUTDOWN_HARM(stale_data, "stale-data", false,
 CLSHUTDOWN_HARM(left_behind, "left-behind", false, "{event}{more?, and {more} more}")
 CLSHUTDOWN_HARM(pinned, "pinned", false, "{event}")
 CLSHUTDOWN_HARM(sigpipe_changed, "sigpipe-changed", false, "the program ignored SIGPIPE, and OpenCL changed that")
+CLSHUTDOWN_HARM(handlers_lost, "handlers-lost", false, "the program's own handlers no longer run for {signals}")
+
+// work.cpp
+CLSHUTDOWN_HARM(lost_a_race, "lost-a-race", false, "{event}, although one thread alone gets it")
+CLSHUTDOWN_HARM(work_failed, "work-failed", false, "{circumstance}, {blamed} stopped working: {event}")
 #undef CLSHUTDOWN_HARM

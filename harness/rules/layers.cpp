@@ -95,8 +95,8 @@ Outcome layer_ends_in_deinit(const History& history) {
     const Context& context = history.around(call);
     if (context.call || context.in_layer_end || call.thread != 0) continue;
     const bool in_destructor = std::find(layers.begin(), layers.end(), context.finalising) != layers.end();
-    const bool in_exit_handler =
-        handlers_done && history.during_exit(call) && call.at < handlers_done->at && !context.is_closing();
+    const bool in_exit_handler = handlers_done && history.during_exit(call) && call.at < handlers_done->at &&
+                                 !context.is_closing() && !context.in_teardown;
     if (in_destructor || in_exit_handler)
       return broken(call, in_destructor ? context.finalising : layers.front(),
                     Harm::layer_called_from_destructor, {{"entry", info_of(call.entry).name}});

@@ -40,6 +40,8 @@ struct Breach {
 
 // The one place where a breach becomes words.
 std::string describe(const Breach& breach, const History& history);
+// What follows that message if a stack's parts were tried alone.
+std::string describe_parts_alone(const Details& details);
 
 struct Outcome {
   bool applies = true;
@@ -105,6 +107,7 @@ Rules proposed_rules();
 Rules layer_rules();
 Rules discovery_rules();
 Rules vendor_rules();
+Rules work_rules();
 Rules client_rules();
 
 }  // namespace clshutdown

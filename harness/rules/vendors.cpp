@@ -28,7 +28,9 @@ Outcome objects_carry_dispatch_data(const History& history) {
 // Whether the last close before the event unmapped the vendor's library after it had been in use.
 bool had_gone(const History& history, Module vendors, const Event& event) {
   const auto* close = history.last_before<CloseEnded>(event);
-  return close && !close->mapped.has(vendors) && was_taken(history, vendors, *close);
+  const auto* claim = history.first<ClaimRead>();
+  return close && !close->mapped.has(vendors) &&
+         (was_taken(history, vendors, *close) || (claim && claim->is_idle));
 }
 
 // One breach for each kind of thing that the first close to leave anything left behind.
@@ -80,6 +82,18 @@ Outcome host_signals_stay(const History& history) {
   return held_if(history.first<SignalChecked>());
 }
 
+Outcome host_handlers_run(const History& history) {
+  std::vector<std::string> signals;
+  const Event* first = nullptr;
+  for (const auto& check : history.all<HandlerChecked>()) {
+    if (check.runs) continue;
+    signals.push_back(describe_signal(check.signal, history.header.system));
+    if (!first) first = &check;
+  }
+  if (!first) return held_if(history.first<HandlerChecked>());
+  return broken(*first, blame_for_damage(history), Harm::handlers_lost, {{"signals", join(signals, ", ")}});
+}
+
 }  // namespace
 
 Rules vendor_rules() {
@@ -93,8 +107,8 @@ Rules vendor_rules() {
        "cl_khr_icd, \"Inferring Vendors From Function Call Arguments\"" CLSHUTDOWN_INFORMATIVE,
        objects_carry_dispatch_data},
       {"unloadable-claim-holds", Level::safety,
-       "once a driver or layer is unloaded, no thread, signal or exception handler, thread-exit or exit "
-       "handler points into it (advisory under --assume-unloadable)",
+       "once a driver or layer is unloaded, no thread, handler, environment variable, signal stack or stream "
+       "buffer points into it (advisory under --assume-unloadable)",
        "no text says what an unloadable library must clean up; the program crashes when such code next runs",
        unloadable_claim_holds},
       {"driver-reload-leaks-nothing",
@@ -104,8 +118,14 @@ Rules vendor_rules() {
        driver_reload_leaks_nothing,
        {},
        "unloadable-claim-holds"},
-      {"host-signals-stay", Level::advisory,
-       "a signal that the program ignores is still ignored after it has used OpenCL", "good practice",
+      {"host-handlers-run", Level::safety,
+       "a signal handler that the program installed before it used OpenCL still runs, if need be through the "
+       "library's own",
+       "no text; the program can no longer save its work, reload or report a crash when that signal comes",
+       host_handlers_run},
+      {"host-signals-stay", Level::safety,
+       "a signal that the program ignores is still ignored after it has used OpenCL",
+       "no text; a program that ignores SIGPIPE is killed by its next write to a closed socket",
        host_signals_stay},
   };
 }

@@ -39,6 +39,13 @@ std::string losses_in(const Details& details) {
 
 }  // namespace
 
+std::string describe_parts_alone(const Details& details) {
+  return fill_in(
+      "; {broken_alone?this also happens with {broken_alone} alone|{unknown_alone?{unknown_alone} could not "
+      "be judged alone|no part does this alone, so it takes them together}}",
+      details);
+}
+
 std::string describe(const Breach& breach, const History& history) {
   Details details = breach.details;
   details["blamed"] = history.name(breach.blamed);

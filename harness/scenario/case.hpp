@@ -82,6 +82,9 @@ struct Case {
   std::vector<std::string>
       unset;  // variables that even the engine must leave out; only its own trials have any
 
+  // Which of several drivers under test it is about, if its client can act as the loader of only one.
+  std::optional<std::size_t> only_driver;
+  bool assume_unloadable = false;  // even without the option
   Set<Feature> needs;
   CrashLevel crash_level = CrashLevel::safety;
   Steps excuses;  // the steps in which that level holds; if empty, it holds wherever `order` leads

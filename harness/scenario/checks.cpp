@@ -96,9 +96,9 @@ void check_drivers(const std::vector<DriverTraits>& drivers) {
           "OCL_ICD_VENDORS can name only one driver, so no other stands beside it");
   require(!last.has(tags_only) || !any_is(last, TraitClass::broken_icd2),
           "a driver with only tags must be sound ICD2");
-  require(
-      !(last.has(subject) || drivers[0].has(subject)) || drivers == std::vector{DriverTraits{}.add(subject)},
-      "the driver \"subject\" has no other trait, and no other driver stands beside it");
+  const bool is_plain_subject = last == DriverTraits{subject} || last == DriverTraits{subject, no_platforms};
+  require(!(last.has(subject) || drivers[0].has(subject)) || (is_plain_subject && last == drivers[0]),
+          "the driver \"subject\" has no other trait but no-platforms, and no mock driver stands beside it");
 }
 
 void check_layers(const std::vector<LayerTraits>& layers) {
@@ -112,7 +112,8 @@ void check_layers(const std::vector<LayerTraits>& layers) {
     generations += layers.back().has(trait.id) ? 1 : 0;
   }
   require(generations == 1, "a layer is exactly one of these: " + join(names, ", "));
-  require(layers.size() == 1 || !layers.back().has(subject), "the layer \"subject\" comes first");
+  require(layers.size() == 1 || !layers.back().has(subject) || layers.end()[-2].has(subject),
+          "the layer \"subject\" comes first");
 }
 
 void check_variables(const Variables& variables) {
@@ -143,7 +144,8 @@ void check_script(const Steps& script, Member client, Hook hook) {
     require(hook != Hook::thread || step.op != Op::finish_thread, "the thread cannot wait for itself");
     if (!is(step.op, StepClass::ending)) continue;
     require(&step == &script.back() && !repeating, "an ending is the last step");
-    require(step.op != Op::return_from_main || in_main, "only main can return");
+    require(!is(step.op, StepClass::main_only) || in_main,
+            compose("only main can {}", definition_of(step.op).name));
     require(hook == Hook::run || hook == Hook::thread, "only main, run or the thread can end the process");
   }
   require(!repeating, "\"repeat N\" needs an \"end repeat\"");
@@ -170,8 +172,7 @@ void check_case(Case& definition) {
           "a case has one thread or one race at most");
   require(definition.layers.empty() || !definition.uses(the_static_loader),
           "layers cannot be combined with a static loader");
-  require(!definition.has_real(Role::layer) || !definition.has_real(Role::driver),
-          "a case judges a vendor's driver or a vendor's layer, not both");
+
   require(std::any_of(definition.clients.begin(), definition.clients.end(),
                       [](const Client& one) { return one.binding != Binding::none; }),
           "no client calls OpenCL");

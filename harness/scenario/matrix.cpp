@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 
+#include "protocol/step.hpp"
 #include "text/compose.hpp"
 #include "text/words.hpp"
 
@@ -26,8 +28,21 @@ std::string label_of(const std::string& value) {
   return label.empty() ? "none" : label;
 }
 
+// The steps of the class `use`, labelled with what they use.
+const toml::table& every_use() {
+  static const toml::table table = [] {
+    toml::table uses;
+    for (const StepDefinition& step : step_definitions)
+      if (is(step.id, StepClass::use))
+        uses.insert(std::string_view(step.name).substr(std::strlen("use ")), step.name);
+    return uses;
+  }();
+  return table;
+}
+
 // An axis is a list of strings, or a table from labels to strings, lists or tables of those.
 Axis read_axis(const std::string& name, const toml::node& node) {
+  if (node.value<std::string>() == "every use") return read_axis(name, every_use());
   Axis axis;
   if (!node.is_table())
     for (const toml::node* value : elements_of(node))

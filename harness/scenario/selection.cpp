@@ -81,6 +81,13 @@ Shard parse_shard(const std::string& text) {
   return {static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
 }
 
+std::vector<Case> share_of(std::vector<Case> cases, const Shard& shard) {
+  std::vector<Case> share;
+  for (std::size_t index = 0; index < cases.size(); ++index)
+    if (shard.holds(index)) share.push_back(std::move(cases[index]));
+  return share;
+}
+
 std::string family_of(const std::string& id) { return id.substr(0, id.find_first_of("./")); }
 
 }  // namespace clshutdown

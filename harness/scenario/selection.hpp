@@ -23,6 +23,7 @@ struct Shard {
   bool holds(std::uint64_t number) const { return number % count == index - 1; }
 };
 Shard parse_shard(const std::string& text);
+std::vector<Case> share_of(std::vector<Case> cases, const Shard& shard);
 
 // "exit" for "exit.clean/return/icd1".
 std::string family_of(const std::string& id);

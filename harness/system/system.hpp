@@ -92,6 +92,13 @@ struct Image {
 // Throws SubjectError unless `content` is a shared library that this program's children can load.
 Image examine_library(const Path& path, const std::string& content);
 
+// installed.cpp: what an ordinary program would get on this machine. Nothing is loaded.
+// Throws SubjectError if there is none.
+Path installed_loader();
+// Libraries, and files or folders of files that name them.
+std::vector<std::string> installed_drivers();
+std::vector<std::string> installed_layers();
+
 // shared_session.cpp
 class SharedSession {
  public:

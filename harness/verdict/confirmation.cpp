@@ -38,6 +38,8 @@ bool is_due(const Case& scenario, Member client, Hook hook) {
   if (!is(hook, HookClass::teardown)) return true;
   if (hook == Hook::thread_local_destructor && !scenario.client(client)[Hook::thread].empty())
     return scenario.has_step(Op::finish_thread);
+  // glibc destroys the main thread's thread_local objects only in exit.
+  if (hook == Hook::thread_local_destructor && scenario.has_step(Op::end_main_thread)) return false;
   if (scenario.has_step(Op::exit_process)) return client != the_host && hook != Hook::thread_local_destructor;
   return !scenario.has_step(StepClass::skips_teardown);
 }

@@ -28,6 +28,23 @@ CrashLevel crash_level_at(const Breach& breach, const History& history, const Al
   return unloads_without_claim(history) ? CrashLevel::advisory : CrashLevel::safety;
 }
 
+// Which of a stack's parts break the rule without the others, if they were tried.
+void add_parts_alone(Finding& finding, const History& history) {
+  std::vector<std::string> broken;
+  std::vector<std::string> unknown;
+  const std::vector<Module> vendors = vendors_of(history);
+  for (const Module vendor : vendors) {
+    const ModuleInfo& module = history.modules[vendor];
+    if (!module.broken_alone)
+      unknown.push_back(module.name);
+    else if (std::count(module.broken_alone->begin(), module.broken_alone->end(), finding.rule) != 0)
+      broken.push_back(module.name);
+  }
+  if (unknown.size() == vendors.size()) return;
+  finding.details.insert({{"broken_alone", join(broken, ", ")}, {"unknown_alone", join(unknown, ", ")}});
+  finding.message += describe_parts_alone(finding.details);
+}
+
 void add_finding(const Rule& rule, const Breach& breach, const History& history, const Allowances& allowed,
                  Judgement& result) {
   const CrashLevel crash_level = crash_level_at(breach, history, allowed);
@@ -45,6 +62,7 @@ void add_finding(const Rule& rule, const Breach& breach, const History& history,
                              .message = describe(breach, history),
                              .event = breach.event ? breach.event->at : 0,
                              .declared = blame == Blame::client && allowed.declares(rule.id)});
+  add_parts_alone(result.findings.back(), history);
 }
 
 void apply_rules(const History& history, const Allowances& allowed, Judgement& result) {
@@ -74,7 +92,7 @@ Judgement judge(const Journal& journal, const Case* scenario, bool strict) {
   if (!journal.header.lacks.empty()) return {Verdict::skip, journal.header.lacks};
   const History history(journal);
   if (std::string reason = harness_failure(history); !reason.empty()) return {Verdict::error, reason};
-  Judgement result{.observations = observe(history)};
+  Judgement result{.observations = observe(history), .by_chance = was_left_to_chance(history)};
   const auto settle = [&](Verdict verdict, std::string reason) {
     result.verdict = verdict;
     result.reason = std::move(reason);

@@ -42,6 +42,7 @@ struct Judgement {
   std::vector<Finding> findings;
   Variables observations;
   std::vector<std::string> checked;  // the rules that applied, whether they held or not
+  bool by_chance = false;            // another run may well differ
 };
 
 // `scenario` is null for a journal that has none. With `strict`, an advisory finding fails.

@@ -77,7 +77,7 @@ std::string unseen(const History& history) {
   if (const Event* limit = history.first<LimitReached>()) return "the process " + history.says(*limit);
   for (const Event& event : history.events) {
     const auto* failed = event.as<OpenFailed>();
-    if (event.as<CannotObserve>() || event.as<StepMissed>() ||
+    if (event.as<CannotObserve>() || event.as<StageFailed>() || event.as<StepMissed>() ||
         (event.as<HadNoPlatform>() && !was_free_to_list_none(history)) ||
         (failed && !history.modules[failed->target].missing))
       return with_actor(history, event);
@@ -87,7 +87,7 @@ std::string unseen(const History& history) {
 
 std::string failed_set_up(const History& history) {
   for (const Call& call : history.calls)
-    if (is(call.op, StepClass::work) && !call.late && call.ended && call.ended->code != 0 &&
+    if (call.is_vital() && call.ended && call.ended->code != 0 &&
         !was_failed(history, call.began->owner, *call.ended))
       return history.says(*call.ended);
   return "";

@@ -24,6 +24,7 @@ struct Handle : IcdObject {
   Handle* pending;  // a queue's unfinished launches, newest first
   Handle* blocker;  // the user event that a launch waits for
   bool complete;
+  bool is_image;
   void(CL_CALLBACK* callback)(cl_event, cl_int, void*);
   void* callback_data;
   cl_uint contents[work_items];
@@ -86,13 +87,26 @@ int live_contexts();
 // queue.cpp
 void implement_queue();
 void drain(Handle* queue);
+cl_event completed_event(cl_command_queue queue);
 int pending_launches();
+
+// object_queries.cpp
+void implement_object_queries();
+
+// extras.cpp
+void implement_extras();
+// Null unless it is a function of cl_khr_command_buffer.
+void* command_buffer_function(const char* name);
 
 // faults.cpp
 bool faulty(DriverFault fault);
 void on_first_use();
 void on_launch();
-void on_release();
+// Returns false if the caller is to be told that there is no device.
+bool on_device_query();
+cl_int on_build();
+void on_unload_compiler();
+void on_release(const Handle& object);
 void on_statics_destroyed();
 
 }  // namespace clshutdown::driver

@@ -18,6 +18,15 @@ void* volatile lost = nullptr;
 
 bool has_launched = false;
 unsigned long first_process = 0;
+std::uint32_t first_thread = 0;
+bool has_compiler = true;
+std::atomic<int> device_queries{0};
+std::atomic<bool> has_devices{false};
+
+void slow_worker(void* /*unused*/) {
+  probe::doze(40);
+  if (statics_destroyed()) mischief::crash();
+}
 
 }  // namespace
 
@@ -25,6 +34,15 @@ bool faulty(DriverFault fault) { return probe::plan()[self()].fault == static_ca
 
 void on_first_use() {
   first_process = mischief::process_id();
+  first_thread = probe::thread_id();
+  if (faulty(crashes_without_hardware) && has(DriverTrait::no_platforms) &&
+      ++probe::exchange().driver_starts == 20)
+    mischief::crash();
+  if (faulty(replaces_a_signal_handler)) mischief::leave_signal_handler();
+  if (faulty(leaves_a_variable)) mischief::leave_variable();
+  if (faulty(leaves_a_signal_stack)) mischief::leave_signal_stack();
+  if (faulty(leaves_a_stream_buffer)) mischief::leave_stream_buffer();
+  if (faulty(crashes_in_quick_exit)) mischief::crash_in_quick_exit();
   if (faulty(leaks_memory)) lost = std::malloc(4096);
   if (faulty(leaks_a_handle)) mischief::leak_handle();
   if (faulty(resets_sigpipe)) mischief::reset_sigpipe();
@@ -37,21 +55,42 @@ void on_first_use() {
 void on_launch() {
   if (has_launched) return;
   has_launched = true;
+  if (faulty(leaves_a_worker_behind)) probe::start_thread(slow_worker, nullptr);
   if (faulty(leaves_a_thread)) mischief::leave_thread();
   if (faulty(leaves_a_signal_handler)) mischief::leave_signal_handler();
   if (faulty(leaves_a_thread_exit_handler)) mischief::leave_thread_exit_handler();
   if (faulty(leaves_an_exit_handler)) mischief::leave_exit_handler();
 }
 
-void on_release() {
+bool on_device_query() {
+  if (faulty(hangs_in_forked_child) && mischief::process_id() != first_process)
+    probe::await(probe::Gate::never);
+  if (!faulty(races_for_devices)) return true;
+  if (device_queries++ != 0) return has_devices;
+  probe::doze(100);
+  return has_devices = true;
+}
+
+cl_int on_build() {
+  if (!has_compiler && faulty(crashes_without_compiler)) mischief::crash();
+  return !has_compiler && faulty(loses_its_compiler) ? CL_COMPILER_NOT_AVAILABLE : CL_SUCCESS;
+}
+
+void on_unload_compiler() { has_compiler = false; }
+
+void on_release(const Handle& object) {
   if (state) ++*state->releases;
   if (!statics_destroyed()) return;
-  if (faulty(crashes_on_late_release)) mischief::crash();
+  if (faulty(crashes_on_late_release) || (faulty(crashes_on_late_image) && object.is_image))
+    mischief::crash();
   if (faulty(hangs_on_late_release)) probe::await(probe::Gate::never);
 }
 
 void on_statics_destroyed() {
   if (state) std::free(state);
+  if (faulty(deadlocks_at_exit) && probe::exit_has_begun()) probe::await(probe::Gate::never);
+  if (faulty(needs_its_first_thread) && first_thread != 0 && first_thread != probe::thread_id())
+    mischief::crash();
   if (faulty(hangs_on_pending_work) && pending_launches() > 0) probe::await(probe::Gate::never);
   if (faulty(crashes_on_leaks) && live_contexts() > 0) mischief::crash();
   if (faulty(hides_a_worker_crash) && has_launched) mischief::crash_a_worker_quietly();

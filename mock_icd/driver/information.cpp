@@ -59,7 +59,7 @@ cl_device_type device_type() {
 cl_int CL_API_CALL get_devices(cl_platform_id id, cl_device_type type, cl_uint capacity, cl_device_id* out,
                                cl_uint* count) {
   const bool is_wanted = type == 0 || (type & (device_type() | CL_DEVICE_TYPE_DEFAULT)) != 0;
-  if (has(no_devices) || !is_wanted) return CL_DEVICE_NOT_FOUND;
+  if (has(no_devices) || !is_wanted || !on_device_query()) return CL_DEVICE_NOT_FOUND;
   const cl_uint found = has(one_cpu) ? 1 : 2;
   if (count) *count = found;
   for (cl_uint index = 0; out && index < std::min(capacity, found); ++index)
@@ -72,6 +72,22 @@ cl_int CL_API_CALL get_device_info(cl_device_id device, cl_device_info name, siz
   const InfoRequest request{capacity, out, size};
   if (!device) return CL_INVALID_DEVICE;
   switch (name) {
+    case CL_DEVICE_VERSION:
+      return request.text(has(old_table) || has(short_table) || has(lacks_entries) ? "OpenCL 1.2 mock"
+                                                                                   : "OpenCL 3.0 mock");
+    case CL_DEVICE_EXTENSIONS: return request.text("cl_khr_command_buffer");
+    case CL_DEVICE_IL_VERSION: return request.text("SPIR-V_1.0");
+    case CL_DEVICE_ADDRESS_BITS: return request.value<cl_uint>(8 * sizeof(void*));
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
+    case CL_DEVICE_MAX_PIPE_ARGS:
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES: return request.value<cl_uint>(2);
+    case CL_DEVICE_PARTITION_PROPERTIES:
+      return request.value<cl_device_partition_property>(CL_DEVICE_PARTITION_EQUALLY);
+    case CL_DEVICE_SVM_CAPABILITIES: return request.value<cl_bitfield>(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
+    case CL_DEVICE_QUEUE_PROPERTIES:
+      return request.value<cl_bitfield>(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE);
+    case command_buffer_queue_properties: return request.value<cl_bitfield>(0);
+    case CL_DEVICE_LINKER_AVAILABLE:
     case CL_DEVICE_AVAILABLE:
     case CL_DEVICE_IMAGE_SUPPORT: return request.value<cl_bool>(CL_TRUE);
     case CL_DEVICE_COMPILER_AVAILABLE:

@@ -27,7 +27,7 @@ struct Generic<entry, Returned(CL_API_CALL*)(First, Rest...)> {
   }
   static cl_int CL_API_CALL releases(First object) {
     if (!object) return CL_INVALID_VALUE;
-    on_release();
+    on_release(*own(object));
     release(own(object));
     return CL_SUCCESS;
   }

@@ -73,6 +73,7 @@ void* extension_function(const char* name) {
   if (same(name, icd_get_platforms_name))
     return has(no_platform_function) ? nullptr : reinterpret_cast<void*>(get_platforms);
   if (void* function = instance_function(name)) return has(instances) ? function : nullptr;
+  if (void* function = command_buffer_function(name)) return function;
   const bool wants_address = same(name, icd_get_function_name);
   if (!wants_address && !same(name, icd_set_data_name)) return function_named(name);
   note(Icd2Asked{});

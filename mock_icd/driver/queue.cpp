@@ -80,15 +80,15 @@ cl_int CL_API_CALL set_status(cl_event event, cl_int /*status*/) {
   return CL_SUCCESS;
 }
 
-cl_int CL_API_CALL get_event_info(cl_event event, cl_event_info name, size_t capacity, void* out,
-                                  size_t* size) {
-  if (name != CL_EVENT_COMMAND_EXECUTION_STATUS) return CL_INVALID_VALUE;
-  return InfoRequest{capacity, out, size}.value<cl_int>(own(event)->complete ? CL_COMPLETE : CL_SUBMITTED);
-}
-
 }  // namespace
 
 void drain(Handle* queue) { queue->pending = run(queue->pending); }
+cl_event completed_event(cl_command_queue queue) {
+  Handle* event = create(Object::event, own(queue)->parent);
+  event->complete = true;
+  return reinterpret_cast<cl_event>(event);
+}
+
 int pending_launches() { return launches; }
 
 void implement_queue() {
@@ -98,7 +98,6 @@ void implement_queue() {
   implementation.set<Entry::clEnqueueReadBuffer>(read_buffer);
   implementation.set<Entry::clSetEventCallback>(set_callback);
   implementation.set<Entry::clSetUserEventStatus>(set_status);
-  implementation.set<Entry::clGetEventInfo>(get_event_info);
 }
 
 }  // namespace clshutdown::driver

@@ -29,6 +29,18 @@ const Platform* platform_among(First first, Rest... /*rest*/) {
 }
 const Platform* platform_among() { return nullptr; }
 
+// A command that the mock does not carry out still has an event, if its last argument asks for one.
+template <class... Parameters>
+void complete_at_once(Parameters... /*arguments*/) {}
+template <class... Rest>
+void complete_at_once(cl_command_queue queue, Rest... rest) {
+  [[maybe_unused]] const auto give = [&](auto argument) {
+    if constexpr (std::is_same_v<decltype(argument), cl_event*>)
+      if (queue && argument) *argument = completed_event(queue);
+  };
+  (give(rest), ...);
+}
+
 // A loader must ignore a driver that does not give these.
 template <Entry entry, class... Parameters>
 bool is_vital(Parameters... arguments) {
@@ -56,6 +68,7 @@ struct Recorded<entry, Returned(CL_API_CALL*)(Parameters...)> {
       return answer_with<Returned>(CL_OUT_OF_HOST_MEMORY, errcode);
     if constexpr (entry != Entry::clPingMOCK)
       if (const Function<entry> function = implementation.get<entry>()) return function(arguments...);
+    complete_at_once(arguments...);
     return answer_with<Returned>(errcode ? CL_OUT_OF_RESOURCES : CL_SUCCESS, errcode);
   }
 
@@ -116,6 +129,8 @@ void fill_tables() {
   implement_objects();
   implement_queue();
   implement_queries();
+  implement_extras();
+  implement_object_queries();
   list_functions<any_platform>();
   list_functions<0>();
   fill_table(0);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 
 #include "mischief/mischief.hpp"
@@ -35,6 +36,24 @@ void leave_exit_handler() {
 void leak_handle() { open("/dev/null", O_RDONLY | O_CLOEXEC); }
 void reset_sigpipe() { std::signal(SIGPIPE, SIG_DFL); }
 unsigned long process_id() { return static_cast<unsigned long>(getpid()); }
+
+void leave_variable() {
+  static char setting[] = "MOCK_DRIVER=1";
+  putenv(setting);
+}
+
+void leave_signal_stack() {
+  static char room[65536];
+  const stack_t stack{.ss_sp = room, .ss_flags = 0, .ss_size = sizeof room};
+  sigaltstack(&stack, nullptr);
+}
+
+void leave_stream_buffer() {
+  static char room[256];
+  std::setvbuf(stdout, room, _IOLBF, sizeof room);
+}
+
+void crash_in_quick_exit() { std::at_quick_exit(crash); }
 
 void leave_thread_exit_handler() {
   pthread_key_t key{};

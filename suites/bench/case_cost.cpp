@@ -33,7 +33,7 @@ void measure(const char* name, const std::vector<Case>& cases, int rounds) {
     for (const Case& definition : cases) {
       through_harness += milliseconds([&] { judge(engine.run(definition)); });
       Journal journal;
-      os::Command command = stage.prepare(definition, journal.header);
+      os::Command command = stage.prepare(definition, {}, journal.header);
       // A bare child inherits no descriptor, so it opens this process's.
       if (os::system == System::on_linux)
         command.variables[session_variable] =

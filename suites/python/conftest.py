@@ -110,6 +110,12 @@ def build_layer(build_library):
 
 
 @pytest.fixture(scope="session")
+def build_driver(build_library):
+    """Builds a driver that has a device and no contexts, with the habits that the flags give it."""
+    return lambda *flags: build_library("bare_driver", Path(__file__).parent / "programs/habits.c", *flags)
+
+
+@pytest.fixture(scope="session")
 def wrap_model(build_library, program):
     """Builds a loader that passes its calls on to the model."""
     model = program.parents[1] / "lib/clshutdown/model-loader.so"

@@ -13,7 +13,7 @@ const std::vector<Evidence>& samples() {
       run_on_model(shipped("adapter.goes-first/icd1")),
       Engine({.loader = "model:trusts-dispatch-data"})
           .run(shipped("double-init.two-copies/icd2/later-closed")),
-      Engine({.driver = "mock:leaves-a-thread"}).run(shipped("driver.unload/launched"))};
+      Engine({.drivers = {"mock:leaves-a-thread"}}).run(shipped("driver.unload/launched"))};
   return journals;
 }
 

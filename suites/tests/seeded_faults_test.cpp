@@ -16,21 +16,24 @@ struct Seeded {
 
 std::vector<Seeded> all_faults() {
   std::vector<Seeded> all;
-  const auto add = [&](const auto& faults, std::string SubjectOptions::*part, const std::string& kind,
-                       const char* role) {
+  const auto add = [&](const auto& faults, const std::string& kind, Role role) {
     for (const auto& fault : faults) {
       all.push_back({{.loader = "model"},
-                     compose("{}_{}", role, fault.name),
+                     compose("{}_{}", name_of(role), fault.name),
                      fault.caught_by,
                      fault.shown_by,
                      fault.systems});
-      all.back().subject.*part = kind + ":" + fault.name;
+      SubjectOptions& subject = all.back().subject;
+      const std::string name = kind + ":" + fault.name;
+      if (role == Role::loader) subject.loader = name;
+      if (role == Role::driver) subject.drivers = {name};
+      if (role == Role::layer) subject.layers = {name};
       std::replace(all.back().label.begin(), all.back().label.end(), '-', '_');
     }
   };
-  add(loader_faults, &SubjectOptions::loader, "model", "loader");
-  add(driver_faults, &SubjectOptions::driver, "mock", "driver");
-  add(layer_faults, &SubjectOptions::layer, "mock", "layer");
+  add(loader_faults, "model", Role::loader);
+  add(driver_faults, "mock", Role::driver);
+  add(layer_faults, "mock", Role::layer);
   return all;
 }
 

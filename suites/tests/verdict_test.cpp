@@ -79,14 +79,14 @@ TEST(Verdict, AClientsOwnRequestForIcd2FunctionsDoesNotMakeTheLoaderIcd2) {
 }
 
 TEST(Verdict, AFailedControlRunExcusesTheDriver) {
-  Evidence run = Engine({.driver = "mock:crashes-on-leaks"}).run(shipped("driver.leak/launched"));
+  Evidence run = Engine({.drivers = {"mock:crashes-on-leaks"}}).run(shipped("driver.leak/launched"));
   ASSERT_EQ(verdict_of(run), "fail");
   run.journal.header.control_failure = "clBuildProgram returned -11";
   EXPECT_EQ(verdict_of(run), "inconclusive");
 }
 
 TEST(Verdict, ACrashInTheLoaderIsTheDriversUntilTheLoaderHasEnded) {
-  Evidence run = Engine({.driver = "mock:uses-freed-state"})
+  Evidence run = Engine({.drivers = {"mock:uses-freed-state"}})
                      .run(shipped("driver.library-releases/static-destructor/launched"));
   const EventOf<Faulted> fault = *History(run.journal).crash;
   replace_event<Faulted>(run.journal, fault, module_of(run, the_loader), fault);
@@ -101,7 +101,7 @@ TEST(Verdict, ASwitchFromTheCommandLineCountsAsOneFromTheScenario) {
 }
 
 TEST(Verdict, ADeviceWithoutACompilerSkipsOnlyWhatNeedsOne) {
-  Engine engine({.driver = "mock", .device = 1});
+  Engine engine({.drivers = {"mock"}, .device = 1});
   EXPECT_EQ(verdict_of(engine.run(shipped("driver.leak/created"))), "pass");
   EXPECT_EQ(judge(engine.run(shipped("driver.leak/built"))).reason, "the subject lacks a compiler");
 }

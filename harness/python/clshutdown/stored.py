@@ -32,6 +32,7 @@ class Subject:
     bits: int
     wine: bool
     wine_version: str
+    others: dict[str, Part] = field(default_factory=dict)  # all but the first of each role, as "driver2"
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,7 @@ class Run:
     rows: tuple[CaseResult, ...]
     features: dict[str, bool] = field(default_factory=dict)
     missing_features: dict[str, str] = field(default_factory=dict)  # with who demands each
+    unjudged: tuple[str, ...] = ()  # why each part that was named could not be judged
 
     @property
     def results_file(self) -> Path:
@@ -170,7 +172,11 @@ def _inside(name: str) -> str:
 
 def _subject(values: dict[str, Any]) -> Subject:
     parts = {role: values[role] and _built(Part, values[role]) for role in ("loader", "driver", "layer")}
-    return _built(Subject, values, **parts)
+    others: dict[str, Part] = {}
+    for role in parts:
+        of_role = [part for part in values.get("parts", []) if part.get("role") == role]
+        others |= {f"{role}{number}": _built(Part, part) for number, part in enumerate(of_role[1:], 2)}
+    return _built(Subject, values, others=others, **parts)
 
 
 def _result(values: dict[str, Any]) -> CaseResult:

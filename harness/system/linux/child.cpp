@@ -11,7 +11,7 @@
 #include <csignal>
 #include <thread>
 
-#include "system/linux/processes.hpp"
+#include "system/linux/hang_watch.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown::os {
@@ -95,33 +95,6 @@ bool drain(int pipe, Ending& ending) {
   return true;
 }
 
-// Past its limit a child has hung if it has had that much processor time, or wants none. One that is only
-// waiting its turn on a loaded machine has not.
-class HangWatch {
- public:
-  HangWatch(pid_t process, const Session& shared, double seconds)
-      : child(process), session(shared), limit(seconds) {}
-
-  bool has_hung() {
-    const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-    if (elapsed < limit || elapsed < next_look) return false;
-    next_look = elapsed + 0.02;
-    const Activity activity = activity_of(child);
-    idle_looks = activity.runnable || events != session.reserved ? 0 : idle_looks + 1;
-    events = session.reserved;
-    return idle_looks >= 5 || activity.processor_seconds >= limit || elapsed >= limit * patience;
-  }
-
- private:
-  pid_t child;
-  const Session& session;
-  double limit;
-  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
-  double next_look = 0;
-  int idle_looks = 0;
-  std::uint32_t events = 0;
-};
-
 bool has_ended(pid_t child) {
   siginfo_t info{};
   return waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
@@ -154,7 +127,7 @@ Ending run_child(const Command& command, const SharedSession& session, double se
   HangWatch watch(child, *session.memory, seconds);
   bool hung = false;
   do {
-    poll(watched, 2, process.number < 0 ? 1 : 20);
+    poll(watched, 2, process.number < 0 ? 1 : watch.milliseconds_to_wait());
     if (watched[0].revents != 0 && !drain(output.number, ending)) watched[0].fd = -1;
   } while (!has_ended(child) && !interrupted() && !(hung = watch.has_hung()));
 

@@ -11,6 +11,7 @@
 #include <sstream>
 #include <thread>
 
+#include "protocol/linux_waits.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown::os {
@@ -23,14 +24,18 @@ std::string read_proc(const std::string& path) {
   return text.str();
 }
 
+std::string thread_file(pid_t process, pid_t thread, const char* name) {
+  return read_proc(compose("/proc/{}/task/{}/{}", process, thread, name));
+}
+
 std::vector<pid_t> children_of(pid_t process, pid_t thread) {
-  std::istringstream list(read_proc(compose("/proc/{}/task/{}/children", process, thread)));
+  std::istringstream list(thread_file(process, thread, "children"));
   return {std::istream_iterator<pid_t>(list), {}};
 }
 
 // The fields of a stat file after the name: the state is first, user and system time are 11 and 12.
 std::vector<std::string> status_of(pid_t process, pid_t thread) {
-  const std::string text = read_proc(compose("/proc/{}/task/{}/stat", process, thread));
+  const std::string text = thread_file(process, thread, "stat");
   return words_of(text.substr(text.rfind(')') + 1));
 }
 
@@ -45,7 +50,59 @@ void for_each_thread(pid_t process, Visit visit) {
   }
 }
 
+// Another process could wake a futex there.
+bool lies_in_shared_memory(pid_t process, pid_t thread, std::uint64_t address) {
+  for (const std::string& line : lines_of(thread_file(process, thread, "maps"))) {
+    char* rest = nullptr;
+    const std::uint64_t begin = std::strtoull(line.c_str(), &rest, 16);
+    if (address >= begin && address < std::strtoull(rest + 1, &rest, 16)) return rest[4] == 's';
+  }
+  return true;
+}
+
+// The system does not show an alarm, so a process that would handle one is taken to have set it.
+bool may_get_a_signal(pid_t process, const std::string& status) {
+  constexpr std::string_view key = "SigCgt:";
+  const std::size_t at = status.find(key);
+  if (at == std::string::npos) return true;
+  const std::uint64_t handled = std::strtoull(status.c_str() + at + key.size(), nullptr, 16);
+  return (handled & (1ULL << (SIGALRM - 1) | 1ULL << (SIGIO - 1))) != 0 ||
+         !read_proc(compose("/proc/{}/timers", process)).empty();
+}
+
+// A thread that is being killed goes on showing its last system call, for as long as a kernel driver takes to
+// close its files. It has given up its memory by then.
+bool is_asleep_and_alive(const std::string& status) {
+  return status.find("State:\tS") != std::string::npos && status.find("VmSize:") != std::string::npos;
+}
+
+// How often each thread has run, if every one is blocked with no time limit. Otherwise it is empty.
+std::string blocked_threads(pid_t process) {
+  std::string counts;
+  bool all_blocked = true;
+  for_each_thread(process, [&](pid_t owner, pid_t thread) {
+    if (!all_blocked) return;
+    const Wait wait = wait_in(thread_file(owner, thread, "syscall").c_str());
+    all_blocked = wait.what != Wait::For::nothing && wait.what != Wait::For::time;
+    const std::string status = all_blocked ? thread_file(owner, thread, "status") : "";
+    // A main thread that has ended stays listed.
+    if (!all_blocked || (owner == process && status.find("State:\tZ") != std::string::npos)) return;
+    all_blocked = wait.what <= Wait::For::a_child && is_asleep_and_alive(status) &&
+                  !may_get_a_signal(owner, status) &&
+                  (wait.futex == 0 || !lies_in_shared_memory(owner, thread, wait.futex));
+    if (all_blocked)
+      counts += compose("{} {}", thread, status.substr(status.find("voluntary_ctxt_switches") + 1));
+  });
+  return all_blocked ? counts : "";
+}
+
 }  // namespace
+
+// The threads are looked at one by one. If none has run between two looks, all were blocked at once.
+bool is_deadlocked(pid_t process) {
+  const std::string first_look = blocked_threads(process);
+  return !first_look.empty() && blocked_threads(process) == first_look;
+}
 
 Activity activity_of(pid_t process) {
   Activity activity;
@@ -53,6 +110,8 @@ Activity activity_of(pid_t process) {
     const std::vector<std::string> fields = status_of(owner, thread);
     if (fields.size() <= 12) return;
     activity.runnable = activity.runnable || fields[0] == "R" || fields[0] == "D";
+    activity.sleeps =
+        activity.sleeps || wait_in(thread_file(owner, thread, "syscall").c_str()).what == Wait::For::time;
     activity.processor_seconds +=
         (std::stod(fields[11]) + std::stod(fields[12])) / static_cast<double>(sysconf(_SC_CLK_TCK));
   });
@@ -65,15 +124,14 @@ void collect_stacks(pid_t process, const Session& session) {
   for_each_thread(process, [&](pid_t owner, pid_t thread) {
     // A launcher has no probe, and the signal would end it.
     if (++asked > most_threads ||
-        read_proc(compose("/proc/{}/maps", owner)).find("libclshutdown_probe") == std::string::npos)
+        thread_file(owner, thread, "maps").find("libclshutdown_probe") == std::string::npos)
       return;
-    const std::uint32_t before = session.reserved;
+    const std::uint32_t before = session.stacks_given;
     tgkill(owner, thread, SIGRTMAX - stack_signal_offset);
-    std::uint32_t seen = before;
-    for (int waits = 0; waits < 50 && (seen == before || seen != session.reserved); ++waits) {
-      seen = session.reserved;
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    }
+    // A thread that blocks the signal never answers.
+    const auto limit = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+    while (session.stacks_given == before && std::chrono::steady_clock::now() < limit)
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
   });
 }
 

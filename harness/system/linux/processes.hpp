@@ -13,11 +13,15 @@ inline constexpr const char* family_variable = "CLSHUTDOWN_FAMILY";
 
 struct Activity {
   bool runnable = false;  // some thread runs, or waits for a processor or a disk
+  bool sleeps = false;    // some thread waits for a time to pass
   double processor_seconds = 0;
 };
 // Of the process and its descendants.
 Activity activity_of(pid_t process);
 
+// Whether every thread of the process and its descendants waits for another of them, so that none can ever go
+// on.
+bool is_deadlocked(pid_t process);
 // Has each thread of the process and its descendants write its stack into the journal.
 void collect_stacks(pid_t process, const Session& session);
 

@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef CLAIMS
+#define CLAIMS CL_TRUE
+#endif
+
 #ifndef PLATFORM_NAME
 #define PLATFORM_NAME "OpenCL 1.2 bare"
 #endif
@@ -24,7 +28,7 @@ static cl_int answer(const void* value, size_t size, size_t room, void* out, siz
 #define ANSWER(value) answer(&(value), sizeof(value), room, out, size)
 
 static cl_int platform_info(cl_platform_id id, cl_uint name, size_t room, void* out, size_t* size) {
-  if (name == 0x0921) return ANSWER((cl_bool){CL_TRUE});
+  if (name == 0x0921) return ANSWER((cl_bool){CLAIMS});
   return name == CL_PLATFORM_EXTENSIONS ? ANSWER("cl_khr_icd cl_khr_icd_unloadable") : ANSWER(PLATFORM_NAME);
 }
 
@@ -48,6 +52,14 @@ void work(void) {
 }
 
 static cl_int platforms(cl_uint room, cl_platform_id* out, cl_uint* count) {
+#ifdef NO_HARDWARE
+  /* The environment outlives this library, and so can count its starts. */
+  char starts[64] = "x";
+  if (getenv("BARE_STARTS")) strncat(starts, getenv("BARE_STARTS"), sizeof starts - 2);
+  if (NO_HARDWARE && strlen(starts) == NO_HARDWARE) abort();
+  setenv("BARE_STARTS", starts, 1);
+  return -1001;
+#endif
 #ifdef DEEP_BINDS
   void* helper = dlopen(DEEP_BINDS, RTLD_NOW | RTLD_DEEPBIND);
   ((void (*)(void))dlsym(helper, "work"))();

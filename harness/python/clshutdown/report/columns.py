@@ -26,6 +26,7 @@ class Column:
         self.is_cut_short = not all(run.complete for run in runs)
         self.missing_features = {name: f"The subject lacks the feature {name}, and {demand}."
                                  for run in runs for name, demand in run.missing_features.items()}
+        self.unjudged = sorted({f"A part was not judged: {why}." for run in runs for why in run.unjudged})
 
     @property
     def outcome(self) -> str:
@@ -43,7 +44,7 @@ class Column:
     def gaps(self) -> list[str]:
         """What the column lacks, a sentence each."""
         cut = [f"The run in {run.folder} was cut short." for run in self.runs if not run.complete]
-        return [*self.missing_features.values(), *self._missing_shards(), *cut]
+        return [*self.missing_features.values(), *self.unjudged, *self._missing_shards(), *cut]
 
     def _missing_shards(self) -> list[str]:
         divisions: dict[int, set[int]] = defaultdict(set)

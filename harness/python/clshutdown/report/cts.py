@@ -22,6 +22,8 @@ def render(columns: Sequence[Column]) -> str:
             words = ["fail" if row.untested else _RESULTS[row.verdict] for _, row in cell.sources]
             results[case] = max(results.get(case, "pass"), *words, key=_BEST_TO_WORST.index)
         results |= {f"clshutdown.feature/{name}": "fail" for name in column.missing_features}
+        if column.unjudged:
+            results["clshutdown.parts-are-judged"] = "fail"
         if column.is_cut_short:
             results["clshutdown.run-is-complete"] = "fail"
     return json.dumps({"cmd": "clshutdown", "results": results}, indent="\t") + "\n"

@@ -54,6 +54,9 @@ def _add_suite(root: Element, column: Column, prefix: str) -> None:
     for name, sentence in column.missing_features.items():
         case = _add(suite, "testcase", classname=prefix + "clshutdown", name=f"clshutdown.feature/{name}")
         _add(case, "failure", message=sentence, type="missing-feature")
+    if column.unjudged:
+        case = _add(suite, "testcase", classname=prefix + "clshutdown", name="clshutdown.parts-are-judged")
+        _add(case, "error", column.unjudged, message="a part was not judged", type="incomplete")
     # A missing shard is no error here, as each job of a sharded pipeline may publish its own file.
     if column.is_cut_short:
         case = _add(suite, "testcase", classname=prefix + "clshutdown", name="clshutdown.run-is-complete")

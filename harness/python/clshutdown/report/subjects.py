@@ -9,8 +9,8 @@ from ..stored import Part, Run
 # A word as each system's clshutdown quotes it. One value has one spelling, so none needs unquoting.
 _WORD = {"linux": re.compile(r"(?:'[^']*'|\\'|[^\s'])+"), "windows": re.compile(r'"(?:\\.|[^"\\])*"|\S+')}
 # The parts are compared by hash wherever they lie, and the last two do not change the subject.
-_NOT_SETTINGS = ("--loader", "--driver", "--layer", "--timeout", "--scenario")
-_SWITCHES = ("--assume-unloadable",)
+_NOT_SETTINGS = ("--loader", "--second-loader", "--driver", "--layer", "--timeout", "--scenario")
+_SWITCHES = ("--assume-unloadable", "--installed")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Label:
 
 def parts_of(run: Run) -> dict[str, Part]:
     parts = {"loader": run.subject.loader, "driver": run.subject.driver, "layer": run.subject.layer}
-    return {role: part for role, part in parts.items() if part}
+    return {role: part for role, part in parts.items() if part} | run.subject.others
 
 
 def _is_built_in(part: Part) -> bool:

@@ -3,6 +3,7 @@ import math
 from functools import cached_property
 
 from . import course
+from ..errors import UnableError
 from .checks import Checks, choose_checks
 from .evidence import Evidence
 from .mocks import Module, driver_of, layer_of
@@ -22,6 +23,9 @@ class Blueprint:
         # A static loader older than OpenCL 3.1 must still link.
         self.work: Work = plan_work(case.targets("work"), newest=300 if case.binds("static") else 310)
         self.checks: Checks = choose_checks(evidence, self.work)
+        real = [mock for mock in case.drivers + case.layers if mock.has("subject")]
+        if len(real) > 1 or (real and any(role.startswith(real[0].id[:-1]) for role in subject.others)):
+            raise UnableError("repro cannot write a project for a stack; run the case with one part alone")
         self.drivers = [driver_of(mock, case, self.work, self.checks, subject.driver)
                         for mock in case.drivers]
         self.layers = [layer_of(mock, case, self.work, self.checks, subject.layer) for mock in case.layers]

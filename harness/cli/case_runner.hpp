@@ -1,0 +1,14 @@
+// Runs cases as often as the options, or chance, call for, and shows each result.
+#pragma once
+
+#include "cli/recorded_run.hpp"
+
+namespace clshutdown {
+
+// The run's results then hold one for each case, in the same order.
+void run_cases(RecordedRun& run, const Options& options, const std::vector<Case>& cases);
+
+// Judges one more run of a case. Only the journals that hold a finding are needed to explain a result.
+void add_run(CaseResult& result, std::vector<Journal>& journals, Evidence evidence, bool strict);
+
+}  // namespace clshutdown

@@ -1,0 +1,79 @@
+// The rule that a vendor's library works in every circumstance as it does in the control run, where it is
+// alone, on one thread, and freshly loaded.
+#include "rules/blame.hpp"
+#include "rules/facts.hpp"
+#include "rules/rule.hpp"
+
+namespace clshutdown {
+namespace {
+
+std::size_t real_drivers(const History& history) {
+  const std::vector<Module> vendors = vendors_of(history);
+  return std::count_if(vendors.begin(), vendors.end(),
+                       [&](Module one) { return history.role(one) == Role::driver; });
+}
+
+const Event* first_step(const History& history, Op op) {
+  for (const auto& step : history.all<StepTaken>())
+    if (step.op == op) return &step;
+  return nullptr;
+}
+
+// How the event's circumstances differ from the control run's, or null.
+const char* circumstance_at(const History& history, const Event& event) {
+  if (history.during_exit(event) || history.around(event).in_teardown) return nullptr;
+  if (const Event* unloaded = first_step(history, Op::unload_compiler); unloaded && unloaded->at < event.at)
+    return "after the compiler was unloaded";
+  if (has_direct_client(history) && history.last_before<CloseEnded>(event)) return "after a reload";
+  return real_drivers(history) > 1 ? "beside the other drivers" : nullptr;
+}
+
+Outcome check_lists(const History& history) {
+  const auto* first = history.first<PlatformsListed>();
+  bool was_tested = false;
+  for (const auto& listed : history.all<PlatformsListed>()) {
+    const char* circumstance = circumstance_at(history, listed);
+    if (!circumstance) continue;
+    const bool is_idle = history.modules[vendors_of(history).back()].driver.has(DriverTrait::no_platforms);
+    if (listed.count < (has_direct_client(history) ? first->count : is_idle ? 0 : real_drivers(history)))
+      return broken(listed, blame_for_damage(history), Harm::work_failed, {{"circumstance", circumstance}});
+    was_tested = true;
+  }
+  return held_if(was_tested);
+}
+
+Outcome work_succeeds(const History& history) {
+  // A journal without steps has had no control run.
+  if (vendors_of(history).empty() || !history.first<StepTaken>() || history.first<FailureInjected>())
+    return not_applicable();
+  if (const Event* failed = history.first<StageFailed>())
+    return broken(*failed, blame_for_damage(history), Harm::lost_a_race);
+  Outcome outcome = check_lists(history);
+  if (outcome.is_broken()) return outcome;
+  for (const Call& call : history.calls) {
+    const char* circumstance =
+        call.is_vital() && call.ended ? circumstance_at(history, *call.ended) : nullptr;
+    if (!circumstance) continue;
+    const Module owner = call.began->owner;
+    if (call.ended->code != 0)
+      return broken(*call.ended, is_vendors(history.modules[owner]) ? owner : blame_for_damage(history),
+                    Harm::work_failed, {{"circumstance", circumstance}});
+    outcome.applies = true;
+  }
+  return held_if(outcome.applies || first_step(history, Op::race_stages));
+}
+
+}  // namespace
+
+Rules work_rules() {
+  return {
+      {"work-succeeds", Level::safety,
+       "what a driver or layer does in the control run, it also does on several threads at once, beside "
+       "other drivers, "
+       "after its compiler has been unloaded, and after a reload",
+       "no text for all of these; OpenCL calls are thread-safe, and unloading the compiler is only a hint",
+       work_succeeds},
+  };
+}
+
+}  // namespace clshutdown

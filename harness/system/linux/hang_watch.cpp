@@ -1,0 +1,38 @@
+#include "system/linux/hang_watch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace clshutdown::os {
+namespace {
+
+// A short limit is not held against a child that sleeps for less than this.
+constexpr double seconds_for_a_sleeper = 10;
+
+}  // namespace
+
+double HangWatch::elapsed() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+}
+
+int HangWatch::milliseconds_to_wait() const { return std::clamp(static_cast<int>(elapsed() * 250), 2, 20); }
+
+// Past its limit a child has hung if it has had that much processor time, or wants none. One that is only
+// waiting its turn on a loaded machine has not.
+bool HangWatch::is_past_its_limit(bool is_quiet) {
+  const double now = elapsed();
+  if (!is_quiet) idle_looks = 0;
+  if (now < limit || now < next_look) return false;
+  next_look = now + 0.02;
+  const Activity activity = activity_of(child);
+  const bool may_go_on = activity.runnable || (activity.sleeps && now < seconds_for_a_sleeper);
+  idle_looks = may_go_on ? 0 : idle_looks + 1;
+  return idle_looks >= 5 || activity.processor_seconds >= limit || now >= limit * patience;
+}
+
+bool HangWatch::has_hung() {
+  const bool is_quiet = std::exchange(events, session.reserved) == session.reserved;
+  return (is_quiet && events != 0 && is_deadlocked(child)) || is_past_its_limit(is_quiet);
+}
+
+}  // namespace clshutdown::os

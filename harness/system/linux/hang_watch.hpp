@@ -1,0 +1,33 @@
+// Decides when a child has hung.
+#pragma once
+
+#include <chrono>
+
+#include "system/linux/processes.hpp"
+
+namespace clshutdown::os {
+
+class HangWatch {
+ public:
+  HangWatch(pid_t process, const Session& shared, double seconds)
+      : child(process), session(shared), limit(seconds) {}
+
+  bool has_hung();
+  // How long to wait before asking again. A young child is asked often, since it mostly lives for
+  // milliseconds.
+  int milliseconds_to_wait() const;
+
+ private:
+  double elapsed() const;
+  bool is_past_its_limit(bool is_quiet);
+
+  pid_t child;
+  const Session& session;
+  double limit;
+  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+  double next_look = 0;
+  int idle_looks = 0;
+  std::uint32_t events = 0;
+};
+
+}  // namespace clshutdown::os
