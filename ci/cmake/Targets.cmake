@@ -42,7 +42,8 @@ target_compile_definitions(clshutdown_child_settings INTERFACE "CLSHUTDOWN_EXPOR
 if(MSVC)
   target_compile_options(clshutdown_child_settings INTERFACE /Zc:threadSafeInit-)
 else()
-  target_compile_options(clshutdown_child_settings INTERFACE -fno-exceptions -fno-rtti -fno-threadsafe-statics)
+  target_compile_options(clshutdown_child_settings INTERFACE -fno-exceptions -fno-rtti -fno-threadsafe-statics
+    $<$<CONFIG:Release>:-O1>)
 endif()
 
 function(clshutdown_child_objects target)

@@ -73,6 +73,7 @@ CLSHUTDOWN_HARM(wrong_own_answer, "wrong-own-answer", false, "{event}")
 
 // host.cpp
 CLSHUTDOWN_HARM(host_changed, "host-changed", false, "{event}")
+CLSHUTDOWN_HARM(left_dangling, "left-dangling", false, "{blamed} left a {what} that points into memory which has been unmapped")
 CLSHUTDOWN_HARM(loaded_unasked, "loaded-unasked", false, "the loader loaded {module} into a program that never calls OpenCL")
 CLSHUTDOWN_HARM(called_own_export, "called-own-export", false, "the loader called the global {entry}, which a tool had replaced")
 

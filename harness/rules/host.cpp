@@ -1,4 +1,4 @@
-// Rules about what a loader does to the program around it.
+// Rules about what a subject does to the program around it.
 #include "rules/blame.hpp"
 #include "rules/facts.hpp"
 
@@ -8,6 +8,9 @@ namespace {
 Outcome host_is_left_alone(const History& history) {
   for (const auto& check : history.all<HostChecked>())
     if (check.changed) return broken(check, blame_for_damage(history), Harm::host_changed);
+  // What a close of the client's leaves behind is a matter of whether the library could be unloaded.
+  if (const auto* left = history.first<LeftBehind>(); left && left->dangling && !history.first<CloseEnded>())
+    return broken(*left, blame_for_damage(history), Harm::left_dangling, {{"what", phrase_of(left->what)}});
   return held_if(history.first<HostChecked>());
 }
 
@@ -44,7 +47,7 @@ Rules host_rules() {
   return {
       {"host-is-left-alone", Level::safety,
        "the environment, the working folder, the locale, and the signal handlers and mask are as the program "
-       "left them",
+       "left them; a driver or layer may change them, but leaves none pointing into what it has unloaded",
        "no text; the program, its child processes and the next loader all rely on them", host_is_left_alone},
       {"unused-loads-nothing", Level::safety, "a program that never calls OpenCL gets no driver and no layer",
        "no text; such a program would meet every driver's faults, threads and trouble with fork",

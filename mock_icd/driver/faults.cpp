@@ -24,8 +24,8 @@ std::atomic<int> device_queries{0};
 std::atomic<bool> has_devices{false};
 
 void slow_worker(void* /*unused*/) {
-  probe::doze(40);
-  if (statics_destroyed()) mischief::crash();
+  while (!statics_destroyed()) probe::doze(30);
+  mischief::crash();
 }
 
 }  // namespace
@@ -56,6 +56,7 @@ void on_launch() {
   if (has_launched) return;
   has_launched = true;
   if (faulty(leaves_a_worker_behind)) probe::start_thread(slow_worker, nullptr);
+  if (faulty(unloads_its_variable)) mischief::leave_unmapped_variable();
   if (faulty(leaves_a_thread)) mischief::leave_thread();
   if (faulty(leaves_a_signal_handler)) mischief::leave_signal_handler();
   if (faulty(leaves_a_thread_exit_handler)) mischief::leave_thread_exit_handler();

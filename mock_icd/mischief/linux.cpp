@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -40,6 +41,15 @@ unsigned long process_id() { return static_cast<unsigned long>(getpid()); }
 void leave_variable() {
   static char setting[] = "MOCK_DRIVER=1";
   putenv(setting);
+}
+
+void leave_unmapped_variable() {
+  constexpr std::string_view setting = "MOCK_PLUGIN=1";
+  auto* page = static_cast<char*>(
+      mmap(nullptr, setting.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  std::copy(setting.begin(), setting.end(), page);
+  putenv(page);
+  munmap(page, setting.size());
 }
 
 void leave_signal_stack() {

@@ -13,6 +13,7 @@ void leave_signal_handler();
 void leave_thread_exit_handler();
 void leave_exit_handler();
 void leave_variable();
+void leave_unmapped_variable();
 void leave_signal_stack();
 void leave_stream_buffer();
 void crash_in_quick_exit();

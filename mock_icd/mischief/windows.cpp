@@ -30,6 +30,7 @@ unsigned long process_id() { return GetCurrentProcessId(); }
 // The harness offers the faults that need these on Linux alone.
 void leave_exit_handler() {}
 void leave_variable() {}
+void leave_unmapped_variable() {}
 void leave_signal_stack() {}
 void leave_stream_buffer() {}
 void crash_in_quick_exit() {}

@@ -18,8 +18,8 @@ def answers_of(clshutdown, folder, *subject):
 
 
 def test_pocl_crashes_when_a_program_returns_after_its_first_launch(clshutdown):
-    done = clshutdown("run", "workload.cold/kernel", "--driver", POCL, "--repeat", 6)
-    assert re.search(r"ends-cleanly \(safety, driver\), \d of 6 failed", done.stdout)
+    done = clshutdown("run", "workload.cold/kernel", "--driver", POCL, "--repeat", 9)
+    assert re.search(r"ends-cleanly \(safety, driver\), \d of 9 failed", done.stdout)
 
 
 def test_a_race_is_repeated_by_default_and_is_intermittent_in_a_baseline(clshutdown, tmp_path):

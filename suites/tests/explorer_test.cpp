@@ -47,6 +47,17 @@ TEST(Generator, CoversEveryPairOfValuesFirst) {
     }
 }
 
+TEST(Generator, ProgramsForADriverAreScenariosAndSoonCoverEveryPair) {
+  Generator generator(1, false, Target::vendors);
+  for (int round = 0; round < 500; ++round) {
+    Case definition = case_of(generator.next().value(), os::system, Target::vendors);
+    definition.id = "generated";
+    ASSERT_TRUE(read_scenario(write_scenario(definition), "generated", os::system) == std::vector{definition})
+        << write_scenario(definition);
+  }
+  EXPECT_TRUE(generator.has_covered_pairs());
+}
+
 TEST(Generator, AnExhaustiveRunTakesEveryCombinationOnce) {
   std::size_t expected = 1;
   for (const Axis& axis : axes()) expected *= axis.small_values;

@@ -458,6 +458,9 @@
 {"ends-cleanly", "crash by driver",
  WRITE { j.modules().edit(j.driver).real = true; j.journal.header.observed.add(Means::freers); j.exit(); j.add(j.loader, Finalising{true}); j.begin(clReleaseDevice); j.crash(j.loader, FaultSite::freed_memory); }},
 
+{"host-is-left-alone", "left-dangling by driver",
+ WRITE { j.go_direct(); j.exit(); j.add(j.host, LeftBehind{Leftover::variable, j.driver, true}); }},
+
 {"host-handlers-run", "not applicable",
  WRITE { j.go_direct(); }},
 {"host-handlers-run", "held",
