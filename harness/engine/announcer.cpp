@@ -31,10 +31,13 @@ bool announces_mocks(std::string_view variable) {
 Announcer::Notice Announcer::notice_for(const ModuleInfo& module) {
   using enum DriverTrait;
   const DriverTraits& driver = module.driver;
-  const char* line_end = driver.has(crlf_file) ? "\r\n" : driver.has(no_newline) ? "" : "\n";
+  const char* line_end = driver.has(crlf_file)                                                ? "\r\n"
+                         : driver.has(no_newline) || module.layer.has(LayerTrait::no_newline) ? ""
+                                                                                              : "\n";
   Notice notice{Form::file, is_empty(module) ? "" : module.path + line_end};
   if (driver.has(linked_file)) notice.form = Form::link;
-  if (driver.has(dangling_link)) notice.form = Form::dangling_link;
+  if (driver.has(dangling_link) || module.layer.has(LayerTrait::dangling_link))
+    notice.form = Form::dangling_link;
   if (driver.has(folder_file)) notice.form = Form::folder;
   if (driver.has(disabled) || module.layer.has(LayerTrait::disabled)) notice.form = Form::switched_off;
   return notice;

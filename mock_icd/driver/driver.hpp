@@ -54,7 +54,7 @@ void note(const Fields& fields) {
 
 // tables.cpp
 extern Dispatch implementation;
-const Dispatch* icd_table(std::size_t platform);
+const Dispatch* icd_table(std::size_t platform, Object kind);
 void fill_tables();
 // The entry point as a loader gets it, or null if this driver lacks it. Each platform has functions of its
 // own.

@@ -61,7 +61,7 @@ bool is_root(const Handle* object) { return is(object->kind, ObjectClass::root);
 
 Handle* create(Object kind, Handle* parent) {
   auto* object = new (std::malloc(sizeof(Handle))) Handle{};
-  object->dispatch = parent->platform->dispatch;
+  object->dispatch = icd_table(parent->platform->number, kind);
   if (kind != Object::event || !faulty(DriverFault::bare_events))
     object->dispatch_data = parent->platform->dispatch_data;
   object->kind = kind;

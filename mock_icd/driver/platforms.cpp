@@ -89,8 +89,8 @@ void set_up(Platform& platform, std::size_t number) {
   new (&platform) Platform{};
   platform.number = number;
   for (Handle* object : {static_cast<Handle*>(&platform), &platform.devices[0], &platform.devices[1]}) {
-    object->dispatch = icd_table(number);
     object->kind = object == &platform ? Object::platform : Object::device;
+    object->dispatch = icd_table(number, object->kind);
     object->platform = &platform;
   }
 }

@@ -108,12 +108,16 @@ void list_functions() {
       functions[through].slots[ordinal(info.entry)] = nullptr;
 }
 
+bool has_object_table() { return has(DriverTrait::object_table) && !has(DriverTrait::two_platforms); }
+
 // An ICD2 driver keeps the rest of its table, for the sake of older loaders.
 void fill_table(std::size_t platform) {
   const std::size_t length = has(DriverTrait::short_table) ? short_driver_table : Dispatch::size;
   void** slots = probe::guarded_table(self(), platform, length);
   tables[platform] = reinterpret_cast<const Dispatch*>(slots);
-  if (!has(DriverTrait::tags_only)) std::copy_n(functions[platform].slots, length, slots);
+  const bool is_shared = has(DriverTrait::one_table) || has_object_table();
+  if (!has(DriverTrait::tags_only))
+    std::copy_n(functions[is_shared ? any_platform : platform].slots, length, slots);
   if (!has(DriverTrait::icd2)) return;
   const auto tag = reinterpret_cast<void*>(icd2_tag);
   if (!has(DriverTrait::second_tag_only)) slots[ordinal(Entry::clGetPlatformIDs)] = tag;
@@ -123,7 +127,10 @@ void fill_table(std::size_t platform) {
 
 }  // namespace
 
-const Dispatch* icd_table(std::size_t platform) { return tables[platform]; }
+const Dispatch* icd_table(std::size_t platform, Object kind) {
+  if (has_object_table()) return tables[kind == Object::platform ? 0 : 1];
+  return tables[has(DriverTrait::one_table) ? 0 : platform];
+}
 
 void fill_tables() {
   implement_objects();
@@ -134,7 +141,7 @@ void fill_tables() {
   list_functions<any_platform>();
   list_functions<0>();
   fill_table(0);
-  if (!has(DriverTrait::two_platforms)) return;
+  if (!has(DriverTrait::two_platforms) && !has_object_table()) return;
   list_functions<1>();
   fill_table(1);
 }

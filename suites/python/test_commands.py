@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -156,4 +157,5 @@ def test_every_shipped_baseline_names_real_cases(clshutdown):
         )
     known = set(re.findall(r"^\S+$", clshutdown("explain", "*").stdout, re.MULTILINE))
     for baseline in (ROOT / "suites" / "baselines").glob("*.toml"):
-        assert set(re.findall(r'^  "([^*"]*)",$', baseline.read_text(), re.MULTILINE)) <= known, baseline
+        cases = {case for entry in tomllib.loads(baseline.read_text())["known"] for case in entry["cases"]}
+        assert {case for case in cases if "*" not in case} <= known, baseline

@@ -70,24 +70,17 @@ def test_a_hang_shows_the_stack(clshutdown):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_stopped_run_leaves_no_child_and_keeps_finished_cases(program, tmp_path, number):
-    out = tmp_path / "out"
+def test_a_stopped_run_leaves_no_child_and_keeps_finished_cases(
+    program, build_driver, tmp_path, tmp_path_factory, number
+):
+    out, cases = tmp_path / "out", tmp_path_factory.mktemp("scenario") / "last-one-sleeps.toml"
+    cases.write_text('id = "mine"\nsummary = ""\ndrivers = ["subject"]\n'
+                     'matrix.ending = ["_exit", "_exit 1", "_exit 2", "return"]\n'
+                     'host.main = ["enumerate", "{ending}"]\n')
+    sleeper = build_driver("-DSLEEPS=600000000", "-DCLAIMS=0")
     run = subprocess.Popen(
-        [
-            program,
-            "run",
-            "discovery.icd-functions",
-            "discovery.reentrant-driver",
-            "exit",
-            "-j",
-            "1",
-            "--loader",
-            "model:deadlocks-on-reentry",
-            "--timeout",
-            "600",
-            "--out",
-            out,
-        ],
+        [program, "run", "--scenario", cases, "-j", "1", "--driver", sleeper, "--timeout", "600",
+         "--out", out],
         env={**os.environ, "TMPDIR": str(tmp_path)},
         stdout=subprocess.DEVNULL,
     )

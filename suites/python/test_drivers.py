@@ -71,7 +71,7 @@ def test_a_deadlock_is_seen_without_the_time_limit(clshutdown, build_driver):
     assert "the process hung" in done.stdout and "in bare.so+" in done.stdout
 
 
-@pytest.mark.parametrize("habit, limit", [("-DSLEEPS", 0.2), ("-DWAITS_WITH_A_LIMIT", 0.5),
+@pytest.mark.parametrize("habit, limit", [("-DSLEEPS=600000", 0.2), ("-DWAITS_WITH_A_LIMIT", 0.5),
                                           ("-DAWAITS_ALARM", 30), ("-DAWAITS_CHILD", 30)])
 def test_a_driver_that_will_wake_has_not_hung(clshutdown, build_driver, habit, limit):
     done = clshutdown("run", ENDS, "--driver", build_driver(habit), "--timeout", limit)

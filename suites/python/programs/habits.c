@@ -49,7 +49,7 @@ __attribute__((constructor)) static void start(void) {
 
 __attribute__((destructor)) static void end(void) {
 #ifdef SLEEPS
-  usleep(600000);
+  usleep(SLEEPS);
 #endif
 #ifdef WAITS_WITH_A_LIMIT
   pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
