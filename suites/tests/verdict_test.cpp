@@ -88,6 +88,7 @@ TEST(Verdict, AFailedControlRunExcusesTheDriver) {
 TEST(Verdict, ACrashInTheLoaderIsTheDriversUnlessTheLoaderHasEndedAndFreedIt) {
   Evidence run = Engine({.drivers = {"mock:uses-freed-state"}})
                      .run(shipped("driver.library-releases/static-destructor/launched"));
+  run.journal.header.observed.add(Means::freers);
   const EventOf<Faulted> fault = *History(run.journal).crash;
   replace_event<Faulted>(run.journal, fault, module_of(run, the_loader), fault);
   EXPECT_EQ(name_of(judge(run).findings.at(0).blame), "driver");
