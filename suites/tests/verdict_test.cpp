@@ -88,12 +88,12 @@ TEST(Verdict, AFailedControlRunExcusesTheDriver) {
 TEST(Verdict, ACrashInTheLoaderIsTheDriversUnlessTheLoaderHasEndedAndFreedIt) {
   Evidence run = Engine({.drivers = {"mock:uses-freed-state"}})
                      .run(shipped("driver.library-releases/static-destructor/launched"));
-  run.journal.header.observed.add(Means::freers);
   const EventOf<Faulted> fault = *History(run.journal).crash;
   replace_event<Faulted>(run.journal, fault, module_of(run, the_loader), fault);
   EXPECT_EQ(name_of(judge(run).findings.at(0).blame), "driver");
   replace_event(run.journal, {.thread = 9}, module_of(run, the_loader), Finalising{.exiting = true});
-  EXPECT_EQ(name_of(judge(run).findings.at(0).blame), "driver") << "the driver has freed that memory";
+  // Only the Linux probe tells that it was no loader that freed the memory.
+  EXPECT_EQ(name_of(judge(run).findings.at(0).blame), os::system == System::on_linux ? "driver" : "loader");
   Faulted own = fault;
   own.target = module_of(run, the_loader);
   replace_event(run.journal, fault, own.target, own);
