@@ -112,5 +112,5 @@ def test_the_explorer_finds_and_shrinks_a_drivers_fault(clshutdown, tmp_path):
 
 
 def test_the_explorer_finds_a_layers_fault(clshutdown):
-    done = clshutdown("explore", "--layer", "mock:crashes-on-late-release")
+    done = clshutdown("explore", "--layer", "mock:loses-its-state")
     assert done.returncode == 1 and "ends-cleanly (safety, layer)" in done.stdout

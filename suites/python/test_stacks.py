@@ -43,7 +43,7 @@ def test_a_case_that_opens_a_driver_is_taken_for_each(clshutdown):
     (["--driver", "mock", "--driver", "mock:deadlocks-at-exit"], ENDS, "driver2"),
     (["--driver", "mock:crashes-on-leaks", "--layer", "mock"], "driver.leak/built", "driver1"),
     (["--driver", "mock", "--driver", "mock:resets-sigpipe"], "driver.signals", "driver2"),
-    (["--driver", "mock", "--layer", "mock", "--layer", "mock:crashes-on-late-release"],
+    (["--driver", "mock", "--layer", "mock", "--layer", "mock:loses-its-state"],
      "workload.released-late/kernel", "layer2"),
 ])
 def test_the_part_that_fails_alone_is_blamed(clshutdown, tmp_path, stack, case, culprit):
