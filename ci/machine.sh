@@ -29,7 +29,7 @@ install_packages() {
 
 install_build_packages() {
   install_packages g++ cmake ninja-build opencl-c-headers nlohmann-json3-dev libcli11-dev libfmt-dev \
-    libtomlplusplus-dev libxxhash-dev libgtest-dev python3 python3-jinja2 python3-jsonschema "$@"
+    libtomlplusplus-dev libxxhash-dev libdw-dev libgtest-dev python3 python3-jinja2 python3-jsonschema "$@"
 }
 
 windows_packages=(g++-mingw-w64-x86-64-posix googletest wine wine64)

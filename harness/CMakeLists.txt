@@ -1,11 +1,14 @@
 file(GLOB harness_sources CONFIGURE_DEPENDS
-  engine/*.cpp explorer/*.cpp journal/*.cpp results/*.cpp rules/*.cpp scenario/*.cpp text/*.cpp verdict/*.cpp
+  diagnosis/*.cpp engine/*.cpp explorer/*.cpp journal/*.cpp results/*.cpp rules/*.cpp scenario/*.cpp text/*.cpp verdict/*.cpp
   system/${CLSHUTDOWN_SYSTEM}/*.cpp)
 add_library(clshutdown_harness STATIC ${harness_sources})
 target_include_directories(clshutdown_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(clshutdown_harness
   PUBLIC clshutdown_settings clshutdown_fmt clshutdown_json Threads::Threads
   PRIVATE clshutdown_toml clshutdown_xxhash $<$<PLATFORM_ID:Windows>:advapi32 dbghelp psapi shell32>)
+if(NOT WIN32)
+  target_link_libraries(clshutdown_harness PRIVATE clshutdown_dw)
+endif()
 set_property(SOURCE engine/installation.cpp PROPERTY COMPILE_DEFINITIONS
   "CLSHUTDOWN_DEFAULT_LOADER=\"${CLSHUTDOWN_DEFAULT_LOADER}\"" "CLSHUTDOWN_PYTHON=\"${CLSHUTDOWN_PYTHON}\"")
 if(CLSHUTDOWN_SANITIZERS)

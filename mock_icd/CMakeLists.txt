@@ -1,5 +1,9 @@
 include_directories("${CMAKE_CURRENT_SOURCE_DIR}")
 clshutdown_entry_names(all_entries 100 310)
+if(NOT MSVC)
+  # Lines and inlined functions, so that a seeded fault's stack shows where it is seeded.
+  add_compile_options(-g1)
+endif()
 clshutdown_child_objects(mischief mischief/${CLSHUTDOWN_SYSTEM}.cpp)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)

@@ -5,6 +5,8 @@
 #include "engine/engine.hpp"
 #include "engine/installation.hpp"
 #include "results/baseline.hpp"
+#include "results/cause_words.hpp"
+#include "results/causes.hpp"
 #include "results/explanation.hpp"
 #include "scenario/selection.hpp"
 #include "text/compose.hpp"
@@ -24,7 +26,7 @@ Engine& engine() {
 }
 
 const Baseline& baseline() {
-  static const Baseline one(to_path(setting("BASELINE")));
+  static const Baseline one(given("BASELINE"));
   return one;
 }
 
@@ -43,8 +45,14 @@ class CaseTest : public testing::Test {
     CaseResult result = result_for(definition);
     result.add(judge(evidence));
     baseline().apply(result);
-    const Results results = results_for(engine().subject());
-    const std::string explanation = explain_findings(result, {evidence.journal}, results.again(result, {}));
+    Results results = results_for(engine().subject());
+    results.cases = {result};
+    find_causes(results);
+    for (Cause& cause : results.causes)
+      if (cause.finding.known.empty()) trace_cause(cause, result, definition, engine());
+    const std::string explanation = describe_causes(results, {}, false) +
+                                    explain_findings(result, {evidence.journal}) +
+                                    describe_gone(result, results.again(result));
     if (result.fails_the_run(false) || result.is_untested())
       FAIL() << describe_subject(results) << "\n" << explanation << one_line(result.reason);
     if (result.verdict == Verdict::skip || result.verdict == Verdict::inconclusive)

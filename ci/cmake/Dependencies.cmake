@@ -1,5 +1,5 @@
-# Every dependency is used as headers alone, so the same packages serve Linux and a cross build, and
-# an installed suite needs none of them.
+# Every dependency but libdw, which only Linux needs, is used as headers alone. So the same packages serve
+# Linux and a cross build, and an installed suite needs none of them.
 
 # A cross compiler must not see the rest of the host's include folder, so it gets links to these parts.
 function(clshutdown_headers target header)
@@ -36,6 +36,14 @@ clshutdown_headers(toml toml++/toml.h)
 clshutdown_headers(xxhash xxhash.h)
 
 find_package(Threads REQUIRED)
+
+if(NOT WIN32)
+  find_path(CLSHUTDOWN_dw_DIR elfutils/libdwfl.h REQUIRED)
+  find_library(CLSHUTDOWN_dw_LIBRARY dw REQUIRED)
+  add_library(clshutdown_dw INTERFACE)
+  target_include_directories(clshutdown_dw SYSTEM INTERFACE "${CLSHUTDOWN_dw_DIR}")
+  target_link_libraries(clshutdown_dw INTERFACE "${CLSHUTDOWN_dw_LIBRARY}")
+endif()
 
 # An installed Khronos loader, if there is one, is the subject when none is named.
 set(CLSHUTDOWN_DEFAULT_LOADER "model")

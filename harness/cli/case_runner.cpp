@@ -87,7 +87,9 @@ class CaseRunner {
 void add_run(CaseResult& result, std::vector<Journal>& journals, Evidence evidence, bool strict) {
   const std::size_t earlier = result.findings.size();
   result.add(judge(evidence, strict));
-  journals.push_back(result.findings.size() > earlier ? std::move(evidence.journal) : Journal{});
+  journals.push_back(result.findings.size() > earlier
+                         ? std::move(evidence.journal)
+                         : Journal{.ending = std::move(evidence.journal.ending)});
 }
 
 void run_cases(RecordedRun& run, const Options& options, const std::vector<Case>& cases) {

@@ -8,7 +8,7 @@ namespace clshutdown {
 // The run's results then hold one for each case, in the same order.
 void run_cases(RecordedRun& run, const Options& options, const std::vector<Case>& cases);
 
-// Judges one more run of a case. Only the journals that hold a finding are needed to explain a result.
+// Judges one more run of a case. Of a journal without a finding, only the ending is kept.
 void add_run(CaseResult& result, std::vector<Journal>& journals, Evidence evidence, bool strict);
 
 }  // namespace clshutdown

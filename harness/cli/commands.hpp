@@ -11,23 +11,32 @@ namespace clshutdown {
 struct Options {
   SubjectOptions subject;
   std::vector<std::string> patterns;
+  std::vector<std::string> excluded;
   std::vector<std::string> scenarios;
+  std::vector<std::string> baselines;
   std::vector<std::string> folders;
   std::vector<std::string> required;
   std::string name;  // a rule, a case or a journal
   std::string out;
-  std::string baseline;
+  std::string failed_in;
+  std::string update;
   std::string shard = "1/1";
   std::string debugger;
   unsigned jobs = os::processors();
   unsigned repeat = 0;  // 0 repeats only what is a matter of chance
   std::size_t cases = 0;
   std::uint64_t seed = 1;
+  bool with_suite = false;
+  bool causes = false;
   bool strict = false;
   bool verbose = false;
   bool exhaustive = false;
   bool layers = false;
   bool markdown = false;
+
+  bool takes_whole_suite() const {
+    return patterns.empty() && excluded.empty() && failed_in.empty() && (scenarios.empty() || with_suite);
+  }
 };
 
 // selection.cpp
@@ -38,6 +47,19 @@ std::vector<Case> selected_cases(const Options& options);
 std::vector<Case> chosen_cases(const Options& options);
 // Throws InputError if the cases use none of the drivers and layers.
 Options without_unused_parts(Options options, const std::vector<Case>& cases);
+
+// selection_by_results.cpp
+// Whether the pattern is the id of a rule or a cause, which only a run can turn into cases.
+bool needs_results(const std::string& pattern);
+// Runs the cases without a word.
+Results survey(const Options& options, const std::vector<Case>& cases);
+// Those that have the cause, or that check the rule or with `only_broken` break it. Throws InputError for
+// none.
+std::set<std::string> cases_with(const std::string& pattern, const Results& results, bool only_broken);
+// The run that --failed-in names. Throws InputError if the options do not name a subject, although it had
+// one.
+Results earlier_run(const Options& options);
+bool has_failed(const CaseResult& result, bool strict);
 
 // run.cpp
 int run_command(const Options& options);

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "results/answers.hpp"
+#include "results/cause_words.hpp"
 #include "results/explanation.hpp"
 #include "text/compose.hpp"
 
@@ -65,7 +66,11 @@ void Console::write(const std::string& text) {
 }
 
 void Console::show(const CaseResult& result, const std::vector<Journal>& journals, const std::string& again) {
-  write(explain_findings(result, journals, again) + printable(short_form(result, verbose)));
+  const std::string text = printable(short_form(result, verbose)) + describe_gone(result, again);
+  if (verbose)
+    return write(explain_findings(result, journals) + text + describe_output(journals.at(result.shown)));
+  const std::lock_guard lock(mutex);
+  if (!text.empty()) held_back[result.id] = text;
 }
 
 void Console::show_progress(const std::string& text) {
@@ -73,7 +78,9 @@ void Console::show_progress(const std::string& text) {
   if (terminal) print(clear_line + text.substr(0, 79));
 }
 
-void Console::close(const Results& results) {
+void Console::close(const Results& results, const Path& folder) {
+  write(describe_causes(results, folder, verbose));
+  for (const auto& [id, text] : held_back) write(text);
   std::map<std::string, std::size_t> skips;
   for (const CaseResult& result : results.cases)
     if (result.verdict == Verdict::skip && !verbose) ++skips[result.reason];

@@ -1,4 +1,5 @@
-// What a run prints: results as they come, a progress line on a terminal, and a closing summary.
+// What a run prints: a progress line on a terminal, and then its causes and a summary. With --verbose it also
+// prints each case as it comes.
 #pragma once
 
 #include <chrono>
@@ -19,7 +20,7 @@ class Console {
   // Any thread may call these two.
   void show(const CaseResult& result, const std::vector<Journal>& journals, const std::string& again);
   void show_progress(const std::string& text);
-  void close(const Results& results);
+  void close(const Results& results, const Path& folder);
 
  private:
   void write(const std::string& text);
@@ -27,6 +28,7 @@ class Console {
   bool verbose;
   bool terminal = os::output_is_terminal();
   bool coloured;
+  std::map<std::string, std::string> held_back;  // by case, to follow the causes
   std::mutex mutex;
   std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
 };

@@ -2,9 +2,32 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "engine/engine.hpp"
+#include "results/causes.hpp"
 #include "scenario/selection.hpp"
 
 namespace clshutdown {
+
+namespace {
+
+// Runs the case once to learn where its worst finding is. A debugger stops at a crash by itself.
+Trace stop_for(const Case& definition, Engine& engine) {
+  Results results;
+  results.cases.push_back(result_for(definition));
+  results.cases[0].add(judge(engine.run(definition)));
+  find_causes(results);
+  if (results.causes.empty()) return print("The case has no finding to stop at.\n"), Trace{};
+  const Finding& finding = results.causes[0].finding;
+  Trace trace = finding.diagnosis.trace;
+  trace.stops_debugger = true;
+  const char* place = trace.nth != 0
+                          ? "A debugger will stop where that comes about, and \"up\" leads to the subject"
+                      : trace.guarded_size != 0 ? "The block is guarded, so a debugger will stop at the write"
+                                                : "A debugger will stop at the crash";
+  print(printable(compose("{}: {}\n{}.\n", finding.rule, one_line(finding.message), place)));
+  return trace;
+}
+
+}  // namespace
 
 int debug_command(const Options& options) {
   std::vector<Case> cases = select_cases(known_cases(options), {options.name}, os::system);
@@ -13,18 +36,17 @@ int debug_command(const Options& options) {
   if (exact == cases.end() && cases.size() > 1)
     throw InputError(
         compose("\"{}\" names {} cases; choose one, such as {}", options.name, cases.size(), cases[0].id));
-  SubjectOptions launched = options.subject;
-  launched.wrap = options.debugger;
-  Subject subject = find_subject(launched);
-  // Which parts of a stack take part, and in which mode, only trials can tell.
-  if (subject.parts.size() > 2) subject.parts = Engine(options.subject).subject().parts;
-  if (subject.parts.size() == 2 && !subject.parts[1].trouble.empty())
-    throw SubjectError(subject.parts[1].trouble);
-
+  Case definition = exact == cases.end() ? cases[0] : *exact;
+  Engine engine(options.subject);
+  if (const auto absent = absent_parts(definition, engine.subject());
+      !absent.empty() && !absent[0]->trouble.empty())
+    throw SubjectError(absent[0]->trouble);
+  definition.trace = stop_for(definition, engine);
+  Subject subject = engine.subject();
+  subject.launcher = launcher_words(options.debugger);
   Stage stage(subject);
   Runner& runner = stage.runner;
   Header header;
-  const Case& definition = exact == cases.end() ? cases[0] : *exact;
   const Lineup lineup = lineup_for(definition, subject);
   os::Command command = stage.prepare(cast(definition, lineup), lineup, header);
   // The session becomes a file, so that the child can be started again after this program has gone.

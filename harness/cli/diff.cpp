@@ -1,69 +1,151 @@
 // Shows what changed between two stored runs.
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "results/cause_words.hpp"
 #include "results/explanation.hpp"
+#include "results/stored_runs.hpp"
 
 namespace clshutdown {
 namespace {
 
-// All that is compared of a result, by name.
-Variables facts_of(const CaseResult& result) {
-  Variables facts = result.observations;
+using Rows = std::map<std::string, const CaseResult*>;
+// The cases that have each change, by what has changed and how.
+using Changes = std::map<std::string, std::vector<std::string>>;
+
+Rows rows_of(const Results& results) {
+  Rows rows;
+  for (const CaseResult& result : results.cases) rows[result.id] = &result;
+  return rows;
+}
+
+// One build may have symbols that the other lacks, and one run may have a plainer case than the other.
+bool is_same_bug(const Cause& one, const Cause& other) {
+  const bool share_a_case = std::find_first_of(one.cases.begin(), one.cases.end(), other.cases.begin(),
+                                               other.cases.end()) != one.cases.end();
+  return one.id == other.id ||
+         (share_a_case && (one.signature.resembles(other.id) || other.signature.resembles(one.id)));
+}
+
+std::vector<const Cause*> causes_only_in(const Results& results, const Results& other) {
+  std::vector<const Cause*> causes;
+  for (const Cause& cause : results.causes)
+    if (std::none_of(other.causes.begin(), other.causes.end(),
+                     [&](const Cause& one) { return is_same_bug(cause, one); }))
+      causes.push_back(&cause);
+  return causes;
+}
+
+bool was_checked(const Cause& cause, const Rows& rows) {
+  return std::any_of(cause.cases.begin(), cause.cases.end(), [&](const std::string& id) {
+    const CaseResult* result = rows.contains(id) ? rows.at(id) : nullptr;
+    return result && is_judged(result->verdict) &&
+           (result->checked.empty() ||
+            std::count(result->checked.begin(), result->checked.end(), cause.finding.rule) != 0);
+  });
+}
+
+std::string describe_change(const Cause& cause, const Results& results, const char* label, bool with_stacks) {
+  return compose("{}  {}\n{}  cause   {}\n", headline_of(cause, results, label),
+                 one_line(cause.finding.message),
+                 with_stacks ? describe_stacks(cause.finding.diagnosis.stacks, false) : "", cause.id);
+}
+
+void compare(const Variables& before, const Variables& after, const std::string& id, Changes& changes) {
+  std::map<std::string, std::pair<std::string, std::string>> facts;
+  for (const auto& [name, value] : before) facts[name] = {value, "absent"};
+  for (const auto& [name, value] : after) facts.try_emplace(name, "absent", "").first->second.second = value;
+  for (const auto& [name, values] : facts)
+    if (values.first != values.second)
+      changes[one_line(compose("{}: {} became {}", name, values.first, values.second))].push_back(id);
+}
+
+Variables judgement_of(const CaseResult& result) {
+  Variables facts{{"verdict", name_of(result.verdict)}};
   for (const Finding& finding : result.findings) facts["finding " + finding.rule] = name_of(finding.level);
   return facts;
 }
 
-std::string changes(const CaseResult& before, const CaseResult& after) {
-  std::string text =
-      before.verdict == after.verdict
-          ? ""
-          : compose("  verdict: {} became {}\n", name_of(before.verdict), name_of(after.verdict));
-  std::map<std::string, std::pair<std::string, std::string>> facts;
-  for (const auto& [name, value] : facts_of(before)) facts[name] = {value, "absent"};
-  for (const auto& [name, value] : facts_of(after))
-    facts.try_emplace(name, "absent", "").first->second.second = value;
-  for (const auto& [name, values] : facts)
-    if (values.first != values.second)
-      text += compose("  {}: {} became {}\n", name, values.first, values.second);
-  return text;
-}
+class Comparison {
+ public:
+  Comparison(const Results& old_run, const Results& new_run)
+      : before(old_run), after(new_run), old_rows(rows_of(before)), new_rows(rows_of(after)) {
+    for (const auto& [id, result] : old_rows)
+      if (!new_rows.contains(id)) judgements["only before: " + name_of(result->verdict)].push_back(id);
+    for (const auto& [id, result] : new_rows) {
+      const CaseResult* old = old_rows.contains(id) ? old_rows.at(id) : nullptr;
+      newly_failing += result->verdict == Verdict::fail && (!old || old->verdict != Verdict::fail) ? 1 : 0;
+      if (!old) {
+        judgements["only after: " + name_of(result->verdict)].push_back(id);
+        continue;
+      }
+      compare(judgement_of(*old), judgement_of(*result), id, judgements);
+      compare(old->observations, result->observations, id, observations);
+    }
+  }
+
+  std::string describe_causes() const {
+    std::string text;
+    for (const Cause* cause : causes_only_in(after, before))
+      text += describe_change(*cause, after, "NEW", true);
+    for (const Cause* cause : causes_only_in(before, after))
+      text += describe_change(*cause, before, was_checked(*cause, new_rows) ? "MENDED" : "UNCHECKED", false);
+    return text;
+  }
+
+  std::string describe_features() {
+    std::string text;
+    for (const auto& [name, has] : after.features.known) {
+      const auto had = before.features.known.find(name);
+      if (had == before.features.known.end() || had->second == has) continue;
+      text += compose("{} feature {}\n", has ? "gained" : "LOST", name);
+      lost += has ? 0 : 1;
+    }
+    return text;
+  }
+
+  std::string describe_cases(bool every_case) const {
+    std::string text;
+    std::set<std::string> changed;
+    for (const auto& [title, changes] :
+         {std::pair{"Verdicts", &judgements}, std::pair{"Observations", &observations}}) {
+      if (!changes->empty()) text += compose("{}\n", title);
+      for (const auto& [change, ids] : *changes) {
+        text += compose("  {}, in{}{}\n", change, every_case ? "\n    " : " ",
+                        every_case ? join(ids, "\n    ") : a_few_of(ids));
+        changed.insert(ids.begin(), ids.end());
+      }
+    }
+    Rows all = old_rows;
+    all.insert(new_rows.begin(), new_rows.end());
+    return text + compose("{} of {} changed; {} began to fail{}\n", changed.size(),
+                          counted(all.size(), "case"), newly_failing,
+                          lost == 0 ? "" : compose("; {} lost", counted(lost, "feature")));
+  }
+
+  bool is_worse() const { return newly_failing != 0 || lost != 0; }
+
+ private:
+  const Results& before;
+  const Results& after;
+  Rows old_rows;
+  Rows new_rows;
+  Changes judgements;
+  Changes observations;
+  std::size_t newly_failing = 0;
+  std::size_t lost = 0;
+};
 
 }  // namespace
 
 int diff_command(const Options& options) {
-  const Results before = read_results(to_path(options.folders.at(0)));
-  const Results after = read_results(to_path(options.folders.at(1)));
-  std::map<std::string, std::pair<const CaseResult*, const CaseResult*>> pairs;
-  for (const CaseResult& result : before.cases) pairs[result.id].first = &result;
-  for (const CaseResult& result : after.cases) pairs[result.id].second = &result;
-
+  const Results before = load_runs({options.folders.at(0)});
+  const Results after = load_runs({options.folders.at(1)});
+  Comparison comparison(before, after);
   std::string text = compose("before  {}\nafter   {}\n", describe_subject(before), describe_subject(after));
-  std::size_t lost = 0;
-  for (const auto& [name, has] : after.features.known) {
-    const auto had = before.features.known.find(name);
-    if (had == before.features.known.end() || had->second == has) continue;
-    text += compose("{} feature {}\n", has ? "gained" : "LOST", name);
-    lost += has ? 0 : 1;
-  }
-  std::size_t changed = 0;
-  std::size_t newly_failing = 0;
-  for (const auto& [id, rows] : pairs) {
-    const auto [old_result, new_result] = rows;
-    const std::string details = !old_result   ? compose("  only after: {}\n", name_of(new_result->verdict))
-                                : !new_result ? compose("  only before: {}\n", name_of(old_result->verdict))
-                                              : changes(*old_result, *new_result);
-    if (details.empty()) continue;
-    text += compose("{}\n{}", id, details);
-    ++changed;
-    newly_failing += new_result && new_result->verdict == Verdict::fail &&
-                             (!old_result || old_result->verdict != Verdict::fail)
-                         ? 1
-                         : 0;
-  }
-  print(printable(text + compose("{} of {} changed; {} began to fail{}\n", changed,
-                                 counted(pairs.size(), "case"), newly_failing,
-                                 lost == 0 ? "" : compose("; {} lost", counted(lost, "feature")))));
-  return newly_failing == 0 && lost == 0 ? nothing_failed : something_failed;
+  text += comparison.describe_causes();
+  text += comparison.describe_features();
+  print(printable(text + comparison.describe_cases(options.verbose)));
+  return comparison.is_worse() ? something_failed : nothing_failed;
 }
 
 }  // namespace clshutdown

@@ -22,10 +22,11 @@ explorer::Settings settings_from(const Options& options, const Shard& shard, con
           for_vendors ? explorer::Target::vendors : explorer::Target::loader};
 }
 
-// A group is known by its own rule. What else its smallest program breaks can differ with the seed.
+// A baseline without causes knows a group by its own rule. What else its smallest program breaks can differ
+// with the seed.
 void apply(const Baseline& baseline, const explorer::Group& group, CaseResult& result) {
   baseline.apply(result);
-  result.gone.clear();
+  if (baseline.lists_causes()) return;
   for (const Finding& own : result.findings)
     if (own.rule == group.failure.symptom.rule)
       for (Finding& other : result.findings)
@@ -38,16 +39,15 @@ int explore_command(const Options& options) {
   os::catch_interruptions();
   RecordedRun run(options);
   std::vector<CaseResult>& found_cases = run.results.cases;
+  std::vector<Case> smallest;
   const auto found = [&](const explorer::Group& group, const Evidence& evidence) {
     CaseResult result = result_for(evidence.scenario.value());
     result.add(judge(evidence, options.strict));
     run.folder.keep_journal(evidence, result);
     run.folder.keep_scenario(evidence.scenario.value(), result);
     apply(run.baseline, group, result);
-    run.console.show(result, {evidence.journal},
-                     run.folder.path.empty()
-                         ? "explore with --out DIR, which keeps this program as a scenario file"
-                         : run.results.again(result, run.folder.path));
+    run.console.show(result, {evidence.journal}, run.results.again(result, run.folder.path));
+    smallest.push_back(evidence.scenario.value());
     found_cases.push_back(std::move(result));
   };
   const auto advanced = [&](const Exploration& totals, const std::vector<explorer::Group>& groups) {
@@ -60,7 +60,7 @@ int explore_command(const Options& options) {
   explorer::Explorer search(run.engine, settings_from(options, run.shard, run.engine.subject()),
                             {found, advanced});
   run.results.exploration = search.totals;
-  return run.carry_out([&] { search.explore(); });
+  return run.carry_out([&] { search.explore(); }, smallest);
 }
 
 }  // namespace clshutdown

@@ -95,6 +95,7 @@ class CommandLine {
                   "Scenario file, or folder of them, in place of the suite's; may be repeated")
         ->type_name("FILE")
         ->allow_extra_args(false);
+    to.add_flag("--with-suite", options.with_suite, "Keep the suite's scenarios beside those of --scenario");
   }
 
   void add_shard(CLI::App& to) {
@@ -102,15 +103,22 @@ class CommandLine {
   }
 
   void add_selection(CLI::App& to) {
-    to.add_option("PATTERN", options.patterns, "A case, scenario or family; * and ? are wildcards");
+    to.add_option("PATTERN", options.patterns,
+                  "A case, scenario, family, rule or cause; * and ? are wildcards");
+    text(to, "--exclude", options.excluded, "PATTERN", "Leave these cases out; may be repeated")
+        ->allow_extra_args(false);
+    text(to, "--failed-in", options.failed_in, "DIR", "Only the cases that failed in this stored run");
     add_scenarios(to);
     add_shard(to);
   }
 
   void add_verdicts(CLI::App& to) {
-    text(to, "--baseline", options.baseline, "FILE", "Known findings, which do not fail the run");
+    text(to, "--baseline", options.baselines, "FILE",
+         "Known findings, which do not fail the run; may be repeated")
+        ->allow_extra_args(false);
     to.add_flag("--strict", options.strict, "Advisory findings fail too");
-    to.add_flag("-v,--verbose", options.verbose, "Show every case, with its observations");
+    to.add_flag("-v,--verbose", options.verbose,
+                "Show every case with its observations and output, and whole stacks");
   }
 
   void add_execution(CLI::App& to) {
@@ -176,23 +184,30 @@ class CommandLine {
   }
 
   void declare_reading() {
-    const auto add_folders = [&](CLI::App& to, int count) {
-      to.add_option("DIR", options.folders, "A folder that --out named")->expected(count)->required();
+    const auto add_folders = [&](CLI::App& to, int least, int most) {
+      to.add_option("DIR", options.folders, "A folder that --out named")->expected(least, most)->required();
     };
+    constexpr int many = 100000;
     CLI::App& judge =
         command("judge", judge_command, "Judge stored journals again", "judge results --strict");
-    add_folders(judge, 1), add_verdicts(judge);
-    add_folders(
-        command("baseline", baseline_command, "Print a baseline for a run", "baseline results > known.toml"),
-        1);
-    add_folders(
-        command("diff", diff_command, "Show which verdicts and observations changed", "diff before after"),
-        2);
+    add_folders(judge, 1, 1), add_verdicts(judge);
+    CLI::App& baseline =
+        command("baseline", baseline_command, "Print a baseline for some runs, or update one",
+                "baseline results > known.toml");
+    add_folders(baseline, 1, many);
+    text(baseline, "--update", options.update, "FILE",
+         "Add what is new to this baseline, and remove what has gone");
+    CLI::App& diff = command("diff", diff_command, "Show which causes, verdicts and observations changed",
+                             "diff before after");
+    add_folders(diff, 2, 2);
+    diff.add_flag("-v,--verbose", options.verbose, "Name every case of each change");
     CLI::App& exporting =
         command("export", export_command, "Print a run's results or a journal in the current format",
                 "export results");
-    add_folders(exporting, 1);
-    text(exporting, "--journal", options.name, "NAME", "This journal of the run, as its results name it");
+    add_folders(exporting, 1, many);
+    exporting.add_flag("--causes", options.causes, "Only the causes, of all these runs together")
+        ->excludes(text(exporting, "--journal", options.name, "NAME",
+                        "This journal of the run, as its results name it"));
     command("report", nullptr, "Merge runs into HTML, JUnit XML, Markdown or OpenCL-CTS JSON", "");
     command("repro", nullptr, "Write a stand-alone reproducer for a case", "");
   }

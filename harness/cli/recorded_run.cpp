@@ -1,5 +1,7 @@
 #include "cli/recorded_run.hpp"
 
+#include "results/causes.hpp"
+
 namespace clshutdown {
 
 namespace {
@@ -30,22 +32,40 @@ Results starting_results(const Options& options, const Subject& subject, const B
 
 RecordedRun::RecordedRun(const Options& options)
     : shard(parse_shard(options.shard)),
-      baseline(to_path(options.baseline)),
+      baseline(options.baselines),
       engine(checked(options)),
       folder(to_path(options.out)),
       results(starting_results(options, engine.subject(), baseline, shard)),
-      console(results, options.verbose) {}
+      console(results, options.verbose),
+      jobs(options.jobs),
+      shows_known_causes(options.verbose || !options.out.empty()) {}
 
-int RecordedRun::carry_out(const std::function<void()>& work) {
+void RecordedRun::trace_causes(const std::vector<Case>& cases) {
+  console.show_progress("taking the stacks of " + counted(results.causes.size(), "cause"));
+  in_parallel(results.causes.size(), jobs, [&](std::size_t index) {
+    Cause& cause = results.causes[index];
+    const auto smallest =
+        std::find_if(cases.begin(), cases.end(), [&](const Case& one) { return one.id == cause.cases[0]; });
+    if (smallest != cases.end() && (shows_known_causes || cause.finding.known.empty()))
+      trace_cause(cause, results.cases[cause.row], *smallest, engine);
+  });
+}
+
+int RecordedRun::carry_out(const std::function<void()>& work, const std::vector<Case>& cases) {
   std::exception_ptr trouble;
-  try {
-    work();
-  } catch (...) {
-    trouble = std::current_exception();
-  }
+  const auto attempt = [&](const std::function<void()>& part) {
+    try {
+      if (!trouble) part();
+    } catch (...) {
+      trouble = std::current_exception();
+    }
+  };
+  attempt(work);
   results.complete = !trouble;
   std::erase_if(results.cases, [](const CaseResult& result) { return result.runs == 0; });
-  console.close(results);
+  find_causes(results);
+  attempt([&] { trace_causes(cases); });
+  console.close(results, folder.path);
   folder.finish(results);
   if (trouble) std::rethrow_exception(trouble);
   return results.exit_status();

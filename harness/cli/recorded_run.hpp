@@ -15,8 +15,8 @@ class RecordedRun {
   explicit RecordedRun(const Options& options);
 
   // Does `work`, and then stores and summarises the results, also if it was cut short. Returns the exit
-  // status.
-  int carry_out(const std::function<void()>& work);
+  // status. By then `cases` must hold those that have a result.
+  int carry_out(const std::function<void()>& work, const std::vector<Case>& cases);
 
   // In this order, so that bad input is refused before a child starts or a file is written.
   const Shard shard;
@@ -25,6 +25,12 @@ class RecordedRun {
   RunFolder folder;
   Results results;
   Console console;
+
+ private:
+  void trace_causes(const std::vector<Case>& cases);
+
+  unsigned jobs;
+  bool shows_known_causes;
 };
 
 }  // namespace clshutdown

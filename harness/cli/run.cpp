@@ -1,14 +1,16 @@
 // The commands that give verdicts on scenarios: run and judge.
 #include "cli/case_runner.hpp"
 #include "results/answers.hpp"
+#include "results/causes.hpp"
+#include "results/stored_runs.hpp"
 
 namespace clshutdown {
 namespace {
 
 void remark_on_unmatched(const Baseline& baseline, const Options& options) {
-  if (options.baseline.empty()) return;
+  if (options.baselines.empty()) return;
   std::vector<Case> cases = known_cases(options);
-  if (!options.scenarios.empty())
+  if (!options.scenarios.empty() && !options.with_suite)
     for (Case& one : known_cases({})) cases.push_back(std::move(one));
   for (const std::string& line : baseline.unmatched(cases)) remark(line);
 }
@@ -25,6 +27,14 @@ void drop_cases_without_parts(std::vector<Case>& cases, const Subject& subject) 
   if (cases.empty() && !trouble.empty()) throw SubjectError(trouble);
 }
 
+// They came from a second run, whose journal is not kept.
+void keep_traced_stacks(const CaseResult& stored, CaseResult& judged) {
+  for (Finding& finding : judged.findings)
+    for (const Finding& old : stored.findings)
+      if (old.rule == finding.rule && old.event == finding.event && !old.diagnosis.stacks.empty())
+        finding.diagnosis.stacks = old.diagnosis.stacks;
+}
+
 }  // namespace
 
 int run_command(const Options& given) {
@@ -38,19 +48,21 @@ int run_command(const Options& given) {
   for (const std::string& file : options.scenarios)
     run.results.arguments += " --scenario " + os::shell_word(file);
 
-  return run.carry_out([&] {
+  if (options.with_suite) run.results.arguments += " --with-suite";
+  const auto work = [&] {
     run_cases(run, options, cases);
     // A part of the cases could not earn a yes.
-    if (!options.patterns.empty() || !options.scenarios.empty() || run.shard.count != 1) return;
+    if (!options.takes_whole_suite() || run.shard.count != 1) return;
     run.results.answers = survival_answers(cases, run.results.cases);
     for (Answer& claim : unloading_answers(cases, run.engine, options.jobs))
       run.results.answers.push_back(std::move(claim));
-  });
+  };
+  return run.carry_out(work, cases);
 }
 
 int judge_command(const Options& options) {
   const Path folder = to_path(options.folders.at(0));
-  const Baseline baseline(to_path(options.baseline));
+  const Baseline baseline(options.baselines);
   Results results = read_results(folder);
   results.strict = options.strict;
   results.missing_features.clear();
@@ -60,17 +72,20 @@ int judge_command(const Options& options) {
     if (stored.journals.empty())
       throw InputError(compose("{}: \"{}\" has no journal", utf8(folder), stored.id));
     CaseResult result;
-    result.id = stored.id;
+    std::tie(result.id, result.scenario_file, result.occurrences) =
+        std::tie(stored.id, stored.scenario_file, stored.occurrences);
     std::vector<Journal> journals;
     for (const std::string& name : stored.journals)
       add_run(result, journals, load_journal(folder, name), options.strict);
+    keep_traced_stacks(stored, result);
     baseline.apply(result);
     console.show(result, journals, results.again(stored, folder));
     if (result.verdict != stored.verdict)
       print(printable(compose("CHANGED {}: it was stored as {}\n", result.id, name_of(stored.verdict))));
     stored = std::move(result);
   }
-  console.close(results);
+  find_causes(results);
+  console.close(results, folder);
   return results.exit_status();
 }
 

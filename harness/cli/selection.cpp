@@ -22,24 +22,104 @@ bool suits(const Case& definition, const Parts& vendors, bool installed) {
          (!definition.has_real(Role::layer) && is_given(Role::driver));
 }
 
+std::set<std::string> ids_of(const std::vector<Case>& cases) {
+  std::set<std::string> ids;
+  for (const Case& one : cases) ids.insert(one.id);
+  return ids;
+}
+
+// What a command takes if it is given no pattern. The user's own scenarios are taken whatever the subject.
+std::vector<Case> usual_cases(const Options& options) {
+  std::vector<Case> cases = select_cases(known_cases(options), {"*"}, os::system);
+  if (!options.scenarios.empty() && !options.with_suite) return cases;
+  const Parts vendors = vendors_named(options.subject);
+  const std::set<std::string> own =
+      options.scenarios.empty()
+          ? std::set<std::string>{}
+          : ids_of(known_cases({.subject = options.subject, .scenarios = options.scenarios}));
+  std::erase_if(cases, [&](const Case& one) {
+    return !own.contains(one.id) && !suits(one, vendors, options.subject.installed);
+  });
+  return cases;
+}
+
+// Turns patterns of any kind into the ids of cases.
+class Chooser {
+ public:
+  explicit Chooser(const Options& given) : options(given), known(known_cases(options)) {
+    if (options.failed_in.empty()) return;
+    results = earlier_run(options);
+    const std::set<std::string> ids = ids_of(known);
+    for (const CaseResult& result : results->cases)
+      if (!result.scenario_file.empty() && !ids.contains(result.id))
+        known.push_back(load_cases({to_path(result.scenario_file)}, os::system).front());
+  }
+
+  std::vector<Case> choose() {
+    std::set<std::string> wanted =
+        options.patterns.empty() ? std::set<std::string>{} : named_by(options.patterns);
+    if (!options.failed_in.empty())
+      wanted = among_failed(wanted);
+    else if (options.patterns.empty())
+      wanted = ids_of(usual_cases(options));
+    for (const std::string& id : named_by(options.excluded)) wanted.erase(id);
+    if (wanted.empty()) throw InputError("--exclude leaves no case");
+    std::erase_if(known, [&](const Case& one) {
+      return !includes(one.systems, os::system) || wanted.erase(one.id) == 0;
+    });
+    if (!wanted.empty())
+      throw InputError(compose("the case \"{}\" of {} is not known here; give its file with --scenario",
+                               *wanted.begin(), options.failed_in));
+    return std::move(known);
+  }
+
+ private:
+  std::set<std::string> named_by(const std::vector<std::string>& patterns) {
+    std::set<std::string> ids;
+    std::vector<std::string> plain;
+    for (const std::string& pattern : patterns) {
+      const auto is_named = [&](const Case& one) { return names_case(pattern, one.id); };
+      if (!needs_results(pattern) || std::any_of(known.begin(), known.end(), is_named)) {
+        plain.push_back(pattern);
+        continue;
+      }
+      if (!results) results = survey(options, usual_cases(options));
+      ids.merge(cases_with(pattern, *results, !options.failed_in.empty() || &patterns == &options.excluded));
+    }
+    if (!plain.empty()) ids.merge(ids_of(select_cases(known, plain, os::system)));
+    return ids;
+  }
+
+  // A rule or a cause that the user names counts even if it only warned.
+  std::set<std::string> among_failed(const std::set<std::string>& named) const {
+    const bool names_findings = std::any_of(options.patterns.begin(), options.patterns.end(), needs_results);
+    std::set<std::string> ids;
+    for (const CaseResult& result : results.value().cases)
+      if ((options.patterns.empty() || named.contains(result.id)) &&
+          (has_failed(result, results->strict) || (names_findings && !result.findings.empty())))
+        ids.insert(result.id);
+    if (ids.empty())
+      throw SubjectError(compose("nothing is left to run: no such case failed in {}", options.failed_in));
+    return ids;
+  }
+
+  const Options& options;
+  std::vector<Case> known;
+  std::optional<Results> results;
+};
+
 }  // namespace
 
 std::vector<Case> known_cases(const Options& options) {
-  std::vector<Path> paths(options.scenarios.size());
-  std::transform(options.scenarios.begin(), options.scenarios.end(), paths.begin(), to_path);
-  return for_each_driver(
-      load_cases(paths.empty() ? std::vector{data_folder("scenarios")} : paths, os::system),
-      vendors_named(options.subject));
+  std::vector<Path> paths;
+  if (options.scenarios.empty() || options.with_suite) paths.push_back(data_folder("scenarios"));
+  for (const std::string& file : options.scenarios) paths.push_back(to_path(file));
+  return for_each_driver(load_cases(paths, os::system), vendors_named(options.subject));
 }
 
 std::vector<Case> selected_cases(const Options& options) {
-  std::vector<Case> cases =
-      select_cases(known_cases(options),
-                   options.patterns.empty() ? std::vector<std::string>{"*"} : options.patterns, os::system);
-  if (!options.patterns.empty() || !options.scenarios.empty()) return cases;
-  const Parts vendors = vendors_named(options.subject);
-  std::erase_if(cases, [&](const Case& one) { return !suits(one, vendors, options.subject.installed); });
-  return cases;
+  const bool is_plain = options.patterns.empty() && options.excluded.empty() && options.failed_in.empty();
+  return is_plain ? usual_cases(options) : Chooser(options).choose();
 }
 
 std::vector<Case> chosen_cases(const Options& options) {

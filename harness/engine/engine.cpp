@@ -13,6 +13,7 @@ double time_limit(const Case& of, const Lineup& lineup, const Subject& subject, 
   const bool on_linux = os::system == System::on_linux;
   const bool reloads_often = of.has_step(Op::sweep) || of.has_step(Op::call_each_first);
   double limit = (on_linux ? 1 : 3) * (reloads_often ? 5 : 1);
+  if (of.trace.is_wanted()) limit *= 5;
   if (lineup.has_file()) limit = 30;
   if (!subject.launcher.empty()) limit = 300;
   if (subject.options.timeout != 0) limit = subject.options.timeout;
@@ -52,6 +53,7 @@ Journal Engine::run_once(const Case& definition, const Lineup& lineup, bool brie
   const os::Command command = stage->prepare(definition, lineup, header);
   Journal journal =
       stage->runner.run(std::move(header), command, time_limit(definition, lineup, judged, brief));
+  symbolizer.add_symbols(journal);
   const std::lock_guard lock(mutex);
   idle_stages.push_back(std::move(stage));
   return journal;
@@ -116,6 +118,11 @@ Engine::RuleIds Engine::broken_alone(const Case& definition, const Part& part, b
     }
     return broken;
   });
+}
+
+Evidence Engine::run_plainly(const Case& definition) {
+  const Case as_run = as_cast(definition);
+  return {run_once(as_run, lineup_for(definition, judged)), as_run};
 }
 
 Evidence Engine::run(const Case& definition, bool brief) {

@@ -7,6 +7,7 @@
 
 #include "engine/evidence.hpp"
 #include "engine/stage.hpp"
+#include "engine/symbolizer.hpp"
 
 namespace clshutdown {
 
@@ -18,6 +19,8 @@ class Engine {
   // With `brief`, the time limit is the shortest that tells a hang from a start-up, and the parts of a stack
   // that fails are not tried alone.
   Evidence run(const Case& definition, bool brief = false);
+  // Once, with no control run and no runs of its parts alone.
+  Evidence run_plainly(const Case& definition);
   // The case as it will run, with a place for each of the subject's drivers and layers.
   Case as_cast(const Case& definition) const { return cast(definition, lineup_for(definition, judged)); }
   const Subject& subject() const { return judged; }
@@ -38,6 +41,7 @@ class Engine {
   Result once(std::map<std::string, std::shared_future<Result>>& known, const std::string& key, Work work);
 
   Subject judged;
+  Symbolizer symbolizer;
   std::mutex mutex;
   std::vector<std::unique_ptr<Stage>> idle_stages;
   std::map<std::string, std::shared_future<Control>> controls;

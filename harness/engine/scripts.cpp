@@ -30,6 +30,8 @@ void write_scripts(const Case& definition, const ModuleTable& modules, const Lin
       module.driver.add({DriverTrait::icd2, DriverTrait::unloadable});
   }
   plan.assume_unloadable = options.assume_unloadable || definition.assume_unloadable;
+  plan.measures = definition.has_step(Op::measure);
+  plan.trace = definition.trace;
   plan.platform = definition.has_real(Role::driver) ? options.platform : 0;
   plan.device = definition.has_real(Role::driver) ? options.device : 0;
 }

@@ -43,6 +43,7 @@ std::string Stage::staged_name(const std::string& stem) const {
 const std::string& Stage::copy_of(const Path& original, const std::string& stem) {
   if (const auto known = copies.find(stem); known != copies.end()) return known->second;
   write_file(to_path(staged_name(stem)), read_file(original, largest_library_mebibytes));
+  originals[staged_name(stem)] = utf8(original);
   return copies[stem] = staged_name(stem);
 }
 
@@ -61,8 +62,9 @@ Relinkable& Stage::client_file(const ModuleInfo& client) {
       client.role == Role::host ? built_executable("host-" + build) : built_library("library-" + build);
   if (client.binding == Binding::static_subject && subject.static_build)
     original = subject.static_build->path / original.filename();
-  return clients.try_emplace(stem, original, runner.folder.path / (stem + utf8(original.extension())))
-      .first->second;
+  const Path copy = runner.folder.path / (stem + utf8(original.extension()));
+  originals[utf8(copy)] = utf8(original);
+  return clients.try_emplace(stem, original, copy).first->second;
 }
 
 // On Linux the subject runs where it lies, so that its RUNPATH works. Windows finds a linked DLL by name, and
@@ -122,7 +124,10 @@ os::Command Stage::prepare(const Case& definition, const Lineup& lineup, Header&
     ModuleInfo& module = modules.edit(modules.with_key(member.key()));
     const Part* part = lineup.part_for(member);
     module.path = part && !part->path.empty() ? utf8(part->path) : file_of(definition, member, module);
+    if (originals.contains(module.path)) module.original = originals.at(module.path);
     if (part && lineup.all().size() > 1) module.name = part->label;
+    if (part && subject.with_role(part->role).size() > 1) module.label = part->label;
+    if (member == the_copy && subject.second_loader()) module.label = "second-loader";
     if (member.role == Role::loader && !module.missing && !module.linked_in)
       module.fingerprint = fingerprint_of(module.path);
   }

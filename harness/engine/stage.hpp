@@ -32,7 +32,8 @@ class Stage {
 
   const Subject& subject;
   Announcer announcer;
-  std::map<std::string, std::string> copies;
+  std::map<std::string, std::string> copies;     // by their stem
+  std::map<std::string, std::string> originals;  // by their copy
   std::map<std::string, std::uint64_t> fingerprints;
   std::map<std::string, Relinkable> clients;
 };

@@ -14,14 +14,21 @@ std::optional<Id> built_in(const std::string& given, const std::string& kind,
   if (given == kind) return Id::none;
   if (!given.starts_with(kind + ":")) return std::nullopt;
   std::vector<std::string> names;
-  for (const auto& fault : faults) {
-    names.push_back(compose("{}:{}", kind, fault.name));
-    if (names.back() != given) continue;
-    if (!includes(fault.systems, os::system))
-      throw InputError(compose("{} does not exist on {}", given, name_of(os::system)));
-    return fault.id;
-  }
-  throw unknown("seeded fault", given, names);
+  names.reserve(count);
+  for (const auto& fault : faults) names.push_back(compose("{}:{}", kind, fault.name));
+  const auto named = std::find(names.begin(), names.end(), given);
+  if (named == names.end()) throw unknown("seeded fault", given, names);
+  const SeededFault<Id>& fault = faults[named - names.begin()];
+  if (!includes(fault.systems, os::system))
+    throw InputError(compose("{} does not exist on {}", given, name_of(os::system)));
+  return fault.id;
+}
+
+// The model can make two mistakes at once, as "model:ONE,OTHER".
+std::optional<LoaderFault> model_fault(const std::string& given) {
+  const std::size_t comma = given.starts_with("model:") ? given.find(',') : std::string::npos;
+  if (comma != std::string::npos) built_in("model:" + given.substr(comma + 1), "model", loader_faults);
+  return built_in(given.substr(0, comma), "model", loader_faults);
 }
 
 std::string read_subject(const Path& path) {
@@ -80,24 +87,6 @@ void add_vendor(Part part, Subject& subject) {
   subject.parts.push_back(std::move(part));
 }
 
-// Words, which single or double quotes may hold together. Nothing else is special.
-std::vector<std::string> launcher_words(const std::string& text) {
-  std::vector<std::string> words;
-  bool in_word = false;
-  char quote = 0;
-  for (const char letter : text) {
-    const bool is_gap = quote == 0 && (letter == ' ' || letter == '\t');
-    if (!is_gap && !in_word) words.emplace_back();
-    in_word = !is_gap;
-    if (quote == 0 ? letter == '"' || letter == '\'' : letter == quote)
-      quote = quote == 0 ? letter : '\0';
-    else if (in_word)
-      words.back() += letter;
-  }
-  if (quote != 0) throw InputError(compose("a quotation is not closed in: {}", text));
-  return words;
-}
-
 void set_variables(Subject& subject) {
   Variables inherited = os::environment();
   std::erase_if(inherited, [](const auto& variable) {
@@ -115,6 +104,23 @@ void set_variables(Subject& subject) {
 }
 
 }  // namespace
+
+std::vector<std::string> launcher_words(const std::string& text) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (const char letter : text) {
+    const bool is_gap = quote == 0 && (letter == ' ' || letter == '\t');
+    if (!is_gap && !in_word) words.emplace_back();
+    in_word = !is_gap;
+    if (quote == 0 ? letter == '"' || letter == '\'' : letter == quote)
+      quote = quote == 0 ? letter : '\0';
+    else if (in_word)
+      words.back() += letter;
+  }
+  if (quote != 0) throw InputError(compose("a quotation is not closed in: {}", text));
+  return words;
+}
 
 void Part::set_hash(std::string_view content) { hash = compose("xxh64:{:016x}", hash_of(content)); }
 
@@ -151,7 +157,7 @@ Subject find_subject(const SubjectOptions& options) {
     loader.name = utf8(os::installed_loader());
   else if (options.loader.empty())
     loader.name = options.drivers.empty() && options.layers.empty() ? default_loader() : "model";
-  const auto loader_fault = built_in(loader.name, "model", loader_faults);
+  const auto loader_fault = model_fault(loader.name);
   examine(loader, loader_fault ? built_library("model-loader") : to_path(loader.name), subject);
   subject.parts.push_back(loader);
   if (!options.second_loader.empty()) {

@@ -74,6 +74,8 @@ bool is_listing(const Path& file, Role role);
 // The drivers and layers that the options name, with folders opened. No library is read.
 Parts vendors_named(const SubjectOptions& options);
 
+// Words, which single or double quotes may hold together. Nothing else is special.
+std::vector<std::string> launcher_words(const std::string& text);
 // Finds and checks the files, and loads none. Throws InputError or SubjectError.
 Subject find_subject(const SubjectOptions& options);
 

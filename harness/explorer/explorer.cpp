@@ -99,8 +99,10 @@ void Explorer::add_group(const Trial& trial, Symptom symptom) {
   const Failure failure{symptom, ingredients_of(smallest)};
   const std::size_t index = group_for(symptom, failure.ingredients);
   if (index == groups.size()) {
+    const auto namesakes = std::count_if(groups.begin(), groups.end(),
+                                         [&](const Group& one) { return one.failure.id() == failure.id(); });
     groups.push_back({failure});
-    smallest.id = failure.id();
+    smallest.id = failure.id() + (namesakes == 0 ? "" : compose("/{}", namesakes + 1));
     smallest.summary = compose("{} program that the explorer found to break {}.",
                                is_minimal ? "The smallest" : "A partly shrunk", symptom.rule);
     listener.found(groups.back(), evidence);

@@ -36,7 +36,8 @@ std::vector<Symptom> symptoms_of(const Judgement& judgement, const Ending& endin
       return covers_every_crash(other) && other.event == finding.event;
     };
     if (is_general || std::none_of(findings.begin(), findings.end(), is_its_crash))
-      symptoms.push_back({finding.rule, finding.level, is_general && ending.how == Ending::How::hung});
+      symptoms.push_back({finding.rule, finding.level, is_general && ending.how == Ending::How::hung,
+                          finding.diagnosis.signature});
   }
   return symptoms;
 }

@@ -13,10 +13,12 @@ struct Symptom {
   std::string rule;
   Level level;
   bool hang;
+  Signature signature;
 
   // The same, at this level or a milder one.
   bool covers(const Symptom& other) const {
-    return rule == other.rule && hang == other.hang && level <= other.level;
+    return rule == other.rule && hang == other.hang && level <= other.level &&
+           signature.explains(other.signature);
   }
 };
 // A crash is one symptom, under the rule that covers every crash, whichever other rules it happens to break.
@@ -32,7 +34,6 @@ struct Failure {
   Ingredients ingredients;
 
   bool explains(const Symptom& other, const Ingredients& of_case) const;
-  // The same whichever seed found it, so a baseline can list it.
   std::string id() const;
 };
 

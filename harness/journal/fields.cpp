@@ -1,5 +1,6 @@
 #include "journal/fields.hpp"
 
+#include "text/demangle.hpp"
 #include "text/json.hpp"
 #include "text/pattern.hpp"
 
@@ -83,23 +84,31 @@ struct Codec<Text> {
 template <>
 struct Codec<Location> {
   static bool is_sound(const Location& place, Modules modules) {
-    return modules.holds(place.module) && Codec<bool>::is_sound(place.unloaded, modules);
+    return modules.holds(place.module) && Codec<bool>::is_sound(place.unloaded, modules) &&
+           Codec<bool>::is_sound(place.is_return, modules);
   }
   static std::string words(const Location& place, Modules modules) {
     if (place.module == Module::none) return compose("{:#x}", place.offset);
-    return compose("{}+{:#x}{}{}{}", modules[place.module].file_name(), place.offset,
-                   place.symbol.view().empty() ? "" : " ", place.symbol.view(),
-                   place.unloaded ? " (unloaded)" : "");
+    const ModuleInfo& module = modules[place.module];
+    const SourceLines lines = module.lines_at(place);
+    const std::string offset = compose("{}+{:#x}", module.file_name(), place.offset);
+    const char* state = place.unloaded ? " (unloaded)" : "";
+    if (lines.empty()) return offset + state;
+    const SourceLine& top = lines.front();
+    return compose("{} ({}){}", bare_name(top.function),
+                   top.line == 0 ? offset : compose("{}:{}", last_part_of(top.file), top.line), state);
   }
+
   static Json write(const Location& place, Modules modules) {
     return {{"module", modules[place.module].key},
             {"offset", place.offset},
             {"symbol", place.symbol.view()},
-            {"unloaded", place.unloaded}};
+            {"unloaded", place.unloaded},
+            {"is_return", place.is_return}};
   }
   static Location read(const Json& json, Modules modules) {
-    return {parse_module_key(json.at("module"), modules), json.at("unloaded"), json.at("offset"),
-            Codec<Text>::read(json.at("symbol"), modules)};
+    return {parse_module_key(json.at("module"), modules), json.at("unloaded"), json.value("is_return", false),
+            json.at("offset"), Codec<Text>::read(json.at("symbol"), modules)};
   }
 };
 
@@ -128,6 +137,7 @@ struct Codec<ModuleList> {
 
 template <class Value>
 constexpr FieldType type_of{std::is_same_v<Value, std::uint64_t>,
+                            std::is_same_v<Value, Location>,
                             [](const void* value, Modules modules) {
                               return Codec<Value>::is_sound(*static_cast<const Value*>(value), modules);
                             },

@@ -10,6 +10,7 @@ namespace clshutdown {
 // What can be done with a value of one type.
 struct FieldType {
   bool is_wide_number;
+  bool is_location;
   bool (*is_sound)(const void* value, const ModuleTable& modules);
   std::string (*words)(const void* value, const ModuleTable& modules);
   nlohmann::ordered_json (*write)(const void* value, const ModuleTable& modules);

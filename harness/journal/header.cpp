@@ -1,8 +1,15 @@
 #include "journal/header.hpp"
 
 #include "text/compose.hpp"
+#include "text/demangle.hpp"
 
 namespace clshutdown {
+
+SourceLines ModuleInfo::lines_at(const Location& place) const {
+  if (const auto known = symbols.find(place.instruction()); known != symbols.end()) return known->second;
+  return place.symbol.view().empty() ? SourceLines{}
+                                     : SourceLines{{demangled(std::string(place.symbol.view()))}};
+}
 
 ModuleInfo& ModuleTable::add(ModuleInfo module) {
   if (entries.size() == max_modules) throw InputError(compose("past the limit of {} modules", max_modules));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "journal/feature.hpp"
+#include "system/symbols.hpp"
 #include "system/system.hpp"
 
 namespace clshutdown {
@@ -23,8 +24,13 @@ struct ModuleInfo {
   // The rules that the same case broke with this as the only vendor's library, if it was tried.
   std::optional<std::vector<std::string>> broken_alone;
 
-  // The last part of the path, whichever system wrote it.
-  std::string file_name() const { return path.substr(path.find_last_of("/\\") + 1); }
+  std::string label;     // tells it from the subject's other parts in the same role, if there are any
+  std::string original;  // the file that it was copied from, which is not stored
+  std::map<std::uint64_t, SourceLines> symbols;  // for each instruction that an event names
+
+  std::string file_name() const { return last_part_of(path); }
+  // Empty if nothing is known of it.
+  SourceLines lines_at(const Location& place) const;
 };
 
 class ModuleTable {

@@ -103,7 +103,7 @@ void History::find_crash() {
   if (faults.empty()) return;
   std::map<std::uint32_t, std::size_t> last_heard;
   for (const Event& event : events)
-    if (!event.as<Faulted>() && !event.as<FrameSeen>() && !event.as<Unwritten>())
+    if (!event.as<Faulted>() && !is(event.kind, EventClass::frame) && !event.as<Unwritten>())
       last_heard[event.thread] = event.at;
   for (const auto& fault : faults) {
     const bool died = &fault == &faults.back() && !ended_as_planned() && ending.how != Ending::How::hung;

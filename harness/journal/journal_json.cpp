@@ -17,6 +17,11 @@ Json json_of(const ModuleInfo& module, const ModuleTable& modules) {
   if (module.role == Role::loader)
     object.update(
         {{"fingerprint", module.fingerprint}, {"missing", module.missing}, {"linked_in", module.linked_in}});
+  if (!module.label.empty()) object["label"] = module.label;
+  for (const auto& [offset, lines] : module.symbols)
+    for (const SourceLine& one : lines)
+      object["symbols"].push_back(
+          {{"offset", offset}, {"function", one.function}, {"file", one.file}, {"line", one.line}});
   if (module.broken_alone) object["broken_alone"] = *module.broken_alone;
   if (is_client(module.role))
     object.update({{"binding", name_of(module.binding)}, {"source", modules[module.source].key}});
@@ -33,6 +38,9 @@ ModuleInfo read_module(const Json& object) {
                     .linked_in = object.value("linked_in", false),
                     .binding = parse_named<Binding>("binding", object.value("binding", "none")),
                     .fingerprint = object.value("fingerprint", std::uint64_t{0})};
+  module.label = object.value("label", "");
+  for (const Json& one : object.value("symbols", Json::array()))
+    module.symbols[one.at("offset")].push_back({one.at("function"), one.at("file"), one.at("line")});
   if (object.contains("broken_alone"))
     module.broken_alone = object["broken_alone"].get<std::vector<std::string>>();
   const auto traits = object.value("traits", std::vector<std::string>{});

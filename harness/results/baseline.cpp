@@ -1,30 +1,21 @@
 #include "results/baseline.hpp"
 
-#include <set>
-
 #include "text/compose.hpp"
 #include "text/toml_file.hpp"
 
 namespace clshutdown {
 namespace {
 
-constexpr int baseline_format = 2;
 // A leak is the known one until it is this many times as large.
 constexpr std::uint64_t growth_allowed = 10;
 
-// The largest loss of each cycle, in bytes or in things. It is 0 for any other finding.
-std::uint64_t size_of(const Finding& finding) {
-  std::uint64_t size = 0;
-  for (const std::string& resource : names_of<Resource>())
-    if (finding.details.contains(resource))
-      size = std::max<std::uint64_t>(size, std::strtoull(finding.details.at(resource).c_str(), nullptr, 10));
-  return size;
+bool lists(const std::vector<std::string>& names, const std::string& name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
 }
 
 std::string known_name(const toml::node& node, const char* what, const std::vector<std::string>& names) {
   std::string name = string_of(node);
-  if (std::find(names.begin(), names.end(), name) == names.end())
-    throw mistake_at(node.source(), unknown(what, name, names).what());
+  if (!lists(names, name)) throw mistake_at(node.source(), unknown(what, name, names).what());
   return name;
 }
 
@@ -35,82 +26,116 @@ Value optional_value(const toml::table& table, const char* key, const char* expe
   return node ? node->as<Value>()->get() : Value{};
 }
 
-std::string list_of(const char* key, const std::set<std::string>& names) {
-  std::string text = compose("{} = [\n", key);
-  for (const std::string& name : names) text += compose("  {},\n", toml_string(name));
-  return text + "]\n";
+std::vector<const toml::node*> each(const toml::table& table, const char* key) {
+  return table.contains(key) ? elements_of(*table.get(key)) : std::vector<const toml::node*>{};
 }
 
-std::string scenario_of(const CaseResult& result) { return result.id.substr(0, result.id.find('/')); }
+BaselineEntry read_known(const toml::table& known) {
+  allow_only(known, {"cause", "rule", "kind", "size", "cases", "except", "reason", "intermittent"});
+  BaselineEntry entry{
+      .cause = known.contains("cause") ? string_of(*known.get("cause")) : "",
+      .kind = known.contains("kind") ? known_name(*known.get("kind"), "kind", names_of<Harm>()) : "",
+      .size = static_cast<std::uint64_t>(optional_value<std::int64_t>(known, "size", "a whole number")),
+      .intermittent = optional_value<bool>(known, "intermittent", "true or false")};
+  if (known.contains("cause") && !is_cause_id(entry.cause))
+    throw mistake_at(known.get("cause")->source(),
+                     "the id of a cause is expected here, such as loader:hang+reentrant");
+  if (entry.cause.empty() || known.contains("rule"))
+    entry.rule = known_name(required(known, "rule"), "rule", rule_ids());
+  return entry;
+}
+
+BaselineEntry with_cases(BaselineEntry entry, const toml::table& table, const std::string& file_name) {
+  entry.reason = string_of(required(table, "reason"));
+  if (entry.reason.empty()) throw mistake_at(table.get("reason")->source(), "a known finding needs a reason");
+  if (entry.cause.empty()) required(table, "cases");
+  for (const toml::node* element : each(table, "cases")) {
+    entry.cases.push_back(string_of(*element));
+    entry.places.push_back(compose("{}:{}", file_name, element->source().begin.line));
+  }
+  for (const toml::node* element : each(table, "except")) entry.except.push_back(string_of(*element));
+  return entry;
+}
+
+bool is_small_enough(const Finding& finding, std::uint64_t size) {
+  return size == 0 || size_of(finding) / growth_allowed < size;
+}
 
 }  // namespace
 
-Baseline::Baseline(const Path& file) {
-  if (file.empty()) return;
-  const toml::table table = parse_toml(read_text(file, largest_toml_mebibytes), utf8(file));
-  check_format(table, baseline_format);
-  allow_only(table, {"format", "subject", "features", "known", "inconclusive"});
-  const auto each = [&](const char* key) {
-    return table.contains(key) ? elements_of(*table.get(key)) : std::vector<const toml::node*>{};
-  };
-  const auto add = [&](const toml::table& listed, Entry entry) {
-    entry.reason = string_of(required(listed, "reason"));
-    if (entry.reason.empty())
-      throw mistake_at(listed.get("reason")->source(), "a known finding needs a reason");
-    for (const toml::node* element : elements_of(required(listed, "cases"))) {
-      entry.place = compose("{}:{}", utf8(file), element->source().begin.line);
-      if (const std::string id = string_of(*element); id.find_first_of("*?") == std::string::npos)
-        by_id.emplace(id, entry);
-      else
-        by_pattern.emplace_back(id, entry);
-    }
-  };
-  for (const toml::node* node : each("features"))
-    features.push_back(known_name(*node, "feature", names_of<Feature>()));
-  for (const toml::node* node : each("inconclusive")) {
-    allow_only(table_of(*node), {"cases", "reason"});
-    add(table_of(*node), {});
-  }
-  for (const toml::node* node : each("known")) {
-    const toml::table& known = table_of(*node);
-    allow_only(known, {"rule", "kind", "size", "cases", "reason", "intermittent"});
-    add(known,
-        {.rule = known_name(required(known, "rule"), "rule", rule_ids()),
-         .kind = known.contains("kind") ? known_name(*known.get("kind"), "kind", names_of<Harm>()) : "",
-         .size = static_cast<std::uint64_t>(optional_value<std::int64_t>(known, "size", "a whole number")),
-         .intermittent = optional_value<bool>(known, "intermittent", "true or false")});
-  }
+std::uint64_t size_of(const Finding& finding) {
+  std::uint64_t size = 0;
+  for (const std::string& resource : names_of<Resource>())
+    if (finding.details.contains(resource))
+      size = std::max<std::uint64_t>(size, std::strtoull(finding.details.at(resource).c_str(), nullptr, 10));
+  return size;
 }
 
 // An entry from before a rule was split covers the rules that were split off it.
-bool Baseline::Entry::covers(const Finding& finding) const {
-  if (finding.declared) return false;
-  if (kind.empty()) return finding.rule == rule || find_rule(finding.rule)->was_part_of == rule;
-  return finding.rule == rule && finding.kind == kind &&
-         (size == 0 || size_of(finding) / growth_allowed < size);
+bool BaselineEntry::covers(const Finding& finding) const {
+  if (finding.declared || !is_of_findings) return false;
+  if (!cause.empty()) return finding.diagnosis.signature.resembles(cause) && is_small_enough(finding, size);
+  const Rule* broken = find_rule(finding.rule);
+  if (kind.empty()) return finding.rule == rule || (broken && broken->was_part_of == rule);
+  return finding.rule == rule && finding.kind == kind && is_small_enough(finding, size);
+}
+
+bool BaselineEntry::has_gone(const CaseResult& result) const {
+  if (intermittent || !is_judged(result.verdict) || result.is_explored()) return false;
+  const auto is_there = [&](const Finding& finding) {
+    return covers(finding) || (cause.empty() && finding.rule == rule && !finding.declared);
+  };
+  return !is_of_findings || (lists(result.checked, rule) &&
+                             std::none_of(result.findings.begin(), result.findings.end(), is_there));
+}
+
+Baseline::Baseline(const std::vector<std::string>& files) {
+  for (const std::string& file : files) read(read_text(to_path(file), largest_toml_mebibytes), file);
+}
+
+void Baseline::read(std::string_view text, const std::string& file_name) {
+  const toml::table table = parse_toml(text, file_name);
+  check_format(table, baseline_format);
+  allow_only(table, {"format", "subject", "features", "known", "inconclusive"});
+  for (const toml::node* node : each(table, "features"))
+    features.push_back(known_name(*node, "feature", names_of<Feature>()));
+  for (const toml::node* node : each(table, "inconclusive")) {
+    allow_only(table_of(*node), {"cases", "except", "reason"});
+    add(with_cases({.is_of_findings = false}, table_of(*node), file_name));
+  }
+  for (const toml::node* node : each(table, "known"))
+    add(with_cases(read_known(table_of(*node)), table_of(*node), file_name));
+}
+
+void Baseline::add(BaselineEntry entry) {
+  for (const std::string& name : entry.cases)
+    if (is_pattern(name))
+      by_pattern.emplace_back(name, entries.size());
+    else
+      by_id.emplace(name, entries.size());
+  entries.push_back(std::move(entry));
 }
 
 void Baseline::apply(CaseResult& result) const {
-  const auto mark = [&](const Entry& entry) {
-    if (entry.rule.empty()) {
-      if (result.verdict == Verdict::inconclusive) result.accepted = entry.reason;
-      return;
-    }
-    bool is_there = false;
-    for (Finding& finding : result.findings) {
+  // The explorer's programs are in no list, and their leaks are of any size.
+  for (Finding& finding : result.findings)
+    for (const BaselineEntry& entry : entries)
+      if (!entry.cause.empty() && (entry.cases.empty() || result.is_explored()) && !finding.declared &&
+          finding.diagnosis.signature.falls_under(entry.cause) &&
+          (result.is_explored() || is_small_enough(finding, entry.size)))
+        finding.known = entry.reason;
+
+  const auto mark = [&](const BaselineEntry& entry) {
+    if (lists(entry.except, result.id)) return;
+    if (!entry.is_of_findings && result.verdict == Verdict::inconclusive) result.accepted = entry.reason;
+    for (Finding& finding : result.findings)
       if (entry.covers(finding)) finding.known = entry.reason;
-      is_there = is_there || entry.covers(finding) || (finding.rule == entry.rule && !finding.declared);
-    }
-    const auto lists = [&](const std::vector<std::string>& rules) {
-      return std::find(rules.begin(), rules.end(), entry.rule) != rules.end();
-    };
-    if (!is_there && !entry.intermittent && is_judged(result.verdict) && lists(result.checked) &&
-        !lists(result.gone))
+    if (entry.is_of_findings && entry.has_gone(result) && !lists(result.gone, entry.rule))
       result.gone.push_back(entry.rule);
   };
-  for (auto [entry, end] = by_id.equal_range(result.id); entry != end; ++entry) mark(entry->second);
+  for (auto [entry, end] = by_id.equal_range(result.id); entry != end; ++entry) mark(entries[entry->second]);
   for (const auto& [pattern, entry] : by_pattern)
-    if (matches(pattern, result.id)) mark(entry);
+    if (matches(pattern, result.id)) mark(entries[entry]);
 }
 
 // A feature that was not looked for, as on another system or in a run of format 1, has not gone.
@@ -123,59 +148,23 @@ void Baseline::apply(Results& results) const {
 std::vector<std::string> Baseline::unmatched(const std::vector<Case>& cases) const {
   std::set<std::string> ids;
   for (const Case& one : cases) ids.insert(one.id);
-  std::vector<std::string> lines;
-  const auto check = [&](const std::string& name, const Entry& entry, bool is_matched) {
-    // The explorer's groups are not known beforehand.
-    if (!is_matched && !name.starts_with("explored."))
-      lines.push_back(compose("{}: \"{}\" matches no case", entry.place, name));
+  const auto names_a_case = [&](const std::string& name) {
+    // The explorer's groups and watched programs are not known beforehand.
+    if (name.starts_with("explored.") || name.starts_with("watch.")) return true;
+    if (!is_pattern(name)) return ids.contains(name);
+    return std::any_of(ids.begin(), ids.end(), [&](const std::string& id) { return matches(name, id); });
   };
-  for (const auto& [id, entry] : by_id) check(id, entry, ids.contains(id));
-  for (const auto& listed : by_pattern)
-    check(listed.first, listed.second, std::any_of(ids.begin(), ids.end(), [&](const std::string& id) {
-            return matches(listed.first, id);
-          }));
+  std::vector<std::string> lines;
+  for (const BaselineEntry& entry : entries)
+    for (std::size_t index = 0; index < entry.cases.size(); ++index)
+      if (!names_a_case(entry.cases[index]))
+        lines.push_back(compose("{}: \"{}\" matches no case", entry.places[index], entry.cases[index]));
   return lines;
 }
 
-std::string write_baseline(const Results& results) {
-  struct Group {
-    std::string reason;
-    std::uint64_t size = 0;
-    std::set<std::string> cases;
-  };
-  // By rule, scenario, kind, order of size and whether it is intermittent.
-  std::map<std::tuple<std::string, std::string, std::string, std::size_t, bool>, Group> known;
-  std::map<std::string, std::set<std::string>> inconclusive;
-  for (const CaseResult& result : results.cases) {
-    if (result.verdict == Verdict::inconclusive)
-      inconclusive[result.accepted.empty() ? result.reason : result.accepted].insert(result.id);
-    for (const Finding& finding : result.findings) {
-      if (finding.declared) continue;
-      Group& group =
-          known[{finding.rule, scenario_of(result), finding.kind, std::to_string(size_of(finding)).size(),
-                 result.by_chance || result.worst_runs < result.runs}];
-      if (group.reason.empty()) group.reason = finding.known.empty() ? finding.message : finding.known;
-      group.size = std::max(group.size, size_of(finding));
-      group.cases.insert(result.id);
-    }
-  }
-  const Part& judged = results.judged();
-  const std::vector<std::string> features = results.features.those(true);
-  std::string text = compose("format = {}\nsubject = {}\n", baseline_format,
-                             toml_string(judged.version.empty() ? judged.name : judged.version));
-  text += list_of("features", {features.begin(), features.end()});
-  for (const auto& [key, group] : known) {
-    const auto& [rule, scenario, kind, order, intermittent] = key;
-    text += compose("\n[[known]]\nrule = {}\n", toml_string(rule));
-    if (!kind.empty()) text += compose("kind = {}\n", toml_string(kind));
-    if (group.size != 0) text += compose("size = {}\n", group.size);
-    text +=
-        compose("reason = {}\n{}", toml_string(group.reason), intermittent ? "intermittent = true\n" : "");
-    text += list_of("cases", group.cases);
-  }
-  for (const auto& [reason, cases] : inconclusive)
-    text += compose("\n[[inconclusive]]\nreason = {}\n{}", toml_string(reason), list_of("cases", cases));
-  return text;
+bool Baseline::lists_causes() const {
+  return std::any_of(entries.begin(), entries.end(),
+                     [](const BaselineEntry& entry) { return !entry.cause.empty(); });
 }
 
 }  // namespace clshutdown

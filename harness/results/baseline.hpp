@@ -6,10 +6,33 @@
 
 namespace clshutdown {
 
+inline constexpr int baseline_format = 2;
+
+// A [[known]] or an [[inconclusive]] table.
+struct BaselineEntry {
+  bool is_of_findings = true;
+  std::string cause;       // empty for any
+  std::string rule;        // with a cause, the one that must be checked before it counts as gone
+  std::string kind;        // empty for any
+  std::uint64_t size = 0;  // of a leak; 0 for any
+  std::string reason;
+  bool intermittent = false;
+  std::vector<std::string> cases;
+  std::vector<std::string> except;
+  std::vector<std::string> places;  // of each of its cases, as "file:line"
+
+  // In one of its own cases.
+  bool covers(const Finding& finding) const;
+  // Whether that result of one of its cases shows that it no longer holds there.
+  bool has_gone(const CaseResult& result) const;
+};
+
 class Baseline {
  public:
-  // An empty path gives a baseline that knows nothing. Throws InputError.
-  explicit Baseline(const Path& file);
+  // No file gives a baseline that knows nothing. Throws InputError.
+  explicit Baseline(const std::vector<std::string>& files = {});
+  // Adds what a file with this text knows. Throws InputError.
+  void read(std::string_view text, const std::string& file_name);
 
   // Marks the result's known findings, and lists those that have gone.
   void apply(CaseResult& result) const;
@@ -17,24 +40,20 @@ class Baseline {
   void apply(Results& results) const;
   // Each id or pattern that names none of these cases, with its place in the file.
   std::vector<std::string> unmatched(const std::vector<Case>& cases) const;
+  bool lists_causes() const;
+
+  std::vector<std::string> features;
+  std::vector<BaselineEntry> entries;  // of each file the inconclusive ones first, and then in its order
 
  private:
-  struct Entry {
-    std::string rule;  // empty if it lists inconclusive cases
-    std::string reason;
-    std::string kind;        // empty for any
-    std::uint64_t size = 0;  // of a leak; 0 for any
-    bool intermittent = false;
-    std::string place;
+  void add(BaselineEntry entry);
 
-    bool covers(const Finding& finding) const;
-  };
-  std::vector<std::string> features;
-  std::multimap<std::string, Entry> by_id;
-  std::vector<std::pair<std::string, Entry>> by_pattern;
+  std::multimap<std::string, std::size_t> by_id;
+  std::vector<std::pair<std::string, std::size_t>> by_pattern;
 };
 
-// A baseline under which these results would not fail. Each finding's message stands in for its reason.
-std::string write_baseline(const Results& results);
+inline bool is_pattern(std::string_view text) { return text.find_first_of("*?") != std::string_view::npos; }
+// The largest loss of each cycle, in bytes or in things. It is 0 for any other finding.
+std::uint64_t size_of(const Finding& finding);
 
 }  // namespace clshutdown

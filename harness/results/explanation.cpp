@@ -9,7 +9,6 @@ namespace {
 
 constexpr std::size_t events_before = 6;
 constexpr std::size_t most_frames = 12;
-constexpr std::size_t most_output_lines = 40;
 
 // The offending event, with what led up to it and the stack that follows it.
 std::vector<const Event*> events_around(const History& history, const Event& offending) {
@@ -18,7 +17,8 @@ std::vector<const Event*> events_around(const History& history, const Event& off
   for (std::size_t at = offending.at; at-- > 0 && shown.size() <= events_before;) {
     const Event& event = history.events[at];
     const bool is_near = offending.at - at <= 2 || (call && call->began == &event);
-    if ((is_near || !is_routine(event)) && !event.as<FrameSeen>()) shown.insert(shown.begin(), &event);
+    if ((is_near || !is_routine(event)) && !is(event.kind, EventClass::frame))
+      shown.insert(shown.begin(), &event);
   }
   if (!offending.as<Faulted>() && !offending.as<FrameSeen>()) return shown;
   const Events<FrameSeen> frames = history.stack_after(offending);
@@ -41,23 +41,6 @@ std::string excerpt(const Journal& journal, std::size_t offending) {
   return text;
 }
 
-// The blame, and the module's name where the journal has several that could have it.
-std::string party_of(const Finding& finding, const Journal& journal) {
-  const ModuleTable& modules = journal.header.modules;
-  const ModuleInfo& blamed = modules[modules.with_key(finding.module)];
-  const bool is_plain = blamed.id == Module::none || blamed.name == name_of(finding.blame) ||
-                        (finding.blame != Blame::client && modules.with_role(blamed.role).size() == 1);
-  return is_plain ? name_of(finding.blame) : compose("{}: {}", name_of(finding.blame), blamed.name);
-}
-
-std::string output_of(const Journal& journal) {
-  std::vector<std::string> lines = lines_of(journal.ending.output);
-  lines.resize(std::min(lines.size(), most_output_lines));
-  std::string text;
-  for (const std::string& line : lines) text += compose("  output {}\n", line.substr(0, 200));
-  return text;
-}
-
 std::string describe_part(const Part& part) {
   return part.version.empty() ? part.name : compose("{} ({})", part.name, part.version);
 }
@@ -70,8 +53,13 @@ std::string label_of(Verdict verdict) {
   return label;
 }
 
-std::string explain_findings(const CaseResult& result, const std::vector<Journal>& journals,
-                             const std::string& again) {
+std::string rate_of(const CaseResult& result) {
+  return result.runs == 1
+             ? ""
+             : compose(", {} of {} {}ed", result.worst_runs, result.runs, name_of(result.verdict));
+}
+
+std::string explain_findings(const CaseResult& result, const std::vector<Journal>& journals) {
   std::string text;
   const Finding* previous = nullptr;
   const bool has_graver = std::any_of(result.findings.begin(), result.findings.end(),
@@ -82,25 +70,30 @@ std::string explain_findings(const CaseResult& result, const std::vector<Journal
         finding.level == Level::advisory && (has_graver || result.verdict == Verdict::inconclusive)
             ? Verdict::warn
             : result.verdict;
-    const std::string rate = result.runs == 1 ? ""
-                                              : compose(", {} of {} {}ed", result.worst_runs, result.runs,
-                                                        name_of(result.verdict));
-    text += compose("{} {}: {} ({}, {}){}\n  {}\n", label_of(verdict), result.id, finding.rule,
-                    name_of(finding.level), party_of(finding, journals.at(finding.run)), rate,
-                    one_line(finding.message));
+    text +=
+        compose("{} {}: {} ({}, {}){}\n  {}\n", label_of(verdict), result.id, finding.rule,
+                name_of(finding.level), one_line(finding.party), rate_of(result), one_line(finding.message));
     if (!previous || previous->event != finding.event || previous->run != finding.run)
       text += excerpt(journals.at(finding.run), finding.event);
-    text +=
-        compose("  basis  {}\n", find_rule(finding.rule)->basis_on(journals.at(finding.run).header.system));
     previous = &finding;
   }
-  if (previous) text += output_of(journals.at(previous->run));
+  return printable(text);
+}
+
+std::string describe_output(const Journal& journal) {
+  std::string text;
+  for (const std::string& line : lines_of(journal.ending.output)) text += compose("  output  {}\n", line);
+  return printable(text);
+}
+
+std::string describe_gone(const CaseResult& result, const std::string& again) {
+  std::string text;
   for (const std::string& rule : result.gone)
     text += compose(
-        "GONE {}: {}\n  the baseline lists this finding, and it did not appear; take it out, or mark it "
-        "intermittent\n",
-        result.id, rule);
-  return text.empty() ? "" : printable(text + compose("  again  {}\n", again));
+        "GONE {}: {}\n  the baseline lists this finding, and it did not appear; take it out with baseline "
+        "--update, or mark it intermittent\n  again   {}\n",
+        result.id, rule, again);
+  return printable(text);
 }
 
 std::string describe_subject(const Results& results) {
@@ -163,8 +156,12 @@ std::string summarise(const Results& results) {
   if (const auto& explored = results.exploration)
     total = compose("{} run, {} judged, {} seen; {}", counted(explored->cases, "case"), explored->judged,
                     counted(explored->orders, "distinct order"), counted(results.cases.size(), "group"));
-  return compose("{}{}{}{}", total, parts.empty() ? "" : ": ", join(parts, ", "),
-                 results.complete ? "" : "; the run was cut short");
+  const auto known = std::count_if(results.causes.begin(), results.causes.end(),
+                                   [](const Cause& cause) { return !cause.finding.known.empty(); });
+  const std::string causes = compose("{}{}\n", counted(results.causes.size(), "cause"),
+                                     known == 0 ? "" : compose(" ({} known)", known));
+  return compose("{}{}{}{}{}", results.causes.empty() ? "" : causes, total, parts.empty() ? "" : ": ",
+                 join(parts, ", "), results.complete ? "" : "; the run was cut short");
 }
 
 }  // namespace clshutdown

@@ -5,10 +5,15 @@
 
 namespace clshutdown {
 
-// "FAIL case: rule (level, blame)", then the message, the events around it, the basis and the command.
-// `journals` has one journal for each run of the result; a run without findings may be left empty.
-std::string explain_findings(const CaseResult& result, const std::vector<Journal>& journals,
-                             const std::string& again);
+// "FAIL case: rule (level, blame)", then the message and the events around it.
+// `journals` has one journal for each run of the result; a run without findings needs only its ending.
+std::string explain_findings(const CaseResult& result, const std::vector<Journal>& journals);
+// What the child printed.
+std::string describe_output(const Journal& journal);
+// The known findings that did not appear.
+std::string describe_gone(const CaseResult& result, const std::string& again);
+// ", 3 of 10 failed", or nothing for a case that ran once.
+std::string rate_of(const CaseResult& result);
 
 // "FAIL", "WARN" and so on.
 std::string label_of(Verdict verdict);

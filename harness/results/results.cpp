@@ -9,7 +9,8 @@ void CaseResult::add(Judgement run) {
   for (Finding& finding : run.findings) {
     finding.run = runs;
     if (std::none_of(findings.data(), findings.data() + earlier, [&](const Finding& one) {
-          return one.rule == finding.rule && one.level <= finding.level && one.declared == finding.declared;
+          return one.rule == finding.rule && one.level <= finding.level && one.declared == finding.declared &&
+                 one.diagnosis.signature.explains(finding.diagnosis.signature);
         }))
       findings.push_back(std::move(finding));
   }
@@ -41,13 +42,21 @@ CaseResult result_for(const Case& definition) {
   return result;
 }
 
-std::string Results::again(const std::string& id) const {
-  return compose("clshutdown run {}{}{}", os::shell_word(id), arguments, strict ? " --strict" : "");
+std::string Results::again(const CaseResult& result) const {
+  // What one run in N has shown is then seen with a chance of 95%.
+  constexpr std::size_t runs_for_each_sighting = 3;
+  constexpr std::size_t least_repeats = 10;
+  const std::size_t repeats = std::clamp<std::size_t>(
+      runs_for_each_sighting * result.runs / std::max<std::size_t>(result.worst_runs, 1), least_repeats,
+      100000);
+  const bool takes_luck = result.is_intermittent() && !result.findings.empty();
+  return compose("clshutdown run {}{}{}{}", os::shell_word(result.id), arguments, strict ? " --strict" : "",
+                 takes_luck ? compose(" --repeat {}", repeats) : "");
 }
 
 std::string Results::again(const CaseResult& result, const Path& folder) const {
-  if (result.scenario_file.empty()) return again(result.id);
-  return again(result.id) + " --scenario " + os::shell_word(utf8(folder / to_path(result.scenario_file)));
+  if (result.scenario_file.empty()) return again(result);
+  return again(result) + " --scenario " + os::shell_word(utf8(folder / to_path(result.scenario_file)));
 }
 
 const Part& Results::judged() const {

@@ -23,6 +23,8 @@ struct CaseResult : Judgement {
   // Counts one more run in. The worst verdict stands, and a finding stays once any run has had it.
   void add(Judgement run);
   bool fails_the_run(bool strict) const;
+  bool is_explored() const { return id.starts_with("explored."); }
+  bool is_intermittent() const { return by_chance || worst_runs < runs; }
   // Whether it keeps the run from being green although nothing failed.
   bool is_untested() const {
     return verdict == Verdict::error || (verdict == Verdict::inconclusive && accepted.empty());
@@ -30,6 +32,16 @@ struct CaseResult : Judgement {
 };
 
 CaseResult result_for(const Case& definition);
+
+// One bug, with every case that shows it.
+struct Cause {
+  std::string id;
+  Signature signature;
+  Finding finding;                 // in the smallest case
+  std::size_t row = 0;             // that case's place among the results
+  std::vector<std::string> cases;  // that one first
+  std::size_t programs = 0;        // how many of the explorer's showed it
+};
 
 struct Exploration {
   std::uint64_t seed = 0;
@@ -70,11 +82,12 @@ struct Results {
   Variables missing_features;   // each that is demanded and lacking, with who demands it
   std::vector<RuleText> rules;  // as the version that judged them had them
   std::vector<CaseResult> cases;
+  std::vector<Cause> causes;          // the worst first
   std::vector<std::string> unjudged;  // why each part that was named could not be judged
   std::vector<Answer> answers;
 
   // The command that runs a case again.
-  std::string again(const std::string& id) const;
+  std::string again(const CaseResult& result) const;
   // Likewise, also for a case whose scenario file lies in `folder`, with these results.
   std::string again(const CaseResult& result, const Path& folder) const;
   // A driver or layer if there is one, since the loader is then only the means.
@@ -89,6 +102,8 @@ Results results_for(const Subject& subject);
 inline constexpr std::size_t largest_results_mebibytes = 256;
 
 std::string write_results(const Results& results);
+// Only the key "causes".
+std::string write_causes(const Results& results);
 // From a run's folder. Throws InputError.
 Results read_results(const Path& folder);
 

@@ -1,3 +1,4 @@
+#include "results/cause_json.hpp"
 #include "results/results.hpp"
 #include "scenario/selection.hpp"
 #include "text/json.hpp"
@@ -49,6 +50,9 @@ Json json_of(const Finding& finding, bool strict) {
           {"message", finding.message},
           {"event", finding.event},
           {"run", finding.run},
+          {"party", finding.party},
+          {"cause", finding.cause},
+          {"signature", json_of(finding.diagnosis.signature)},
           {"declared", finding.declared},
           {"known", finding.known},
           {"fails_the_run", finding.fails_the_run(strict)}};
@@ -65,34 +69,26 @@ Finding read_finding(const Json& finding) {
           .event = finding.at("event"),
           .run = finding.at("run"),
           .declared = finding.at("declared"),
-          .known = finding.at("known")};
+          .known = finding.at("known"),
+          .party = finding.value("party", finding.at("blame").get<std::string>()),
+          .diagnosis = {read_signature(finding.value("signature", Json::object()))},
+          .cause = finding.value("cause", "")};
 }
 
 Json json_of(const CaseResult& result, const Results& results) {
   Json findings = Json::array();
   for (const Finding& finding : result.findings) findings.push_back(json_of(finding, results.strict));
-  Json object = {{"scenario", result.id},
-                 {"verdict", name_of(result.verdict)},
-                 {"rank", ordinal(result.verdict)},
-                 {"judged", is_judged(result.verdict)},
-                 {"family", family_of(result.id)},
-                 {"findings", findings},
-                 {"checked", result.checked},
-                 {"observations", result.observations},
-                 {"reason", result.reason},
-                 {"summary", result.summary},
-                 {"origin", result.origins},
-                 {"related", result.related},
-                 {"accepted", result.accepted},
-                 {"untested", result.is_untested()},
-                 {"by_chance", result.by_chance},
-                 {"runs", result.runs},
-                 {"worst_runs", result.worst_runs},
-                 {"shown", result.shown},
-                 {"journals", result.journals},
-                 {"gone", result.gone},
-                 {"again", results.again(result.id)},
-                 {"fails_the_run", result.fails_the_run(results.strict)}};
+  Json object = {{"scenario", result.id},           {"verdict", name_of(result.verdict)},
+                 {"rank", ordinal(result.verdict)}, {"judged", is_judged(result.verdict)},
+                 {"family", family_of(result.id)},  {"findings", findings},
+                 {"checked", result.checked},       {"observations", result.observations},
+                 {"reason", result.reason},         {"summary", result.summary},
+                 {"origin", result.origins},        {"related", result.related},
+                 {"accepted", result.accepted},     {"untested", result.is_untested()},
+                 {"by_chance", result.by_chance},   {"runs", result.runs},
+                 {"worst_runs", result.worst_runs}, {"shown", result.shown},
+                 {"journals", result.journals},     {"gone", result.gone},
+                 {"again", results.again(result)},  {"fails_the_run", result.fails_the_run(results.strict)}};
   if (results.exploration)
     object.update({{"scenario_file", result.scenario_file}, {"occurrences", result.occurrences}});
   return object;
@@ -166,9 +162,14 @@ std::string write_results(const Results& results) {
   file["rules"] = Json::object();
   for (const RuleText& rule : results.rules)
     file["rules"][rule.id] = {{"level", name_of(rule.level)}, {"holds", rule.holds}, {"basis", rule.basis}};
+  file["causes"] = json_of_causes(results);
   Json& rows = file["results"] = Json::array();
   for (const CaseResult& result : results.cases) rows.push_back(json_of(result, results));
   return dump(file, 1) + '\n';
+}
+
+std::string write_causes(const Results& results) {
+  return dump({{"causes", json_of_causes(results)}}, 1) + '\n';
 }
 
 Results read_results(const Path& folder) {
@@ -200,6 +201,7 @@ Results read_results(const Path& folder) {
           results.rules.push_back(
               {id, named_field<Level>(rule, "level"), rule.at("holds"), rule.at("basis")});
         for (const Json& result : file.at("results")) results.cases.push_back(read_case_result(result));
+        read_stacks(file.value("causes", Json::array()), results);
         return results;
       });
 }

@@ -91,24 +91,4 @@ void RunFolder::finish(const Results& results) {
   fs::remove(path / subfolder, ignored);  // only if it is empty
 }
 
-Results load_results(const Path& folder) {
-  Results results = read_results(folder);
-  for (CaseResult& result : results.cases)
-    for (Finding& stored : result.findings) {
-      if (!stored.kind.empty() || stored.run >= result.journals.size() ||
-          !fs::exists(folder / to_path(result.journals[stored.run])))
-        continue;
-      for (const Finding& found : judge(load_journal(folder, result.journals[stored.run])).findings)
-        if (found.rule == stored.rule && found.event == stored.event)
-          std::tie(stored.module, stored.kind, stored.details) =
-              std::tie(found.module, found.kind, found.details);
-    }
-  return results;
-}
-
-Evidence load_journal(const Path& folder, const std::string& name) {
-  const Path file = folder / to_path(name);
-  return read_journal(read_text(file, largest_journal_mebibytes), utf8(file));
-}
-
 }  // namespace clshutdown

@@ -26,8 +26,4 @@ class RunFolder {
   std::string reserve;
 };
 
-// As read_results, and completes each finding of format 1 from its journal, if that is there.
-Results load_results(const Path& folder);
-Evidence load_journal(const Path& folder, const std::string& name);
-
 }  // namespace clshutdown

@@ -29,6 +29,18 @@ Module likeliest_vendor(const History& history, const Event* where) {
 
 }  // namespace
 
+Blame blame_for(Role role) {
+  switch (role) {
+    case Role::host:
+    case Role::library: return Blame::client;
+    case Role::driver: return Blame::driver;
+    case Role::layer: return Blame::layer;
+    case Role::loader:
+    case Role::other: break;
+  }
+  return Blame::loader;
+}
+
 Module loader_at(const History& history, const Event* event) {
   std::vector<Module> near;
   if (event) {

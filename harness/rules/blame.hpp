@@ -5,6 +5,11 @@
 
 namespace clshutdown {
 
+enum class Blame : std::uint8_t { loader, driver, layer, client };
+constexpr const char* spellings(Blame /*tag*/) { return "loader driver layer client"; }
+
+Blame blame_for(Role role);
+
 // The loader that was at work around the event, or else the first. Without a loader it is the first driver.
 Module loader_at(const History& history, const Event* event);
 

@@ -17,7 +17,7 @@ Outcome crashed(const History& history) {
 const Event* last_seen(const History& history) {
   const Event* last = nullptr;
   for (const Event& event : history.events)
-    if (event.thread == 0 && !event.as<Unwritten>() &&
+    if (event.thread == 0 && !event.as<Unwritten>() && !event.as<DeedFrame>() &&
         !(last && last->as<FrameSeen>() && event.as<FrameSeen>()))
       last = &event;
   return last;

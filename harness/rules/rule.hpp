@@ -12,19 +12,19 @@ constexpr const char* spellings(Level /*tag*/) { return "spec platform safety ad
 
 // The kind of a finding.
 enum class Harm : std::uint8_t {
-#define CLSHUTDOWN_HARM(id, name, is_damage, words) id,
+#define CLSHUTDOWN_HARM(id, name, is_damage, words, remedy) id,
 #include "rules/harms.inc"
 };
 constexpr const char* spellings(Harm /*tag*/) {
   return ""
-#define CLSHUTDOWN_HARM(id, name, is_damage, words) name " "
+#define CLSHUTDOWN_HARM(id, name, is_damage, words, remedy) name " "
 #include "rules/harms.inc"
       ;
 }
 
 constexpr bool is_damage(Harm harm) {
   constexpr bool rows[] = {
-#define CLSHUTDOWN_HARM(id, name, is_damage, words) is_damage,
+#define CLSHUTDOWN_HARM(id, name, is_damage, words, remedy) is_damage,
 #include "rules/harms.inc"
   };
   return rows[ordinal(harm)];
@@ -40,6 +40,7 @@ struct Breach {
 
 // The one place where a breach becomes words.
 std::string describe(const Breach& breach, const History& history);
+const char* remedy_for(Harm harm);
 // What follows that message if a stack's parts were tried alone.
 std::string describe_parts_alone(const Details& details);
 

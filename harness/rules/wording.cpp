@@ -7,7 +7,7 @@ namespace {
 
 const char* words_for(Harm harm) {
   static constexpr const char* patterns[] = {
-#define CLSHUTDOWN_HARM(id, name, is_damage, words) words,
+#define CLSHUTDOWN_HARM(id, name, is_damage, words, remedy) words,
 #include "rules/harms.inc"
   };
   return patterns[ordinal(harm)];
@@ -38,6 +38,14 @@ std::string losses_in(const Details& details) {
 }
 
 }  // namespace
+
+const char* remedy_for(Harm harm) {
+  static constexpr const char* remedies[] = {
+#define CLSHUTDOWN_HARM(id, name, is_damage, words, remedy) remedy,
+#include "rules/harms.inc"
+  };
+  return remedies[ordinal(harm)];
+}
 
 std::string describe_parts_alone(const Details& details) {
   return fill_in(

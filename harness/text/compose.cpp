@@ -14,6 +14,11 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+std::string a_few_of(const std::vector<std::string>& names) {
+  if (names.size() <= 2) return join(names, " and ");
+  return compose("{} and {} more", names.front(), names.size() - 1);
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -18,6 +18,8 @@ std::string compose(fmt::format_string<const Arguments&...> pattern, const Argum
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+// "a and b", or "a and 5 more".
+std::string a_few_of(const std::vector<std::string>& names);
 // "1 case", "2 cases".
 std::string counted(std::size_t count, std::string_view noun);
 // Replaces control characters, so that a driver's text cannot steer a terminal.

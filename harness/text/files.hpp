@@ -11,6 +11,8 @@ using Path = std::filesystem::path;
 
 Path to_path(std::string_view utf8);
 std::string utf8(const Path& path);
+// Whichever system wrote the path.
+inline std::string last_part_of(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }
 
 // Throws InputError if the file cannot be read or is larger than `most_mebibytes`.
 std::string read_file(const Path& path, std::size_t most_mebibytes);

@@ -9,16 +9,13 @@
 namespace clshutdown {
 namespace {
 
-Blame blame_for(Role role) {
-  switch (role) {
-    case Role::host:
-    case Role::library: return Blame::client;
-    case Role::driver: return Blame::driver;
-    case Role::layer: return Blame::layer;
-    case Role::loader:
-    case Role::other: break;
-  }
-  return Blame::loader;
+std::string party_of(const ModuleInfo& blamed, const ModuleTable& modules) {
+  const Blame blame = blame_for(blamed.role);
+  const std::string& name = blamed.label.empty() ? blamed.name : blamed.label;
+  const bool is_plain =
+      blamed.id == Module::none || name == name_of(blame) ||
+      (blame != Blame::client && blamed.label.empty() && modules.with_role(blamed.role).size() == 1);
+  return is_plain ? name_of(blame) : compose("{}: {}", name_of(blame), name);
 }
 
 CrashLevel crash_level_at(const Breach& breach, const History& history, const Allowances& allowed) {
@@ -45,10 +42,11 @@ void add_parts_alone(Finding& finding, const History& history) {
   finding.message += describe_parts_alone(finding.details);
 }
 
-void add_finding(const Rule& rule, const Breach& breach, const History& history, const Allowances& allowed,
+// Returns false if the scenario makes a mere observation of it.
+bool add_finding(const Rule& rule, const Breach& breach, const History& history, const Allowances& allowed,
                  Judgement& result) {
   const CrashLevel crash_level = crash_level_at(breach, history, allowed);
-  if (crash_level == CrashLevel::observation) return;
+  if (crash_level == CrashLevel::observation) return false;
   const bool is_mild =
       crash_level == CrashLevel::advisory || breach.only_advisory ||
       (rule.classes.has(RuleClass::advisory_on_linux) && history.header.system == System::on_linux);
@@ -61,19 +59,29 @@ void add_finding(const Rule& rule, const Breach& breach, const History& history,
                              .details = breach.details,
                              .message = describe(breach, history),
                              .event = breach.event ? breach.event->at : 0,
-                             .declared = blame == Blame::client && allowed.declares(rule.id)});
+                             .declared = blame == Blame::client && allowed.declares(rule.id),
+                             .party = party_of(history.modules[breach.blamed], history.modules)});
   add_parts_alone(result.findings.back(), history);
+  return true;
 }
 
 void apply_rules(const History& history, const Allowances& allowed, Judgement& result) {
+  std::vector<Breach> breaches;
   for (const Rule& rule : all_rules()) {
     const Outcome outcome = rule.check(history);
     const bool stands_alone = outcome.is_broken() && rule.classes.has(RuleClass::stands_alone);
-    if (stands_alone) result = {.observations = result.observations};
+    if (stands_alone) {
+      result = {.observations = result.observations};
+      breaches.clear();
+    }
     if (outcome.applies) result.checked.emplace_back(rule.id);
-    for (const Breach& breach : outcome.breaches) add_finding(rule, breach, history, allowed, result);
-    if (stands_alone) return;
+    for (const Breach& breach : outcome.breaches)
+      if (add_finding(rule, breach, history, allowed, result)) breaches.push_back(breach);
+    if (stands_alone) break;
   }
+  std::vector<Diagnosis> diagnoses = diagnose(breaches, history);
+  for (std::size_t index = 0; index < diagnoses.size(); ++index)
+    result.findings[index].diagnosis = std::move(diagnoses[index]);
 }
 
 std::string containment(const Ending& ending) {

@@ -1,7 +1,8 @@
 // From a journal to a verdict.
 #pragma once
 
-#include "rules/rule.hpp"
+#include "diagnosis/diagnosis.hpp"
+#include "rules/blame.hpp"
 
 namespace clshutdown {
 
@@ -16,9 +17,6 @@ constexpr bool is_judged(Verdict verdict) {
   return verdict == Verdict::pass || verdict == Verdict::warn || verdict == Verdict::fail;
 }
 
-enum class Blame : std::uint8_t { loader, driver, layer, client };
-constexpr const char* spellings(Blame /*tag*/) { return "loader driver layer client"; }
-
 struct Finding {
   std::string rule;
   Level level = Level::safety;
@@ -31,6 +29,9 @@ struct Finding {
   std::size_t run = 0;    // which of a repeated case's journals that is
   bool declared = false;  // the scenario's client does this on purpose
   std::string known;      // the baseline's reason, if it lists this finding
+  std::string party;      // the blame, with the module's name where several could have it
+  Diagnosis diagnosis;    // of which only the signature is stored with the finding
+  std::string cause;      // the id of the run's cause that it belongs to
 
   bool fails(bool strict) const { return !declared && (strict || level != Level::advisory); }
   bool fails_the_run(bool strict) const { return fails(strict) && known.empty(); }

@@ -11,16 +11,17 @@ namespace {
 
 using enum LoaderFault;
 
-std::atomic<LoaderFault> seeded{none};
+std::atomic<bool> seeded[loader_faults.size() + 1];
 std::atomic<bool> started{false};
 std::atomic<unsigned long> starting_thread{0};
 
 // A client in the same file as a static loader may call before the loader's own constructors have run.
 void read_fault() {
-  char name[64];
-  read_variable(model_fault_variable, name);
+  char names[64];
+  read_variable(model_fault_variable, names);
+  std::replace(std::begin(names), std::end(names), ',', ' ');
   for (const auto& fault : loader_faults)
-    if (same(name, fault.name)) seeded = fault.id;
+    if (names_extension(names, fault.name)) seeded[ordinal(fault.id)] = true;
 }
 
 bool is_true(const char* variable) {
@@ -68,7 +69,7 @@ const struct Loading {
 
 }  // namespace
 
-bool faulty(LoaderFault fault) { return seeded == fault; }
+bool faulty(LoaderFault fault) { return seeded[ordinal(fault)]; }
 
 void trace(const char* what, const char* name) {
   if (state.traces) std::fprintf(stderr, "clshutdown model loader: adding the %s %s\n", what, name);

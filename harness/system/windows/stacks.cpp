@@ -10,14 +10,16 @@
 namespace clshutdown::os {
 namespace {
 
-void record_frame(HANDLE process, DWORD thread, DWORD64 address, Session& session) {
+void record_frame(HANDLE process, DWORD thread, DWORD64 address, bool is_return, Session& session) {
   const DWORD64 base = SymGetModuleBase64(process, address);
   wchar_t file[MAX_PATH] = L"";
-  if (base != 0) GetModuleBaseNameW(process, reinterpret_cast<HMODULE>(base), file, MAX_PATH);
-  const Module planned = session.plan.find(
-      [&](const ModulePlan& module) { return *file && to_path(module.path).filename() == file; });
+  if (base != 0) GetModuleFileNameExW(process, reinterpret_cast<HMODULE>(base), file, MAX_PATH);
+  const Module planned = session.plan.find([&](const ModulePlan& module) {
+    return *file && to_path(module.path).filename() == Path(file).filename();
+  });
   const Module owner = planned == Module::none && *file ? session.plan.adopt(narrow(file).c_str()) : planned;
-  const FrameSeen frame{{.module = owner, .offset = owner == Module::none ? address : address - base}};
+  const FrameSeen frame{
+      {.module = owner, .is_return = is_return, .offset = owner == Module::none ? address : address - base}};
   session.append(Kind::FrameSeen, planned, thread, &frame, sizeof frame);
 }
 
@@ -43,14 +45,13 @@ void walk(HANDLE process, DWORD id, Session& session) {
        depth < max_frames && StackWalk64(machine, process, thread.value, &frame, &context, nullptr,
                                          SymFunctionTableAccess64, SymGetModuleBase64, nullptr);
        ++depth)
-    record_frame(process, id, frame.AddrPC.Offset, session);
+    record_frame(process, id, frame.AddrPC.Offset, depth != 0, session);
 }
 
 }  // namespace
 
 void collect_stacks(HANDLE process, Session& session) {
-  static std::mutex one_at_a_time;  // DbgHelp is single-threaded
-  const std::lock_guard lock(one_at_a_time);
+  const std::lock_guard lock(debug_help_mutex());
   SymSetOptions(SYMOPT_DEFERRED_LOADS | SYMOPT_NO_PROMPTS);
   if (!SymInitialize(process, "", TRUE)) return;
   const Handle snapshot{CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0)};

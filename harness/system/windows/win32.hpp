@@ -3,6 +3,8 @@
 
 #include <windows.h>
 
+#include <mutex>
+
 #include "system/system.hpp"
 
 namespace clshutdown::os {
@@ -18,6 +20,9 @@ std::wstring widen(const std::string& text);
 std::string narrow(std::wstring_view text);
 // For the last error.
 std::system_error failure(const std::string& what);
+
+// DbgHelp is single-threaded.
+std::mutex& debug_help_mutex();
 
 // Appends the stack of each of the process's threads to its journal.
 void collect_stacks(HANDLE process, Session& session);

@@ -1,0 +1,131 @@
+#include "diagnosis/deeds.hpp"
+
+#include "diagnosis/mistakes.hpp"
+#include "diagnosis/suspects.hpp"
+
+namespace clshutdown {
+namespace {
+
+constexpr std::size_t most_leaks_shown = 8;
+
+bool is_use_after_free(const Event& event) {
+  return event.as<WroteFreed>() ||
+         (event.as<Faulted>() && event.as<Faulted>()->site == FaultSite::freed_memory);
+}
+
+bool loses_only_handles(const Breach& breach) {
+  return breach.details.contains(name_of(Resource::handles)) &&
+         !breach.details.contains(name_of(Resource::heap_blocks));
+}
+
+// A client sees the harm once the subject has returned. The subject was last on the stack when it called the
+// mock.
+const Event* last_with_subject(const Breach& breach, const History& history) {
+  const Event& event = *breach.event;
+  const Module mock = mock_concerned(breach, history);
+  const Event* call = history.last_before<CallBegan>(event, event.module);
+  const std::size_t earliest = call && (mock == Module::none || event.as<CallEnded>()) ? call->at : 0;
+  for (std::size_t at = event.at; at-- > earliest;) {
+    const Event& earlier = history.events[at];
+    const bool is_from_mock =
+        mock == Module::none ? is_driver_or_layer(history.role(earlier.module)) : earlier.module == mock;
+    const bool is_an_answer = earlier.as<DriverCalled>() || earlier.as<LayerCalled>();
+    if (is_from_mock && earlier.thread == event.thread && !is(earlier.kind, EventClass::frame) &&
+        !earlier.as<Finalising>() && !earlier.as<Finalised>() && !earlier.as<StaticsDestroyed>() &&
+        (!is_an_answer || event.as<CallEnded>() || mock == Module::none))
+      return &earlier;
+  }
+  return call && event.as<CallEnded>() ? call : &event;
+}
+
+// For a hang, the last thing that the thread did. Null for a crash that has no earlier deed.
+const Event* telling_event(const Breach& breach, const Event& origin, const History& history) {
+  if (&origin != breach.event) return &origin;
+  if (const auto* fault = origin.as<Faulted>())
+    return fault->site == FaultSite::unloaded_code ? unloading_of(history, fault->target, origin) : nullptr;
+  if (origin.as<WroteFreed>()) return nullptr;
+  if (origin.as<Finalised>()) return unloading_of(history, origin.module, origin);
+  if (breach.harm == Harm::entered_ended_layer)
+    return history.last_before<LayerEnding>(origin, origin.module);
+  if (is(origin.kind, EventClass::from_client)) return last_with_subject(breach, history);
+  for (std::size_t at = origin.at + 1; at-- > 0;)
+    if (const Event& event = history.events[at];
+        event.thread == origin.thread && !is(event.kind, EventClass::frame))
+      return &event;
+  return nullptr;
+}
+
+const char* deed_of(const Event& event) {
+  if (event.as<UnloadRequested>() || event.as<CloseBegan>()) return "unloaded by";
+  if (event.as<Loaded>()) return "loaded by";
+  if (event.as<LayerInitialised>()) return "started by";
+  if (event.as<LayerEnding>() || event.as<LayerEnded>()) return "ended by";
+  if (event.as<DataSet>() || event.as<AtexitCalled>()) return "set by";
+  return event.as<FailureInjected>() ? "failed in" : "called by";
+}
+
+// A loader's entry point mostly ends in a jump, and so is not on the stack. The journal knows the call.
+Frames crash_frames(const History& history, const EventOf<Faulted>& fault) {
+  Frames frames = own_frames(history, fault);
+  const Call* call = history.around(fault).call;
+  if (!call || fault.place.module != Module::none || (!frames.empty() && frames.front().in_subject))
+    return frames;
+  const ModuleInfo& called = history.modules[history.modules[call->began->module].source];
+  frames.insert(frames.begin(), {{call->entry().name}, called.name, called.file_name(), 0, called.real});
+  return frames;
+}
+
+}  // namespace
+
+Frames freer_frames(const Breach& breach, const History& history) {
+  const Frames frames = deed_frames(history, *breach.event, Deed::freed);
+  const auto* write = breach.event->as<WroteFreed>();
+  return frames.empty() && write ? frames_at(history, write->place) : frames;
+}
+
+std::vector<Frames> leaker_frames(const Breach& breach, const History& history) {
+  if (breach.harm != Harm::leak) return {};
+  return all_deed_frames(history, loses_only_handles(breach) ? Deed::opened : Deed::allocated);
+}
+
+std::vector<Stack> stacks_for(const Breach& breach, const Event& origin, const History& history) {
+  const Event& event = *breach.event;
+  std::vector<Stack> stacks;
+  const auto add = [&](const std::string& deed, const Frames& frames) {
+    if (!frames.empty() && std::find(stacks.begin(), stacks.end(), Stack{deed, frames}) == stacks.end())
+      stacks.push_back({deed, frames});
+  };
+  if (breach.harm == Harm::hang) return hung_threads(history);
+  if (const auto* fault = event.as<Faulted>())
+    add(fault->site == FaultSite::elsewhere ? "crashed in" : "used by", crash_frames(history, *fault));
+  add("freed by", freer_frames(breach, history));
+  if (const auto* write = event.as<WroteOutside>()) add("freed by", frames_at(history, write->place));
+  add("started by", deed_frames(history, event, Deed::started));
+  add("set by", deed_frames(history, event, Deed::set));
+  for (const Frames& frames : leaker_frames(breach, history))
+    if (stacks.size() < most_leaks_shown)
+      add(loses_only_handles(breach) ? "opened by" : "allocated by", frames);
+  if (const Event* telling = telling_event(breach, origin, history))
+    if (const Frames frames = deed_frames(history, *telling, Deed::happened);
+        likeliest_frame(frames) || telling->as<CloseBegan>())
+      add(deed_of(*telling), frames);
+  return stacks;
+}
+
+Trace trace_for(const Breach& breach, const Event& origin, const History& history) {
+  Trace trace{.allocations = breach.harm == Harm::leak};
+  if (const Frames freer = freer_frames(breach, history);
+      is_use_after_free(*breach.event) && !freer.empty()) {
+    trace.frees = true;
+    trace.freer = place_in_page(freer.front().offset);
+  }
+  if (const auto* write = breach.event->as<WroteFreed>()) trace.guarded_size = write->size;
+  const Event* telling = telling_event(breach, origin, history);
+  if (!telling) return trace;
+  trace.kind = telling->kind;
+  for (const Event& event : history.events)
+    trace.nth += event.kind == trace.kind && event.at <= telling->at ? 1 : 0;
+  return trace;
+}
+
+}  // namespace clshutdown

@@ -1,0 +1,19 @@
+// The stacks that explain a finding, and what a second run must record for those that are missing.
+#pragma once
+
+#include "diagnosis/stacks.hpp"
+#include "protocol/trace.hpp"
+#include "rules/rule.hpp"
+
+namespace clshutdown {
+
+// `origin` is the event at which the mistake behind the breach was made, or else the breach's own.
+std::vector<Stack> stacks_for(const Breach& breach, const Event& origin, const History& history);
+Trace trace_for(const Breach& breach, const Event& origin, const History& history);
+
+// Who freed the block that the breach is about. It is empty for any other breach.
+Frames freer_frames(const Breach& breach, const History& history);
+// Who took what the breach says is lost. Likewise.
+std::vector<Frames> leaker_frames(const Breach& breach, const History& history);
+
+}  // namespace clshutdown

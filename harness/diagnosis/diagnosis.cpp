@@ -1,0 +1,156 @@
+#include "diagnosis/diagnosis.hpp"
+
+#include "diagnosis/deeds.hpp"
+#include "diagnosis/mistakes.hpp"
+#include "diagnosis/suspects.hpp"
+#include "rules/blame.hpp"
+#include "rules/facts.hpp"
+#include "text/compose.hpp"
+#include "text/demangle.hpp"
+
+namespace clshutdown {
+namespace {
+
+// Fit to stand in an id.
+std::string short_name(const std::string& function) {
+  std::string name = bare_name(function).substr(0, 80);
+  std::erase_if(name, [](unsigned char letter) {
+    return letter >= 0x80 || (!std::isalnum(letter) && letter != '_' && letter != ':' && letter != '~');
+  });
+  return name.empty() ? unnamed_function : name;
+}
+
+bool is_entry_point(const Frame& frame) {
+  return std::any_of(all_entries.begin(), all_entries.end(),
+                     [&](const EntryInfo& entry) { return frame.function.starts_with(entry.name); });
+}
+
+// Two lines of one function are two places. An abort is mostly raised by a helper, so its caller counts too.
+void place_crash(Signature& signature, const Frames& frames, const History& history, const Breach& breach) {
+  constexpr std::uint32_t abort_signal = 6;
+  const Frame* frame = likeliest_frame(frames);
+  // A loader's entry points are all alike, and what they trip over lies elsewhere.
+  if (!frame || (history.role(breach.blamed) == Role::loader && is_entry_point(*frame))) return;
+  signature.function = short_name(frame->function);
+  signature.spot = frame->line != 0 ? frame->place() : compose("{:#x}", frame->offset);
+  const auto* fault = breach.event->as<Faulted>();
+  if (fault && fault->signal == abort_signal && frame != &frames.back())
+    signature.spot += " " + frame[1].place();
+}
+
+// Only the function that made the call counts, since a run that is not traced knows no more. Its template
+// arguments tell one container from another.
+void place_deeds(Signature& signature, const std::vector<Frames>& stacks) {
+  std::set<std::string> functions;
+  std::set<std::string> spots;
+  for (Frames frames : stacks) {
+    const Frame top = frames.empty() ? Frame{} : frames.front();
+    std::erase_if(frames,
+                  [&](const Frame& one) { return one.offset != top.offset || one.module != top.module; });
+    const Frame* frame = likeliest_frame(frames);
+    if (!frame) continue;
+    functions.insert(short_name(frame->function));
+    spots.insert(frame->function.empty() ? compose("{:#x}", frame->offset) : frame->function);
+  }
+  signature.function = join({functions.begin(), functions.end()}, ",");
+  signature.spot = join({spots.begin(), spots.end()}, " ");
+}
+
+void place(Signature& signature, const Breach& breach, const History& history) {
+  const Event& event = *breach.event;
+  const auto* fault = event.as<Faulted>();
+  if (event.as<WroteFreed>() || (fault && fault->site == FaultSite::freed_memory)) {
+    signature.what = used_after_free;
+    place_deeds(signature, {freer_frames(breach, history)});
+  } else if (breach.harm == Harm::leak) {
+    place_deeds(signature, leaker_frames(breach, history));
+  } else if (const auto* left = event.as<LeftBehind>()) {
+    signature.suspects = {name_of(left->what)};
+  } else if (breach.harm == Harm::checker_report) {
+    signature.function = short_name(breach.details.at("function"));
+  } else if (breach.harm == Harm::crash ||
+             (breach.harm == Harm::hang && is_vendors(history.modules[breach.blamed]))) {
+    // A loader that hangs has mostly jumped to where it waits, and so its frames differ from build to build.
+    if (fault && fault->site == FaultSite::outside_block) signature.what = out_of_bounds;
+    place_crash(signature, own_frames(history, event), history, breach);
+  }
+}
+
+Signature signature_by_kind(const Breach& breach, const History& history) {
+  Signature signature{.what = name_of(breach.harm)};
+  place(signature, breach, history);
+  if (signature.what == name_of(Harm::crash) || breach.harm == Harm::hang)
+    signature.suspects = moments_of(breach, history);
+  if (breach.harm == Harm::leak && !breach.details.contains(name_of(Resource::heap_blocks)))
+    signature.suspects = {breach.details.begin()->first};
+  if (signature.function.empty() || signature.function == unnamed_function)
+    signature.suspects.merge(oddities_of(breach, history));
+  const bool is_about_consent =
+      breach.harm == Harm::unloaded_without_consent || breach.harm == Harm::platform_left_out;
+  if (is_about_consent &&
+      any_is(history.modules[mock_concerned(breach, history)].driver, TraitClass::near_miss))
+    signature.topic = misreads_extension_names;
+  return signature;
+}
+
+std::vector<std::string> last_lines_of(const std::string& output) {
+  const std::vector<std::string> lines = lines_of(output);
+  return {lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), 3), lines.end()};
+}
+
+Diagnosis diagnose_one(const Breach& breach, const History& history) {
+  const ModuleInfo& blamed = history.modules[breach.blamed];
+  Diagnosis diagnosis{{.what = name_of(breach.harm)}};
+  if (breach.event) {
+    const Event* origin = nullptr;
+    for (const Mistake& mistake : known_mistakes())
+      if (!origin && (origin = mistake.find(breach, history))) diagnosis.signature.what = mistake.name;
+    if (!origin) diagnosis.signature = signature_by_kind(breach, history);
+    diagnosis.stacks = stacks_for(breach, origin ? *origin : *breach.event, history);
+    diagnosis.trace = trace_for(breach, origin ? *origin : *breach.event, history);
+  }
+  if (is_damage(breach.harm)) diagnosis.last_words = last_lines_of(history.ending.output);
+  diagnosis.signature.party = blamed.label.empty() ? name_of(blame_for(blamed.role)) : blamed.label;
+  return diagnosis;
+}
+
+// The breaches are in the order of the rules, where those for any crash come first.
+bool follows_from(const Breach& effect, const Breach& source, bool source_is_first) {
+  if (!effect.event || !source.event) return false;
+  const auto* fault = effect.event->as<Faulted>();
+  if (effect.event == source.event) {
+    if (!fault)
+      return source_is_first && effect.blamed == source.blamed &&
+             is_damage(effect.harm) == is_damage(source.harm);
+    return source.harm == Harm::called_null_entry ||
+           (source_is_first && effect.harm != Harm::called_null_entry);
+  }
+  if (!fault || source.event->at > fault->at) return false;
+  if (source.harm == Harm::entered_ended_layer) return true;
+  if (fault->site != FaultSite::unloaded_code) return false;
+  const auto* left = source.event->as<LeftBehind>();
+  return (left && left->dangling) || (source.event->as<Finalised>() && source.event->module == fault->target);
+}
+
+}  // namespace
+
+std::vector<Diagnosis> diagnose(const std::vector<Breach>& breaches, const History& history) {
+  std::vector<Diagnosis> diagnoses;
+  diagnoses.reserve(breaches.size());
+  for (const Breach& breach : breaches) diagnoses.push_back(diagnose_one(breach, history));
+  const auto source_of = [&](std::size_t effect) {
+    for (std::size_t source = 0; source < breaches.size(); ++source)
+      if (source != effect && follows_from(breaches[effect], breaches[source], source < effect))
+        return source;
+    return effect;
+  };
+  for (std::size_t effect = 0; effect < breaches.size(); ++effect) {
+    std::size_t root = effect;
+    for (std::size_t links = 0; links < breaches.size(); ++links) root = source_of(root);
+    diagnoses[effect].signature = diagnoses[root].signature;
+    diagnoses[effect].follows = root != effect;
+  }
+  return diagnoses;
+}
+
+}  // namespace clshutdown

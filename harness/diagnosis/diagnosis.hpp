@@ -1,0 +1,22 @@
+// From the breaches of one journal to the bugs behind them.
+#pragma once
+
+#include "diagnosis/signature.hpp"
+#include "diagnosis/stacks.hpp"
+#include "protocol/trace.hpp"
+#include "rules/rule.hpp"
+
+namespace clshutdown {
+
+struct Diagnosis {
+  Signature signature;
+  std::vector<Stack> stacks;
+  Trace trace;
+  std::vector<std::string> last_words;  // the end of the output, which may say why it aborted
+  bool follows = false;  // it only follows from another breach of the journal, whose signature it has
+};
+
+// One for each breach.
+std::vector<Diagnosis> diagnose(const std::vector<Breach>& breaches, const History& history);
+
+}  // namespace clshutdown

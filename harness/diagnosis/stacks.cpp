@@ -1,0 +1,107 @@
+#include "diagnosis/stacks.hpp"
+
+#include "text/compose.hpp"
+#include "text/demangle.hpp"
+
+namespace clshutdown {
+namespace {
+
+bool starts_with_any(const std::string& text, std::initializer_list<std::string_view> starts) {
+  return std::any_of(starts.begin(), starts.end(),
+                     [&](std::string_view start) { return text.starts_with(start); });
+}
+
+// A client that has a loader linked in is the subject, except for its own functions.
+bool is_subjects(const ModuleInfo& module, const SourceLine& line) {
+  return module.real ||
+         (is_static(module.binding) && !line.function.empty() &&
+          !starts_with_any(bare_name(line.function), {"clshutdown::client::", "main", "_start"}));
+}
+
+void append(Frames& frames, const Frames& more) { frames.insert(frames.end(), more.begin(), more.end()); }
+
+Frames frames_from(const History& history, const EventOf<DeedFrame>& top) {
+  Frames frames = frames_at(history, top.place);
+  for (std::size_t at = top.at + 1; at < history.events.size(); ++at) {
+    if (history.events[at].thread != top.thread) continue;
+    const auto* frame = history.events[at].as<DeedFrame>();
+    if (!frame || frame->depth == 0) break;
+    append(frames, frames_at(history, frame->place));
+  }
+  return frames;
+}
+
+}  // namespace
+
+std::string Frame::place() const {
+  if (line != 0) return compose("{}:{}", last_part_of(file), line);
+  return offset == 0 ? library : compose("{}+{:#x}", library, offset);
+}
+
+Frames frames_at(const History& history, const Location& place) {
+  const ModuleInfo& module = history.modules[place.module];
+  if (place.module == Module::none || module.file_name().starts_with("libclshutdown_probe")) return {};
+  SourceLines lines = module.lines_at(place);
+  if (lines.empty()) lines.emplace_back();
+  Frames frames;
+  for (const SourceLine& line : lines)
+    frames.push_back({line, module.name, module.file_name(), place.offset, is_subjects(module, line)});
+  return frames;
+}
+
+Frames own_frames(const History& history, const Event& event) {
+  Frames frames = deed_frames(history, event, Deed::happened);
+  if (const auto* top = event.as<FrameSeen>()) frames = frames_at(history, top->place);
+  for (const auto& frame : history.stack_after(event)) append(frames, frames_at(history, frame.place));
+  const auto* fault = event.as<Faulted>();
+  return frames.empty() && fault ? frames_at(history, fault->place) : frames;
+}
+
+Frames deed_frames(const History& history, const Event& event, Deed deed) {
+  for (std::size_t at = event.at + 1; at < history.events.size(); ++at) {
+    const Event& later = history.events[at];
+    if (later.thread != event.thread) continue;
+    if (!is(later.kind, EventClass::frame)) break;
+    if (const auto* top = later.as<DeedFrame>(); top && top->deed == deed) return frames_from(history, *top);
+  }
+  return {};
+}
+
+std::vector<Frames> all_deed_frames(const History& history, Deed deed) {
+  std::vector<Frames> stacks;
+  for (const auto& frame : history.all<DeedFrame>())
+    if (frame.deed == deed && frame.depth == 0) stacks.push_back(frames_from(history, frame));
+  return stacks;
+}
+
+std::vector<Stack> hung_threads(const History& history) {
+  std::map<std::uint32_t, const Event*> tops;
+  for (const Event& event : history.events) {
+    const Event*& top = tops[event.thread];
+    if (!event.as<FrameSeen>())
+      top = nullptr;
+    else if (!top)
+      top = &event;
+  }
+  std::vector<Stack> stacks;
+  for (const auto& [thread, top] : tops)
+    if (top) stacks.push_back({compose("thread {} in", thread), own_frames(history, *top)});
+  return stacks;
+}
+
+bool is_runtime(const Frame& frame) {
+  return starts_with_any(bare_name(frame.function), {"std::", "__gnu_cxx::"}) ||
+         starts_with_any(lower_case(frame.library),
+                         {"libc.so", "ld-", "libstdc++", "libc++", "libgcc_s", "ntdll.", "kernel32.",
+                          "kernelbase.", "msvcrt.", "ucrtbase."});
+}
+
+const Frame* likeliest_frame(const Frames& frames) {
+  for (const Frame& frame : frames)
+    if (frame.in_subject && !is_runtime(frame)) return &frame;
+  for (const Frame& frame : frames)
+    if (frame.in_subject || (frame.module == frame.library && !is_runtime(frame))) return &frame;
+  return nullptr;
+}
+
+}  // namespace clshutdown

@@ -1,0 +1,167 @@
+#include "results/baseline_update.hpp"
+
+#include "results/baseline_writer.hpp"
+#include "text/compose.hpp"
+#include "text/toml_editor.hpp"
+
+namespace clshutdown {
+namespace {
+
+class Updater {
+ public:
+  Updater(const std::string& text, const std::string& file_name, Results stored,
+          const std::vector<std::string>& ids)
+      : file(parse_toml(text, file_name)),
+        editor(text),
+        runs(std::move(stored)),
+        all_ids(ids.begin(), ids.end()) {
+    baseline.read(text, file_name);
+    for (const char* key : {"inconclusive", "known"})
+      if (file.contains(key))
+        for (const toml::node* node : elements_of(*file.get(key))) tables.push_back(node->as_table());
+    for (CaseResult& result : runs.cases) {
+      result.accepted.clear();
+      for (Finding& finding : result.findings) finding.known.clear();
+      baseline.apply(result);
+      rows[result.id].push_back(&result);
+      all_ids.insert(result.id);
+    }
+  }
+
+  BaselineUpdate update() {
+    update_features();
+    std::vector<BaselineEntry> news = entries_for(runs, true);
+    for (std::size_t index = 0; index < tables.size(); ++index)
+      update_entry(baseline.entries[index], *tables[index], news);
+    for (const BaselineEntry& entry : news) {
+      editor.add_lines_last(write_entry(entry));
+      note("added", entry, entry.cases);
+    }
+    if (const toml::node* format = file.get("format"); format && !changes.empty())
+      editor.replace(*format, std::to_string(baseline_format));
+    return {editor.result(), changes};
+  }
+
+ private:
+  void note(const char* verb, const BaselineEntry& entry, const std::vector<std::string>& cases) {
+    const std::string what = !entry.is_of_findings ? "inconclusive"
+                             : entry.cause.empty() ? entry.rule
+                                                   : entry.cause;
+    changes.push_back(compose("{} {}{}{}", verb, what, cases.empty() ? "" : " in ", a_few_of(cases)));
+  }
+
+  void update_features() {
+    std::vector<std::string> gained = runs.features.those(true);
+    std::erase_if(gained, [&](const std::string& name) {
+      return std::count(baseline.features.begin(), baseline.features.end(), name) != 0;
+    });
+    for (const std::string& name : gained) changes.push_back("added the feature " + name);
+    const toml::node* listed = file.get("features");
+    if (!listed) {
+      if (!gained.empty() && file.contains("format"))
+        editor.add_lines_after(*file.get("format"), write_list("features", gained));
+      else if (!gained.empty())
+        editor.add_lines_first(write_list("features", gained));
+      return;
+    }
+    editor.add_elements(*listed, gained);
+    for (const toml::node* element : elements_of(*listed)) {
+      const auto tried = runs.features.known.find(string_of(*element));
+      if (tried == runs.features.known.end() || tried->second) continue;
+      changes.push_back("removed the feature " + tried->first);
+      if (listed->is_array() || !gained.empty())
+        editor.remove_element(*element);
+      else
+        editor.replace(*listed, "[]");
+    }
+  }
+
+  bool has_gone(const BaselineEntry& entry, const std::string& id) const {
+    return rows.contains(id) &&
+           std::all_of(rows.at(id).begin(), rows.at(id).end(),
+                       [&](const CaseResult* result) { return entry.has_gone(*result); });
+  }
+
+  // The new cases of the entry's own cause join it, and so have its reason.
+  static std::vector<std::string> take_cases_for(const BaselineEntry& entry,
+                                                 std::vector<BaselineEntry>& news) {
+    const auto fitting = std::find_if(news.begin(), news.end(), [&](const BaselineEntry& one) {
+      return one.is_of_findings && one.cause == entry.cause && one.rule == entry.rule &&
+             one.intermittent == entry.intermittent && one.size <= entry.size && !entry.cases.empty() &&
+             entry.except.empty();
+    });
+    if (fitting == news.end()) return {};
+    std::vector<std::string> cases = fitting->cases;
+    news.erase(fitting);
+    return cases;
+  }
+
+  // A pattern stays while any case that it matches may have the finding. The others become exceptions.
+  void update_entry(const BaselineEntry& entry, const toml::table& table, std::vector<BaselineEntry>& news) {
+    if (entry.cases.empty()) return;
+    const toml::node& list = *table.get("cases");
+    std::vector<const toml::node*> spent;
+    std::vector<std::string> gone;
+    std::vector<std::string> excepted;
+    for (const toml::node* element : elements_of(list)) {
+      std::vector<std::string> matched = matched_by(string_of(*element), entry);
+      const std::size_t left =
+          std::erase_if(matched, [&](const std::string& id) { return !has_gone(entry, id); });
+      gone.insert(gone.end(), matched.begin(), matched.end());
+      if (left != 0)
+        excepted.insert(excepted.end(), matched.begin(), matched.end());
+      else if (!matched.empty())
+        spent.push_back(element);
+    }
+    const std::vector<std::string> added = take_cases_for(entry, news);
+    if (!gone.empty()) note("removed", entry, gone);
+    if (!added.empty()) note("added", entry, added);
+    if (spent.size() == entry.cases.size() && added.empty()) return editor.remove_table(table);
+    for (const toml::node* element : spent) editor.remove_element(*element);
+    editor.add_elements(list, added);
+    if (const toml::node* except = table.get("except"))
+      editor.add_elements(*except, excepted);
+    else if (!excepted.empty())
+      editor.add_lines_after(list, write_list("except", excepted));
+  }
+
+  std::vector<std::string> matched_by(const std::string& name, const BaselineEntry& entry) const {
+    if (!is_pattern(name)) return {name};
+    std::vector<std::string> ids;
+    std::copy_if(all_ids.begin(), all_ids.end(), std::back_inserter(ids), [&](const std::string& id) {
+      return matches(name, id) && std::count(entry.except.begin(), entry.except.end(), id) == 0;
+    });
+    return ids;
+  }
+
+  const toml::table file;
+  TomlEditor editor;
+  Results runs;
+  std::set<std::string> all_ids;
+  Baseline baseline;
+  std::vector<const toml::table*> tables;  // one for each of its entries
+  std::map<std::string, std::vector<const CaseResult*>> rows;
+  std::vector<std::string> changes;
+};
+
+void refuse_inline_tables(const toml::table& file) {
+  for (const char* key : {"inconclusive", "known"})
+    if (const toml::node* list = file.get(key))
+      for (const toml::node* node : elements_of(*list))
+        if (table_of(*node).is_inline() || node == list)
+          throw mistake_at(node->source(),
+                           compose("--update needs each entry under a line [[{}]] of its own", key));
+}
+
+}  // namespace
+
+BaselineUpdate update_baseline(const std::string& text, const std::string& file_name, Results runs,
+                               const std::vector<std::string>& all_ids) {
+  refuse_inline_tables(parse_toml(text, file_name));
+  BaselineUpdate update = Updater(text, file_name, std::move(runs), all_ids).update();
+  // A text that would not open again must not replace the user's.
+  Baseline().read(update.text, file_name + ", as it would be after the update");
+  return update;
+}
+
+}  // namespace clshutdown

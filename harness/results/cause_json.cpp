@@ -1,0 +1,85 @@
+#include "results/cause_json.hpp"
+
+#include "results/cause_words.hpp"
+#include "results/causes.hpp"
+
+namespace clshutdown {
+namespace {
+
+Json json_of_stacks(const std::vector<Stack>& stacks) {
+  Json list = Json::array();
+  for (const Stack& stack : stacks) {
+    Json frames = Json::array();
+    for (const Frame& frame : stack.frames)
+      frames.push_back({{"function", frame.function},
+                        {"file", frame.file},
+                        {"line", frame.line},
+                        {"module", frame.module},
+                        {"library", frame.library},
+                        {"offset", frame.offset},
+                        {"in_subject", frame.in_subject}});
+    list.push_back({{"deed", stack.deed}, {"frames", frames}});
+  }
+  return list;
+}
+
+std::vector<Stack> stacks_in(const Json& list) {
+  std::vector<Stack> stacks;
+  for (const Json& stack : list) {
+    stacks.push_back({stack.at("deed")});
+    for (const Json& frame : stack.at("frames"))
+      stacks.back().frames.push_back({{frame.at("function"), frame.at("file"), frame.at("line")},
+                                      frame.at("module"),
+                                      frame.at("library"),
+                                      frame.at("offset"),
+                                      frame.at("in_subject")});
+  }
+  return stacks;
+}
+
+}  // namespace
+
+Json json_of(const Signature& signature) {
+  return {{"party", signature.party}, {"what", signature.what},         {"function", signature.function},
+          {"spot", signature.spot},   {"suspects", signature.suspects}, {"topic", signature.topic}};
+}
+
+Signature read_signature(const Json& object) {
+  if (object.empty()) return {};
+  return {object.at("party"), object.at("what"),     object.at("function"),
+          object.at("spot"),  object.at("suspects"), object.at("topic")};
+}
+
+Json json_of_causes(const Results& results) {
+  Json list = Json::array();
+  for (const Cause& cause : results.causes) {
+    const Finding& finding = cause.finding;
+    list.push_back({{"id", cause.id},
+                    {"level", name_of(finding.level)},
+                    {"blame", name_of(finding.blame)},
+                    {"party", finding.party},
+                    {"rule", finding.rule},
+                    {"verdict", name_of(verdict_of(cause, results.strict))},
+                    {"message", finding.message},
+                    {"remedy", remedy_of(cause)},
+                    {"cases", cause.cases},
+                    {"stacks", json_of_stacks(finding.diagnosis.stacks)},
+                    {"again", results.again(results.cases[cause.row])},
+                    {"known", finding.known},
+                    {"fails_the_run", finding.fails_the_run(results.strict)}});
+  }
+  return list;
+}
+
+void read_stacks(const Json& causes, Results& results) {
+  std::map<std::string, CaseResult*> by_id;
+  for (CaseResult& result : results.cases) by_id[result.id] = &result;
+  for (const Json& cause : causes) {
+    const auto smallest = by_id.find(cause.at("cases").at(0));
+    if (smallest == by_id.end()) continue;
+    for (Finding& finding : smallest->second->findings)
+      if (finding.cause == cause.at("id")) finding.diagnosis.stacks = stacks_in(cause.at("stacks"));
+  }
+}
+
+}  // namespace clshutdown

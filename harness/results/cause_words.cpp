@@ -1,0 +1,94 @@
+#include "results/cause_words.hpp"
+
+#include "diagnosis/mistakes.hpp"
+#include "results/causes.hpp"
+#include "results/explanation.hpp"
+#include "text/compose.hpp"
+#include "text/demangle.hpp"
+
+namespace clshutdown {
+namespace {
+
+constexpr std::size_t subjects_frames_shown = 3;
+constexpr std::size_t widest_name = 44;
+
+// The innermost frame outside the system's libraries, and then the first few of the subject.
+Frames in_brief(const Frames& frames) {
+  Frames shown;
+  std::size_t subjects = 0;
+  for (const Frame& frame : frames) {
+    if (is_runtime(frame) || subjects == subjects_frames_shown || !(frame.in_subject || shown.empty()))
+      continue;
+    shown.push_back(frame);
+    subjects += frame.in_subject ? 1 : 0;
+  }
+  return shown.empty() && !frames.empty() ? Frames{frames.front()} : shown;
+}
+
+std::string name_in(const Frame& frame, bool in_full) {
+  if (frame.function.empty()) return "?";
+  return one_line(in_full ? frame.function : bare_name(frame.function));
+}
+
+std::string describe_cause(const Cause& cause, const Results& results, const Path& folder, bool in_full) {
+  const Finding& finding = cause.finding;
+  const CaseResult& result = results.cases[cause.row];
+  std::string text = headline_of(
+      cause, results, finding.known.empty() ? label_of(verdict_of(cause, results.strict)) : "KNOWN");
+  text += compose("  {}\n{}", one_line(finding.message), describe_stacks(finding.diagnosis.stacks, in_full));
+  const auto add = [&](const char* label, const std::string& value) {
+    if (!value.empty()) text += compose("  {:<6}  {}\n", label, one_line(value));
+  };
+  for (const std::string& line : finding.diagnosis.last_words) add("output", line.substr(0, 200));
+  add("known", finding.known);
+  add("remedy", remedy_of(cause));
+  if (const Rule* rule = find_rule(finding.rule)) add("basis", rule->basis_on(results.system));
+  add("cause", cause.id);
+  add("again", results.exploration && result.scenario_file.empty()
+                   ? "explore with --out DIR, which keeps this program as a scenario file"
+                   : results.again(result, folder) + " -v");
+  return text;
+}
+
+}  // namespace
+
+std::string headline_of(const Cause& cause, const Results& results, const std::string& label) {
+  const CaseResult& result = results.cases[cause.row];
+  const std::size_t others = std::max(cause.programs, cause.cases.size()) - 1;
+  const std::string more = counted(others, results.exploration ? "more program" : "more case");
+  return compose("{} {}: {} ({}, {}){}{}\n", label, result.id, cause.finding.rule,
+                 name_of(cause.finding.level), one_line(cause.finding.party), rate_of(result),
+                 others == 0 ? "" : ", and " + more);
+}
+
+std::string describe_stacks(const std::vector<Stack>& stacks, bool in_full) {
+  std::vector<std::array<std::string, 4>> rows;
+  std::array<std::size_t, 3> widths{};
+  for (const Stack& stack : stacks) {
+    std::string deed = stack.deed;
+    for (const Frame& frame : in_full ? stack.frames : in_brief(stack.frames))
+      rows.push_back({std::exchange(deed, ""), name_in(frame, in_full), one_line(frame.place()),
+                      one_line(frame.module)});
+  }
+  for (const auto& row : rows)
+    for (std::size_t column = 0; column < widths.size(); ++column)
+      widths[column] = std::max(widths[column], std::min(row[column].size(), widest_name));
+  std::string text;
+  for (const auto& [deed, name, place, module] : rows)
+    text += compose("    {:<{}}  {:<{}}  {:<{}}  ({})\n", deed, widths[0], name, widths[1], place, widths[2],
+                    module);
+  return text;
+}
+
+std::string describe_causes(const Results& results, const Path& folder, bool in_full) {
+  std::string text;
+  for (const Cause& cause : results.causes)
+    if (in_full || cause.finding.known.empty()) text += describe_cause(cause, results, folder, in_full);
+  return printable(text);
+}
+
+std::string remedy_of(const Cause& cause) {
+  return remedy_for(cause.signature.topic.empty() ? cause.signature.what : cause.signature.topic);
+}
+
+}  // namespace clshutdown

@@ -1,0 +1,65 @@
+#include "results/stored_runs.hpp"
+
+#include "results/causes.hpp"
+
+namespace clshutdown {
+namespace {
+
+void complete(Finding& stored, const CaseResult& result, const Path& folder) {
+  if (!stored.diagnosis.signature.what.empty()) return;
+  stored.diagnosis.signature = {name_of(stored.blame), stored.kind.empty() ? stored.rule : stored.kind};
+  if (stored.run >= result.journals.size() ||
+      !std::filesystem::exists(folder / to_path(result.journals[stored.run])))
+    return;
+  for (const Finding& found : judge(load_journal(folder, result.journals[stored.run])).findings)
+    if (found.rule == stored.rule && found.event == stored.event)
+      std::tie(stored.module, stored.kind, stored.details, stored.diagnosis) =
+          std::tie(found.module, found.kind, found.details, found.diagnosis);
+}
+
+std::vector<Path> runs_in(const Path& folder) {
+  std::vector<Path> runs;
+  std::error_code no_folder;
+  if (!std::filesystem::exists(folder / "results.json", no_folder))
+    for (const auto& entry : std::filesystem::directory_iterator(folder, no_folder))
+      if (std::filesystem::exists(entry.path() / "results.json", no_folder)) runs.push_back(entry.path());
+  std::sort(runs.begin(), runs.end());
+  return runs.empty() ? std::vector{folder} : runs;
+}
+
+}  // namespace
+
+Results load_results(const Path& folder) {
+  Results results = read_results(folder);
+  for (CaseResult& result : results.cases)
+    for (Finding& stored : result.findings) complete(stored, result, folder);
+  find_causes(results);
+  return results;
+}
+
+Results load_runs(const std::vector<std::string>& folders) {
+  std::optional<Results> all;
+  for (const std::string& folder : folders)
+    for (const Path& run : runs_in(to_path(folder))) {
+      Results one = load_results(run);
+      for (CaseResult& result : one.cases)
+        if (!result.scenario_file.empty()) result.scenario_file = utf8(run / to_path(result.scenario_file));
+      if (!all) {
+        all = std::move(one);
+        continue;
+      }
+      std::move(one.cases.begin(), one.cases.end(), std::back_inserter(all->cases));
+      // Only what every run has seen can be demanded of the next.
+      for (const auto& [name, has] : one.features.known)
+        all->features.known.try_emplace(name, has).first->second &= has;
+    }
+  find_causes(all.value());
+  return std::move(all).value();
+}
+
+Evidence load_journal(const Path& folder, const std::string& name) {
+  const Path file = folder / to_path(name);
+  return read_journal(read_text(file, largest_journal_mebibytes), utf8(file));
+}
+
+}  // namespace clshutdown

@@ -1,0 +1,15 @@
+// Reads what runs have stored, in any format.
+#pragma once
+
+#include "results/journal_file.hpp"
+#include "results/results.hpp"
+
+namespace clshutdown {
+
+// With its causes. A finding of an earlier version is completed from its journal, if that is there.
+Results load_results(const Path& folder);
+// The runs as one, in which a case may have several rows. A folder without results stands for its subfolders.
+Results load_runs(const std::vector<std::string>& folders);
+Evidence load_journal(const Path& folder, const std::string& name);
+
+}  // namespace clshutdown
