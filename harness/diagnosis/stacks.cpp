@@ -45,7 +45,8 @@ Frames frames_at(const History& history, const Location& place) {
   if (lines.empty()) lines.emplace_back();
   Frames frames;
   for (const SourceLine& line : lines)
-    frames.push_back({line, module.name, module.file_name(), place.offset, is_subjects(module, line)});
+    if (!bare_name(line.function).starts_with("clshutdown::probe::"))
+      frames.push_back({line, module.name, module.file_name(), place.offset, is_subjects(module, line)});
   return frames;
 }
 
@@ -90,7 +91,7 @@ std::vector<Stack> hung_threads(const History& history) {
 }
 
 bool is_runtime(const Frame& frame) {
-  return starts_with_any(bare_name(frame.function), {"std::", "__gnu_cxx::"}) ||
+  return frame.function == "_start" || starts_with_any(bare_name(frame.function), {"std::", "__gnu_cxx::"}) ||
          starts_with_any(lower_case(frame.library),
                          {"libc.so", "ld-", "libstdc++", "libc++", "libgcc_s", "ntdll.", "kernel32.",
                           "kernelbase.", "msvcrt.", "ucrtbase."});
@@ -100,7 +101,7 @@ const Frame* likeliest_frame(const Frames& frames) {
   for (const Frame& frame : frames)
     if (frame.in_subject && !is_runtime(frame)) return &frame;
   for (const Frame& frame : frames)
-    if (frame.in_subject || (frame.module == frame.library && !is_runtime(frame))) return &frame;
+    if (frame.in_subject || (frame.is_foreign() && !is_runtime(frame))) return &frame;
   return nullptr;
 }
 

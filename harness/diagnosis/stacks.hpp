@@ -11,6 +11,8 @@ struct Frame : SourceLine {
   std::uint64_t offset = 0;
   bool in_subject = false;
 
+  // Whether it lies in a library that nobody planned, which has no name but that of its file.
+  bool is_foreign() const { return module == library; }
   // "icd.c:412", or else "libOpenCL.so+0x46d8".
   std::string place() const;
   bool operator==(const Frame&) const = default;

@@ -12,17 +12,21 @@ namespace {
 constexpr std::size_t subjects_frames_shown = 3;
 constexpr std::size_t widest_name = 44;
 
-// The innermost frame outside the system's libraries, and then the first few of the subject.
+// The first few frames of the subject, after the innermost one of a library that it uses. The subject may have
+// nothing there but code of the C++ library, as when a container is destroyed. A stack without the subject
+// gives its innermost frame.
 Frames in_brief(const Frames& frames) {
   Frames shown;
   std::size_t subjects = 0;
   for (const Frame& frame : frames) {
-    if (is_runtime(frame) || subjects == subjects_frames_shown || !(frame.in_subject || shown.empty()))
-      continue;
-    shown.push_back(frame);
+    if (is_runtime(frame) || subjects == subjects_frames_shown) continue;
+    if (frame.in_subject || (shown.empty() && frame.is_foreign())) shown.push_back(frame);
     subjects += frame.in_subject ? 1 : 0;
   }
-  return shown.empty() && !frames.empty() ? Frames{frames.front()} : shown;
+  if (!shown.empty() || frames.empty()) return shown;
+  if (const Frame* likeliest = likeliest_frame(frames)) return {*likeliest};
+  const auto own = std::find_if_not(frames.begin(), frames.end(), is_runtime);
+  return {own == frames.end() ? frames.front() : *own};
 }
 
 std::string name_in(const Frame& frame, bool in_full) {

@@ -37,11 +37,10 @@ std::vector<Sightings> grouped(Sightings all) {
   return groups;
 }
 
-// A case's size is the number of events that lead up to its finding.
 auto rank_as_example(const Sighting& one) {
   const Rule* rule = find_rule(one.finding->rule);
   return std::tuple(!one.finding->known.empty(), one.finding->level, one.signature().suspects.size(),
-                    one.result->is_intermittent(), one.finding->event, one.row,
+                    one.result->is_intermittent(), one.result->size, one.finding->event, one.row,
                     rule && rule->classes.has(RuleClass::covers_every_crash));
 }
 

@@ -16,6 +16,7 @@ void CaseResult::add(Judgement run) {
   }
   for (std::string& rule : run.checked)
     if (std::find(checked.begin(), checked.end(), rule) == checked.end()) checked.push_back(std::move(rule));
+  size = std::max(size, run.size);
   by_chance = by_chance || run.by_chance;
   if (runs == 0 || run.verdict > verdict) {
     verdict = run.verdict;

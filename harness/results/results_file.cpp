@@ -89,6 +89,7 @@ Json json_of(const CaseResult& result, const Results& results) {
                  {"worst_runs", result.worst_runs}, {"shown", result.shown},
                  {"journals", result.journals},     {"gone", result.gone},
                  {"again", results.again(result)},  {"fails_the_run", result.fails_the_run(results.strict)}};
+  if (!result.findings.empty()) object["size"] = result.size;
   if (results.exploration)
     object.update({{"scenario_file", result.scenario_file}, {"occurrences", result.occurrences}});
   return object;
@@ -115,6 +116,7 @@ CaseResult read_case_result(const Json& object) {
   result.related = object.value("related", std::vector<std::string>{});
   result.accepted = object.value("accepted", "");
   result.by_chance = object.value("by_chance", false);
+  result.size = object.value("size", std::size_t{0});
   result.runs = object.at("runs");
   result.worst_runs = object.at("worst_runs");
   result.shown = object.at("shown");

@@ -5,13 +5,15 @@
 namespace clshutdown {
 namespace {
 
-void complete(Finding& stored, const CaseResult& result, const Path& folder) {
+void complete(Finding& stored, CaseResult& result, const Path& folder) {
   if (!stored.diagnosis.signature.what.empty()) return;
   stored.diagnosis.signature = {name_of(stored.blame), stored.kind.empty() ? stored.rule : stored.kind};
   if (stored.run >= result.journals.size() ||
       !std::filesystem::exists(folder / to_path(result.journals[stored.run])))
     return;
-  for (const Finding& found : judge(load_journal(folder, result.journals[stored.run])).findings)
+  const Judgement judgement = judge(load_journal(folder, result.journals[stored.run]));
+  result.size = judgement.size;
+  for (const Finding& found : judgement.findings)
     if (found.rule == stored.rule && found.event == stored.event)
       std::tie(stored.module, stored.kind, stored.details, stored.diagnosis) =
           std::tie(found.module, found.kind, found.details, found.diagnosis);

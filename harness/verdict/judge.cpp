@@ -84,6 +84,18 @@ void apply_rules(const History& history, const Allowances& allowed, Judgement& r
     result.findings[index].diagnosis = std::move(diagnoses[index]);
 }
 
+std::size_t size_of_program(const History& history) {
+  std::set<std::tuple<Module, Hook, std::uint32_t>> steps;
+  std::set<std::uint32_t> threads;
+  for (const auto& step : history.all<StepTaken>()) {
+    steps.emplace(step.module, step.hook, step.position);
+    threads.insert(step.thread);
+  }
+  // A step that calls every entry point, or repeats, is larger than one that makes a call or two.
+  return steps.size() + threads.size() + history.modules.size() -
+         history.modules.with_role(Role::other).size() + history.calls.size() / 4;
+}
+
 std::string containment(const Ending& ending) {
   std::vector<std::string> parts;
   if (ending.output_flooded)
@@ -111,6 +123,7 @@ Judgement judge(const Journal& journal, const Case* scenario, bool strict) {
     return result;
 
   apply_rules(history, scenario ? allowances(*scenario, history) : Allowances{}, result);
+  if (!result.findings.empty()) result.size = size_of_program(history);
   const auto any_fails = [&](bool strictly) {
     return std::any_of(result.findings.begin(), result.findings.end(),
                        [&](const Finding& one) { return one.fails(strictly); });

@@ -43,6 +43,7 @@ struct Judgement {
   std::vector<Finding> findings;
   Variables observations;
   std::vector<std::string> checked;  // the rules that applied, whether they held or not
+  std::size_t size = 0;              // of the program: its modules, threads and distinct steps
   bool by_chance = false;            // another run may well differ
 };
 
