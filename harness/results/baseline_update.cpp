@@ -7,6 +7,11 @@
 namespace clshutdown {
 namespace {
 
+struct BaselineUpdate {
+  std::string text;
+  std::vector<std::string> changes;
+};
+
 class Updater {
  public:
   Updater(const std::string& text, const std::string& file_name, Results stored,
@@ -155,13 +160,15 @@ void refuse_inline_tables(const toml::table& file) {
 
 }  // namespace
 
-BaselineUpdate update_baseline(const std::string& text, const std::string& file_name, Results runs,
-                               const std::vector<std::string>& all_ids) {
+std::vector<std::string> update_baseline(const std::string& file_name, Results runs,
+                                         const std::vector<std::string>& all_ids) {
+  const std::string text = read_file(to_path(file_name), largest_toml_mebibytes);
   refuse_inline_tables(parse_toml(text, file_name));
-  BaselineUpdate update = Updater(text, file_name, std::move(runs), all_ids).update();
+  const BaselineUpdate update = Updater(text, file_name, std::move(runs), all_ids).update();
   // A text that would not open again must not replace the user's.
   Baseline().read(update.text, file_name + ", as it would be after the update");
-  return update;
+  if (!update.changes.empty()) replace_file(std::filesystem::canonical(to_path(file_name)), update.text);
+  return update.changes;
 }
 
 }  // namespace clshutdown

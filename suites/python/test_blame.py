@@ -19,7 +19,7 @@ OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
     ("race-ctor", 'while a library is being loaded or ended, in the step "race first calls"'),
     ("check-sigpipe-only", 'without having ignored it, in the step "check sigpipe"'),
     ("measure-leaky-reload", "client-releases-objects (advisory, client: host)"),
-    ("unloadable-thread", "ends-cleanly (safety, driver)"),
+    ("unloadable-thread", "no-call-into-dead-code (safety, driver)"),
     ("direct-plus-loader", "1 pass"),
     ("two-copies-stub", "1 pass"),
     ("copy-cycles", "1 pass"),

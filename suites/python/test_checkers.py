@@ -36,4 +36,5 @@ def test_a_write_to_freed_memory_during_exit_needs_no_checker(clshutdown, build_
     assert clshutdown(*run, "--loader", "model").returncode == 0
     # This loader calls clDeinitLayer at exit, which the model does not.
     done = clshutdown(*run, "--loader", "model:routes-into-ended-layers")
-    assert done.returncode == 1 and "written to after it had been freed at unruly.so" in done.stdout
+    assert done.returncode == 1
+    assert "written to after it had been freed at clDeinitLayer (unruly" in done.stdout

@@ -23,9 +23,9 @@ def test_a_failure_shows_the_event_the_basis_and_a_command_that_works(clshutdown
     done = clshutdown("run", *WARNS, "--strict")
     assert done.returncode == 1
     assert "FAIL exit.clean/return/icd2-unloadable: no-unload-during-exit (advisory, loader)" in done.stdout
-    assert re.search(r"> +\d+ loader +dlclose\(driver1\)", done.stdout)
-    assert "basis  good practice" in done.stdout
-    assert clshutdown(*re.search("again  clshutdown (.*)", done.stdout)[1].split()).returncode == 1
+    assert "basis   good practice" in done.stdout
+    again = clshutdown(*re.search("again +clshutdown (.*)", done.stdout)[1].split())
+    assert again.returncode == 1 and re.search(r"> +\d+ loader +dlclose\(driver1\)", again.stdout)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_debug_runs_the_child_under_gdb_and_keeps_the_staging(clshutdown, tmp_pa
     done = clshutdown(
         "debug", *CRASHES, "--with", "gdb -q -batch -ex run -ex bt --args", env={"TMPDIR": str(tmp_path)}
     )
-    assert "SIGSEGV" in done.stdout and "model-loader.so" in done.stdout
+    assert "SIGSEGV" in done.stdout and re.search(r"^#0 .*end_at_exit", done.stdout, re.MULTILINE)
     by_hand = "\n".join(re.findall(r"^  (?:export .*|/.*)$", done.stdout, re.MULTILINE))
     assert subprocess.run(["bash", "-c", by_hand], capture_output=True).returncode in (-11, 139)
     assert [folder.stat().st_mode & 0o777 for folder in tmp_path.iterdir()] == [0o700]

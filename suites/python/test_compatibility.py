@@ -53,8 +53,9 @@ def test_migration_keeps_every_key_and_event(clshutdown, run):
         header, *events, ending = map(json.loads, exported.splitlines())
         validate("header", header)
         assert is_within(before[-1], ending)
+        said = [re.sub(" at 0$", " at 0x0", one["says"]) for one in before[1:-1]]
         assert [one["says"] for one in events] == [
-            re.sub(" at 0$", " at 0x0", one["says"]) for one in before[1:-1]]
+            re.sub(r"(\S+\+0x\w+) (\w+)$", r"\2 (\1)", words) for words in said]
 
 
 def test_stored_runs_can_be_reported_compared_and_reproduced(clshutdown, tmp_path):

@@ -1,6 +1,7 @@
 """Whatever the subject or the surroundings do, the run ends in order and leaves nothing behind."""
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -66,7 +67,8 @@ def test_a_hang_shows_the_stack(clshutdown):
     done = clshutdown(
         "run", "driver.pending/blocked", "--driver", "mock:hangs-on-pending-work", "--timeout", 0.2
     )
-    assert "the process hung" in done.stdout and "in driver1.so+" in done.stdout
+    assert "the process hung" in done.stdout
+    assert re.search(r"thread 0 in +\S+on_statics_destroyed +faults.cpp:\d+ +\(driver1\)", done.stdout)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

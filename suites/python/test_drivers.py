@@ -19,7 +19,7 @@ def answers_of(clshutdown, folder, *subject):
 
 def test_pocl_crashes_when_a_program_returns_after_its_first_launch(clshutdown):
     done = clshutdown("run", "workload.cold/kernel", "--driver", POCL, "--repeat", 9)
-    assert re.search(r"ends-cleanly \(safety, driver\), \d of 9 failed", done.stdout)
+    assert re.search(r"\(safety, driver\), \d of 9 failed", done.stdout)
 
 
 def test_a_race_is_repeated_by_default_and_is_intermittent_in_a_baseline(clshutdown, tmp_path):
@@ -68,7 +68,7 @@ def test_a_driver_without_hardware_is_reloaded(clshutdown, build_driver, crashes
 
 def test_a_deadlock_is_seen_without_the_time_limit(clshutdown, build_driver):
     done = clshutdown("run", ENDS, "--driver", build_driver("-DDEADLOCKS"), "--timeout", 86400)
-    assert "the process hung" in done.stdout and "in bare.so+" in done.stdout
+    assert "the process hung" in done.stdout and re.search(r"thread 0 in .* habits.c:\d+", done.stdout)
 
 
 @pytest.mark.parametrize("habit, limit", [("-DSLEEPS=600000", 0.2), ("-DWAITS_WITH_A_LIMIT", 0.5),

@@ -40,7 +40,7 @@ def test_a_switch_is_read_by_its_value(clshutdown):
 
 
 def test_a_level_excuses_no_crash_but_the_planned_one(clshutdown):
-    assert fails(clshutdown("run", "header.new-call-old-driver", "--loader", "model:reads-freed-list"),
+    assert fails(clshutdown("run", "header.new-call-old-driver", "--loader", "model:reads-freed-list", "-v"),
                  "ends-cleanly (safety, loader)")
 
 

@@ -40,7 +40,7 @@ def test_a_static_library_is_linked_into_the_clients_and_judged(clshutdown, arch
     run = ["run", "static-loader.*/subject/*", "unload.loader", "--loader", archive, "--strict"]
     done = clshutdown(*run)
     assert done.returncode == 0 and " skip" not in done.stdout, done.stdout + done.stderr
-    done = clshutdown(*run, "--env", "CLSHUTDOWN_MODEL_FAULT=swallows-releases")
+    done = clshutdown(*run, "--env", "CLSHUTDOWN_MODEL_FAULT=swallows-releases", "-v")
     assert done.returncode == 1 and "FAIL static-loader.in-plugin/subject/icd1: " in done.stdout
 
 

@@ -36,7 +36,7 @@ def test_a_case_that_opens_a_driver_is_taken_for_each(clshutdown):
         "driver.icd-interface/mock", "driver.icd-interface/mock-half-tagged"]
     done = clshutdown("run", "driver.icd-interface", *stack)
     assert "FAIL driver.icd-interface/mock-half-tagged" in done.stdout and "1 pass, 1 fail" in done.stdout
-    assert clshutdown(*re.search("again  clshutdown (.*)", done.stdout)[1].split()).returncode == 1
+    assert clshutdown(*re.search("again +clshutdown (.*)", done.stdout)[1].split()).returncode == 1
 
 
 @pytest.mark.parametrize("stack, case, culprit", [

@@ -60,8 +60,8 @@ TEST(Rules, AJournalWithTwoRealDriversAndNoScenarioIsJudged) {
   EXPECT_EQ(name_of(judge_stored().verdict), "pass");
 
   const Module libc = built.modules().adopt("/lib/libc.so.6");
-  built.add(Module::none, Faulted{.signal = 6, .fatal = true, .place = {libc, false, 0x10}});
-  built.add(second, FrameSeen{{second, false, 0x20}});
+  built.add(Module::none, Faulted{.signal = 6, .fatal = true, .place = {.module = libc, .offset = 0x10}});
+  built.add(second, FrameSeen{{.module = second, .offset = 0x20}});
   built.journal.ending = {.how = Ending::How::signalled, .status = 6};
   const Finding finding = judge_stored().findings.at(0);
   EXPECT_EQ(finding.module, "second");

@@ -8,8 +8,8 @@
 // clang-format on
 
 namespace clshutdown::os {
-namespace {
 
+// DbgHelp takes any unique value for the handle of a process, so each of these gives its own address.
 class ProgramDatabase {
  public:
   explicit ProgramDatabase(const Path& image) {
@@ -33,7 +33,10 @@ class ProgramDatabase {
 
   SourceLine at(std::uint64_t offset) {
     const std::lock_guard lock(debug_help_mutex());
-    SYMBOL_INFO_PACKAGEW symbol{{.SizeOfStruct = sizeof(SYMBOL_INFOW), .MaxNameLen = MAX_SYM_NAME}};
+    struct {
+      SYMBOL_INFOW si;
+      WCHAR rest_of_name[MAX_SYM_NAME];
+    } symbol{{.SizeOfStruct = sizeof(SYMBOL_INFOW), .MaxNameLen = MAX_SYM_NAME}};
     DWORD64 distance = 0;
     if (base == 0 || !SymFromAddrW(this, base + offset, &distance, &symbol.si) || distance >= symbol.si.Size)
       return {};
@@ -44,9 +47,10 @@ class ProgramDatabase {
   }
 
  private:
-  DWORD64 base =
-      0;  // DbgHelp takes any unique value for the handle of a process, so each has its own address
+  DWORD64 base = 0;
 };
+
+namespace {
 
 // The file itself, unless it names a debug file that lies beside it and matches.
 std::unique_ptr<CoffFile> tables_of(const Path& path) {
