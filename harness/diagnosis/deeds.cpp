@@ -1,5 +1,7 @@
 #include "diagnosis/deeds.hpp"
 
+#include <set>
+
 #include "diagnosis/mistakes.hpp"
 #include "diagnosis/suspects.hpp"
 
@@ -38,6 +40,17 @@ const Event* last_with_subject(const Breach& breach, const History& history) {
   return call && event.as<CallEnded>() ? call : &event;
 }
 
+const Event* making_of_live_instance(const Breach& breach, const History& history) {
+  std::set<std::uint64_t> destroyed;
+  for (std::size_t at = breach.event->at; at-- > 0;) {
+    const Event& event = history.events[at];
+    if (const auto* end = event.as<InstanceDestroyed>()) destroyed.insert(end->instance);
+    if (const auto* made = event.as<InstanceCreated>(); made && destroyed.erase(made->instance) == 0)
+      return made;
+  }
+  return nullptr;
+}
+
 // For a hang, the last thing that the thread did. Null for a crash that has no earlier deed.
 const Event* telling_event(const Breach& breach, const Event& origin, const History& history) {
   if (&origin != breach.event) return &origin;
@@ -47,6 +60,9 @@ const Event* telling_event(const Breach& breach, const Event& origin, const Hist
   if (origin.as<Finalised>()) return unloading_of(history, origin.module, origin);
   if (breach.harm == Harm::entered_ended_layer)
     return history.last_before<LayerEnding>(origin, origin.module);
+  if (breach.harm == Harm::left_mapped)
+    return history.last_before<Loaded>(origin, mock_concerned(breach, history));
+  if (breach.harm == Harm::instance_left) return making_of_live_instance(breach, history);
   if (is(origin.kind, EventClass::from_client)) return last_with_subject(breach, history);
   for (std::size_t at = origin.at + 1; at-- > 0;)
     if (const Event& event = history.events[at];
@@ -58,6 +74,8 @@ const Event* telling_event(const Breach& breach, const Event& origin, const Hist
 const char* deed_of(const Event& event) {
   if (event.as<UnloadRequested>() || event.as<CloseBegan>()) return "unloaded by";
   if (event.as<Loaded>()) return "loaded by";
+  if (event.as<InstanceCreated>()) return "made by";
+  if (event.as<WroteOutside>()) return "freed by";
   if (event.as<LayerInitialised>()) return "started by";
   if (event.as<LayerEnding>() || event.as<LayerEnded>()) return "ended by";
   if (event.as<DataSet>() || event.as<AtexitCalled>()) return "set by";
@@ -99,8 +117,10 @@ std::vector<Stack> stacks_for(const Breach& breach, const Event& origin, const H
   if (const auto* fault = event.as<Faulted>())
     add(fault->site == FaultSite::elsewhere ? "crashed in" : "used by", crash_frames(history, *fault));
   add("freed by", freer_frames(breach, history));
-  if (const auto* write = event.as<WroteOutside>()) add("freed by", frames_at(history, write->place));
-  add("started by", deed_frames(history, event, Deed::started));
+  if (const auto* write = event.as<WroteOutside>();
+      write && deed_frames(history, event, Deed::happened).empty())
+    add("freed by", frames_at(history, write->place));
+  if (!is_on_clients_thread(history, event)) add("started by", deed_frames(history, event, Deed::started));
   add("set by", deed_frames(history, event, Deed::set));
   for (const Frames& frames : leaker_frames(breach, history))
     if (stacks.size() < most_leaks_shown)

@@ -66,6 +66,8 @@ void place(Signature& signature, const Breach& breach, const History& history) {
     place_deeds(signature, leaker_frames(breach, history));
   } else if (const auto* left = event.as<LeftBehind>()) {
     signature.suspects = {name_of(left->what)};
+  } else if (const auto* checked = event.as<HostChecked>()) {
+    signature.suspects = {name_of(checked->what)};
   } else if (breach.harm == Harm::checker_report) {
     signature.function = short_name(breach.details.at("function"));
   } else if (breach.harm == Harm::crash ||
@@ -114,9 +116,18 @@ Diagnosis diagnose_one(const Breach& breach, const History& history) {
   return diagnosis;
 }
 
+// A loader that starts layers of version 200 with clInitLayer must leave out one that lacks that function.
+bool explains_missing_layer(const Breach& effect, const Breach& source, const History& history) {
+  const ModuleInfo& missing = history.modules[mock_concerned(effect, history)];
+  if (source.harm == Harm::old_layer_left_out) return mock_concerned(source, history) == missing.id;
+  return source.harm == Harm::wrong_layer_start && source.details.at("known") == truth(true) &&
+         missing.layer.has(LayerTrait::layer_api_200) && missing.layer.has(LayerTrait::new_only);
+}
+
 // The breaches are in the order of the rules, where those for any crash come first.
-bool follows_from(const Breach& effect, const Breach& source, bool source_is_first) {
+bool follows_from(const Breach& effect, const Breach& source, bool source_is_first, const History& history) {
   if (!effect.event || !source.event) return false;
+  if (effect.harm == Harm::layer_left_out && explains_missing_layer(effect, source, history)) return true;
   const auto* fault = effect.event->as<Faulted>();
   if (effect.event == source.event) {
     if (!fault)
@@ -140,7 +151,7 @@ std::vector<Diagnosis> diagnose(const std::vector<Breach>& breaches, const Histo
   for (const Breach& breach : breaches) diagnoses.push_back(diagnose_one(breach, history));
   const auto source_of = [&](std::size_t effect) {
     for (std::size_t source = 0; source < breaches.size(); ++source)
-      if (source != effect && follows_from(breaches[effect], breaches[source], source < effect))
+      if (source != effect && follows_from(breaches[effect], breaches[source], source < effect, history))
         return source;
     return effect;
   };

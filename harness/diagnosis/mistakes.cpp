@@ -1,5 +1,6 @@
 #include "diagnosis/mistakes.hpp"
 
+#include "diagnosis/stacks.hpp"
 #include "rules/blame.hpp"
 #include "rules/facts.hpp"
 
@@ -105,7 +106,7 @@ const Event* thread_outlives_statics(const Breach& breach, const History& histor
   const Event& event = *breach.event;
   const bool is_own_thread = event.as<Faulted>() && history.during_exit(event) &&
                              event.thread != history.exit->thread && !history.around(event).step &&
-                             !history.first<Forked>();
+                             !history.first<Forked>() && !is_on_clients_thread(history, event);
   return is_own_thread && is_vendors(history.modules[breach.blamed]) ? &event : nullptr;
 }
 
@@ -135,8 +136,7 @@ constexpr Mistake mistakes[] = {
      "too."},
     {used_after_free, never,
      "Keep the block until its last user has finished. State that a late call needs must never be destroyed "
-     "at "
-     "exit."},
+     "at exit."},
     {out_of_bounds, never, "Check the length of the block or table before it is read or written."},
     {misreads_extension_names, never, "Match an extension as a whole word of the list, wherever it stands."},
 };

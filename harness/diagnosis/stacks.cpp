@@ -90,6 +90,15 @@ std::vector<Stack> hung_threads(const History& history) {
   return stacks;
 }
 
+bool is_on_clients_thread(const History& history, const Event& fault) {
+  const Frames starter = deed_frames(history, fault, Deed::started);
+  const auto first = std::find_if_not(starter.begin(), starter.end(), is_runtime);
+  return first != starter.end() && !first->in_subject &&
+         std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
+           return module.name == first->module && is_client(module.role);
+         });
+}
+
 bool is_runtime(const Frame& frame) {
   return frame.function == "_start" || starts_with_any(bare_name(frame.function), {"std::", "__gnu_cxx::"}) ||
          starts_with_any(lower_case(frame.library),

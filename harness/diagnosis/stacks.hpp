@@ -38,6 +38,9 @@ std::vector<Frames> all_deed_frames(const History& history, Deed deed);
 // The stack of each thread of a process that has hung.
 std::vector<Stack> hung_threads(const History& history);
 
+// Whether the fault's thread is known to have been started by the program, and not by a library.
+bool is_on_clients_thread(const History& history, const Event& fault);
+
 // Whether it is the code of the system, or of the C or C++ library, even inlined.
 bool is_runtime(const Frame& frame);
 // The innermost frame of the subject that is not the C++ library's code. Failing that, it is the innermost of

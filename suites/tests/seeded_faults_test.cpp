@@ -1,6 +1,9 @@
-// Each rule fails on a seeded fault and passes without it.
+// Each rule fails on a seeded fault and passes without it, and each fault is one cause that leads to its
+// seed.
 #include <set>
+#include <sstream>
 
+#include "results/causes.hpp"
 #include "suite.hpp"
 
 namespace clshutdown {
@@ -45,17 +48,75 @@ std::vector<Seeded> faults_here() {
 
 void PrintTo(const Seeded& fault, std::ostream* out) { *out << fault.label; }
 
+// The function that holds each of these is not running at the moment that the finding is about.
+constexpr std::string_view beyond_any_stack =
+    " loader_unloads_every_driver loader_trusts_the_extension_name loader_skips_the_extension_name "
+    "loader_matches_a_longer_name loader_asks_one_platform loader_keeps_drivers loader_keeps_layers "
+    "loader_trusts_dispatch_data loader_ignores_refused_set loader_leaves_old_layers_behind "
+    "loader_fakes_late_success loader_leaves_errcode_unset loader_forgets_one_entry "
+    "loader_never_ends_layers loader_ignores_legacy_switch loader_knows_one_spelling "
+    "loader_drops_old_layers loader_ignores_unloading_switch loader_sets_data_once loader_stub_succeeds "
+    "loader_skips_khr_icd_check loader_stops_at_a_bad_driver loader_hands_out_icd_functions "
+    "loader_leaks_tables loader_swallows_releases loader_refuses_valid_calls loader_refuses_foreign_data "
+    "loader_succeeds_without_platforms loader_stops_after_one_layer loader_asks_first_platform_for_all "
+    "loader_accepts_null_objects loader_defaults_to_second_platform loader_forgets_to_start "
+    "loader_overfills_platform_list loader_takes_disabled_drivers loader_takes_any_value_as_true "
+    "loader_stops_at_failed_deinit loader_unloads_under_exit loader_keeps_instances "
+    "loader_takes_any_layer_version loader_starts_200_the_old_way driver_uses_freed_state "
+    "driver_drops_late_work driver_stale_root_device driver_ignores_second_set driver_bare_events "
+    "driver_half_tagged driver_races_for_devices driver_loses_its_compiler driver_crashes_in_quick_exit "
+    "layer_loses_its_state ";
+
+// In the mocks' sources a function begins on a line that is not indented, and none of its body's lines does.
+std::string source_around(const Frame& frame) {
+  std::string function;
+  std::uint32_t number = 0;
+  std::istringstream file(read_text(to_path(frame.file), 1));
+  for (std::string line; std::getline(file, line);) {
+    const bool begins_one = line.find_first_not_of(" }") == 0;
+    if (++number > frame.line && begins_one) break;
+    function = begins_one ? line : function + line;
+  }
+  return function;
+}
+
+bool leads_to_seed(const Cause& cause, const Seeded& fault) {
+  const std::string enumerator = fault.label.substr(fault.label.find('_') + 1);
+  for (const Stack& stack : cause.finding.diagnosis.stacks)
+    for (const Frame& frame : stack.frames)
+      if (frame.in_subject && frame.file.find("mock_icd") != std::string::npos &&
+          source_around(frame).find(enumerator + ")") != std::string::npos)
+        return true;
+  return false;
+}
+
+std::vector<Cause> causes_in(const Case& definition, const Judgement& judgement, Engine& engine) {
+  Results results;
+  results.cases.push_back(result_for(definition));
+  results.cases[0].add(judgement);
+  find_causes(results);
+  for (Cause& cause : results.causes) trace_cause(cause, results.cases[0], definition, engine);
+  return results.causes;
+}
+
 class Fault : public testing::TestWithParam<Seeded> {};
 
 TEST_P(Fault, IsCaughtByItsRuleAndOnlyWhenPresent) {
   const Seeded& fault = GetParam();
   const Case& definition = shipped(fault.case_id);
-  const Judgement with = judge(Engine(fault.subject).run(definition), true);
+  Engine engine(fault.subject);
+  const Judgement with = judge(engine.run(definition), true);
   EXPECT_EQ(name_of(with.verdict), "fail") << with.reason;
   ASSERT_TRUE(breaks(with, fault.rule));
   for (const Finding& finding : with.findings)
     EXPECT_TRUE(fault.label.starts_with(name_of(finding.blame)))
         << finding.rule << " blames " << name_of(finding.blame);
+
+  const std::vector<Cause> causes = causes_in(definition, with, engine);
+  ASSERT_EQ(causes.size(), 1U) << causes.front().id << " and " << causes.back().id;
+  if (beyond_any_stack.find(" " + fault.label + " ") == std::string_view::npos) {
+    EXPECT_TRUE(leads_to_seed(causes[0], fault)) << causes[0].id;
+  }
 
   const Judgement without = judge(run_on_model(definition), true);
   EXPECT_EQ(name_of(without.verdict), "pass") << without.reason;
