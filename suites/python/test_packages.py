@@ -1,4 +1,5 @@
 """The installed suite, its CMake function and its header, away from the checkout."""
+import json
 import os
 import re
 import shutil
@@ -80,7 +81,13 @@ def test_another_project_gets_a_ctest_test_for_each_case(prefix, tmp_path, route
     assert outcomes["known.unload.loader/icd2-unloadable"] == "Passed"
     assert outcomes["layer.vendor-layer.unload/current/launched"] == "Passed"
     assert outcomes["layer.vendor-layer.unload/legacy/launched"] == "Skipped"
-    assert len(outcomes) == 11 and "Failed" not in outcomes.values()
+    assert len(outcomes) == 14 and "Failed" not in outcomes.values()
+    kept = ["layers.unload/new/icd1", "own.case", "unload.loader/icd2-unloadable"]
+    assert [outcomes["kept." + case] for case in kept] == ["Passed"] * 3
+    stored = [json.loads(file.read_text()) for file in tmp_path.glob("kept results/*/results.json")]
+    assert sorted(run["results"][0]["scenario"] for run in stored) == kept
+    together = output_of(prefix / "bin/clshutdown", "export", tmp_path / "kept results", "--causes")
+    assert [sorted(cause["cases"]) for cause in json.loads(together)["causes"]] == [[kept[0], kept[2]]]
     assert output_of(tmp_path / "count_platforms", "no-such-loader") == "-9001 -9001 0\n"
 
 

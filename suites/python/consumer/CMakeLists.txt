@@ -17,6 +17,9 @@ target_link_libraries(bare PRIVATE clshutdown::runtime_loader)
 clshutdown_add_tests(NAME inconclusive DRIVER bare PATTERNS driver.leak/created)
 clshutdown_add_tests(NAME new LOADER model:keeps-drivers PATTERNS unload.loader/icd2-unloadable ARGS --strict)
 clshutdown_add_tests(NAME known LOADER model:keeps-drivers PATTERNS unload.loader ARGS --strict BASELINE known.toml)
+clshutdown_add_tests(NAME kept LOADER model:keeps-drivers,keeps-layers SCENARIOS own.toml WITH_SUITE
+  PATTERNS own unload.loader/icd2-unloadable layers.unload/new/* EXCLUDE layers*/icd2*
+  BASELINE known.toml known-too.toml RESULTS "kept results" ARGS --strict)
 clshutdown_add_tests(NAME missing DRIVER no-such-driver.so PATTERNS driver.icd-interface)
 
 add_executable(count_platforms ../programs/count_platforms.c)
