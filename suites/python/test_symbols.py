@@ -4,7 +4,7 @@ import os
 import random
 import shutil
 import subprocess
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
@@ -41,7 +41,7 @@ class Subject:
         (self.cause,) = json.loads((self.folder / "run/results.json").read_text())["causes"]
         top = self.cause["stacks"][0]["frames"][0]
         assert top["offset"] != 0
-        return top["function"], Path(top["file"]).name, top["line"]
+        return top["function"], PureWindowsPath(top["file"]).name, top["line"]
 
 
 @pytest.fixture(params=["linux", "wine"])
