@@ -17,7 +17,7 @@ std::atomic<unsigned long> starting_thread{0};
 
 // A client in the same file as a static loader may call before the loader's own constructors have run.
 void read_fault() {
-  char names[64];
+  char names[64] = "";
   read_variable(model_fault_variable, names);
   std::replace(std::begin(names), std::end(names), ',', ' ');
   for (const auto& fault : loader_faults)
