@@ -44,8 +44,10 @@ const Event* frees_under_a_call(const Breach& breach, const History& history) {
 }
 
 const Event* shares_a_layer(const Breach& breach, const History& history) {
+  // The layer passes every call to the later loader, whose first platform may be another.
   const bool concerns_a_layer = is_damage(breach.harm) || breach.harm == Harm::table_failed_in_deinit ||
-                                breach.harm == Harm::table_failed_in_atexit;
+                                breach.harm == Harm::table_failed_in_atexit ||
+                                breach.harm == Harm::wrong_default;
   if (!concerns_a_layer || history.modules.with_role(Role::loader).size() < 2) return nullptr;
   for (const auto& started : history.all<LayerInitialised>()) {
     const auto* earlier = history.last_before<LayerInitialised>(started, started.module);
@@ -65,8 +67,24 @@ const Event* unloading_behind(const Breach& breach, const History& history, Role
              : nullptr;
 }
 
+// Once another library has taken its addresses, only the start of its thread leads to an unloaded driver.
+const Event* unloading_of_starter(const Breach& breach, const History& history) {
+  const Event& fault = *breach.event;
+  if (!fault.as<Faulted>() || history.role(breach.blamed) != Role::loader) return nullptr;
+  const Frames starter = deed_frames(history, fault, Deed::started);
+  for (const ModuleInfo& driver : history.modules) {
+    if (driver.role != Role::driver || starter.empty() || starter.front().module != driver.name) continue;
+    const Event* loaded = history.last_before<Loaded>(fault, driver.id);
+    const Event* unloading = unloading_of(history, driver.id, fault);
+    if (loaded && unloading && unloading->as<UnloadRequested>() && loaded->at < unloading->at)
+      return unloading;
+  }
+  return nullptr;
+}
+
 const Event* unloads_rejected_driver(const Breach& breach, const History& history) {
   const Event* unloading = unloading_behind(breach, history, Role::driver);
+  if (!unloading) unloading = unloading_of_starter(breach, history);
   return unloading && history.around(*unloading).call ? unloading : nullptr;
 }
 
