@@ -75,7 +75,8 @@ std::string source_around(const Frame& frame) {
   for (std::string line; std::getline(file, line);) {
     const bool begins_one = line.find_first_not_of(" }") == 0;
     if (++number > frame.line && begins_one) break;
-    function = begins_one ? line : function + line;
+    if (begins_one) function.clear();
+    function += line;
   }
   return function;
 }
@@ -113,8 +114,13 @@ TEST_P(Fault, IsCaughtByItsRuleAndOnlyWhenPresent) {
         << finding.rule << " blames " << name_of(finding.blame);
 
   const std::vector<Cause> causes = causes_in(definition, with, engine);
-  ASSERT_EQ(causes.size(), 1U) << causes.front().id << " and " << causes.back().id;
-  if (beyond_any_stack.find(" " + fault.label + " ") == std::string_view::npos) {
+  // Windows has detached the layers before this one ends them at exit, which is a second mistake.
+  const bool errs_twice =
+      os::system == System::on_windows && fault.label == "loader_routes_into_ended_layers";
+  ASSERT_EQ(causes.size(), errs_twice ? 2U : 1U) << causes.front().id << " and " << causes.back().id;
+  // On Windows an inlined function has no frame, and hides the line of its caller.
+  if (os::system == System::on_linux &&
+      beyond_any_stack.find(" " + fault.label + " ") == std::string_view::npos) {
     EXPECT_TRUE(leads_to_seed(causes[0], fault)) << causes[0].id;
   }
 

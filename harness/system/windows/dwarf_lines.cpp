@@ -109,6 +109,7 @@ class LineProgram {
     code = unit;
     instruction_size = header.fixed(1);
     header.take(version >= 4 ? 2 : 1);
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): DWARF defines it as a signed byte
     line_base = static_cast<std::int8_t>(header.fixed(1));
     line_range = header.fixed(1);
     if (line_range == 0) throw std::out_of_range("no range of lines");
