@@ -87,7 +87,7 @@ class CaseRunner {
 void add_run(CaseResult& result, std::vector<Journal>& journals, Evidence evidence, bool strict) {
   const std::size_t earlier = result.findings.size();
   result.add(judge(evidence, strict));
-  journals.push_back(result.findings.size() > earlier
+  journals.push_back(result.findings.size() > earlier || evidence.journal.header.watched
                          ? std::move(evidence.journal)
                          : Journal{.ending = std::move(evidence.journal.ending)});
 }

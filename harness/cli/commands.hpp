@@ -16,7 +16,8 @@ struct Options {
   std::vector<std::string> baselines;
   std::vector<std::string> folders;
   std::vector<std::string> required;
-  std::string name;  // a rule, a case or a journal
+  std::vector<std::string> program;
+  std::string name;  // a rule, a case, a journal or a watched program
   std::string out;
   std::string failed_in;
   std::string update;
@@ -28,6 +29,7 @@ struct Options {
   std::uint64_t seed = 1;
   bool with_suite = false;
   bool causes = false;
+  bool poison = false;
   bool strict = false;
   bool verbose = false;
   bool exhaustive = false;
@@ -67,6 +69,9 @@ int judge_command(const Options& options);
 
 // explore.cpp
 int explore_command(const Options& options);
+
+// watch.cpp
+int watch_command(const Options& options);
 
 // catalogue.cpp
 int list_command(const Options& options);

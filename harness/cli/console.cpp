@@ -5,6 +5,7 @@
 #include "results/answers.hpp"
 #include "results/cause_words.hpp"
 #include "results/explanation.hpp"
+#include "results/program_words.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {
@@ -54,8 +55,8 @@ void remark(const std::string& text) {
   std::fputs(compose("clshutdown: note: {}\n", one_line(text)).c_str(), stderr);
 }
 
-Console::Console(const Results& of, bool every_case)
-    : verbose(every_case), coloured(terminal && os::environment()["NO_COLOR"].empty()) {
+Console::Console(const Results& of, bool every_case, Moment start)
+    : verbose(every_case), coloured(terminal && os::environment()["NO_COLOR"].empty()), began(start) {
   write(compose("Judging {}\n{}{}", describe_subject(of), describe_features(of), describe_troubles(of)));
 }
 
@@ -66,6 +67,8 @@ void Console::write(const std::string& text) {
 }
 
 void Console::show(const CaseResult& result, const std::vector<Journal>& journals, const std::string& again) {
+  for (const Journal& journal : journals)
+    if (journal.header.watched) write(describe_program_ending(journal, verbose));
   const std::string text = printable(short_form(result, verbose)) + describe_gone(result, again);
   if (verbose)
     return write(explain_findings(result, journals) + text + describe_output(journals.at(result.shown)));

@@ -15,7 +15,9 @@ void remark(const std::string& text);
 
 class Console {
  public:
-  Console(const Results& of, bool every_case);
+  using Moment = std::chrono::steady_clock::time_point;
+
+  Console(const Results& of, bool every_case, Moment start = std::chrono::steady_clock::now());
 
   // Any thread may call these two.
   void show(const CaseResult& result, const std::vector<Journal>& journals, const std::string& again);
@@ -30,7 +32,7 @@ class Console {
   bool coloured;
   std::map<std::string, std::string> held_back;  // by case, to follow the causes
   std::mutex mutex;
-  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+  Moment began;
 };
 
 }  // namespace clshutdown

@@ -1,5 +1,6 @@
 #include "cli/recorded_run.hpp"
 #include "explorer/explorer.hpp"
+#include "scenario/scenario_file.hpp"
 
 namespace clshutdown {
 namespace {
@@ -44,7 +45,7 @@ int explore_command(const Options& options) {
     CaseResult result = result_for(evidence.scenario.value());
     result.add(judge(evidence, options.strict));
     run.folder.keep_journal(evidence, result);
-    run.folder.keep_scenario(evidence.scenario.value(), result);
+    run.folder.keep_scenario(write_scenario(evidence.scenario.value()), result);
     apply(run.baseline, group, result);
     run.console.show(result, {evidence.journal}, run.results.again(result, run.folder.path));
     smallest.push_back(evidence.scenario.value());

@@ -106,6 +106,17 @@ std::vector<Frames> leaker_frames(const Breach& breach, const History& history) 
   return all_deed_frames(history, loses_only_handles(breach) ? Deed::opened : Deed::allocated);
 }
 
+std::vector<Stack> late_call_stacks(const History& history, const Event& late) {
+  std::vector<Stack> stacks;
+  // A hook that has jumped to OpenCL is not on the stack.
+  if (const Frames callers = deed_frames(history, late, Deed::happened);
+      !callers.empty() && (callers.front().in_subject || !is_runtime(callers.front())))
+    stacks.push_back({"called by", callers});
+  if (const Frames hook = deed_frames(history, late, Deed::hooked); !hook.empty())
+    stacks.push_back({"hook", {hook.back()}});
+  return stacks;
+}
+
 std::vector<Stack> stacks_for(const Breach& breach, const Event& origin, const History& history) {
   const Event& event = *breach.event;
   std::vector<Stack> stacks;
@@ -114,6 +125,8 @@ std::vector<Stack> stacks_for(const Breach& breach, const Event& origin, const H
       stacks.push_back({deed, frames});
   };
   if (breach.harm == Harm::hang) return hung_threads(history);
+  if (const auto* busy = event.as<StillInCall>()) return {{"called by", frames_at(history, busy->place)}};
+  if (event.as<CalledLate>()) return late_call_stacks(history, event);
   if (const auto* fault = event.as<Faulted>())
     add(fault->site == FaultSite::elsewhere ? "crashed in" : "used by", crash_frames(history, *fault));
   add("freed by", freer_frames(breach, history));

@@ -15,5 +15,7 @@ Trace trace_for(const Breach& breach, const Event& origin, const History& histor
 Frames freer_frames(const Breach& breach, const History& history);
 // Who took what the breach says is lost. Likewise.
 std::vector<Frames> leaker_frames(const Breach& breach, const History& history);
+// Who made a watched program's late call, and which function the exit was running.
+std::vector<Stack> late_call_stacks(const History& history, const Event& late);
 
 }  // namespace clshutdown

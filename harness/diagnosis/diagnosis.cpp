@@ -78,7 +78,20 @@ void place(Signature& signature, const Breach& breach, const History& history) {
   }
 }
 
+// The library is named without its version, which a rebuild may change.
+Signature signature_of_late_call(const Breach& breach, const History& history) {
+  const std::string& library = history.name(breach.blamed);
+  Signature signature{.what = name_of(breach.harm)};
+  signature.suspects = {short_name(library.substr(0, library.find('.')))};
+  const Frames hook = deed_frames(history, *breach.event, Deed::hooked);
+  if (hook.empty()) return signature;
+  signature.function = short_name(hook.back().function);
+  signature.spot = compose("{:#x}", hook.back().offset);
+  return signature;
+}
+
 Signature signature_by_kind(const Breach& breach, const History& history) {
+  if (breach.details.contains("hook")) return signature_of_late_call(breach, history);
   Signature signature{.what = name_of(breach.harm)};
   place(signature, breach, history);
   if (signature.what == name_of(Harm::crash) || breach.harm == Harm::hang)

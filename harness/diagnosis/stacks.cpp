@@ -18,6 +18,12 @@ bool is_subjects(const ModuleInfo& module, const SourceLine& line) {
           !starts_with_any(bare_name(line.function), {"clshutdown::client::", "main", "_start"}));
 }
 
+// Whatever the stack has not brought along belongs to a watched program.
+bool is_programs(const ModuleInfo& module, const History& history) {
+  return history.header.watched && module.source == Module::none &&
+         !is_runtime({{}, module.name, module.file_name()});
+}
+
 void append(Frames& frames, const Frames& more) { frames.insert(frames.end(), more.begin(), more.end()); }
 
 Frames frames_from(const History& history, const EventOf<DeedFrame>& top) {
@@ -46,7 +52,8 @@ Frames frames_at(const History& history, const Location& place) {
   Frames frames;
   for (const SourceLine& line : lines)
     if (!bare_name(line.function).starts_with("clshutdown::probe::"))
-      frames.push_back({line, module.name, module.file_name(), place.offset, is_subjects(module, line)});
+      frames.push_back({line, module.name, module.file_name(), place.offset, 
+                        is_subjects(module, line) || is_programs(module, history)});
   return frames;
 }
 

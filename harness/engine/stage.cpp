@@ -118,6 +118,7 @@ void Stage::link(const Client& client, const ModuleInfo& module, const ModuleTab
 os::Command Stage::prepare(const Case& definition, const Lineup& lineup, Header& header) {
   ModuleTable& modules = header.modules = modules_of(definition);
   header.features = subject.loader_features;
+  header.blames_late_calls = definition.blames_late_calls;
   header.assertions = definition.asserts;
   header.assume_unloadable = subject.options.assume_unloadable || definition.assume_unloadable;
   for (const Member member : definition.members()) {

@@ -33,6 +33,8 @@ void add_derived_details(const Event& event, const Header& header, Details& deta
     details["phrase"] = spell_step(step->op, step->number, details["library"]);
   if (const auto* close = event.as<CloseEnded>()) details["stays"] = truth(close->mapped.has(close->target));
   if (const auto* call = event.as<CallEnded>()) details["answer"] = answer_of(*call);
+  if (const auto* late = event.as<CalledLate>())
+    details["origin"] = describe_origin(late->hook, late->is_handler, late->owner, header);
   if (const auto* child = event.as<ChildEnded>()) details["signal"] = signal_words(child->signal);
   if (const auto* check = event.as<HandlerChecked>()) details["signal"] = signal_words(check->signal);
   if (const auto* count = event.as<Measured>()) details["resource"] = phrase_of(count->resource);
@@ -47,6 +49,25 @@ void add_derived_details(const Event& event, const Header& header, Details& deta
 }
 
 }  // namespace
+
+std::string describe_origin(Hook hook, bool is_handler, Module owner, const Header& header) {
+  const std::string of_owner = owner == Module::none ? "" : " of " + header.modules[owner].name;
+  if (is_handler) return "from an exit handler" + of_owner;
+  switch (hook) {
+    case Hook::constructor:
+    case Hook::run: return "before the program ended";
+    case Hook::thread: return "from another thread";
+    case Hook::thread_local_destructor: return "from a thread_local's destructor" + of_owner;
+    case Hook::local_static_destructor:
+    case Hook::late_static_destructor: return "from a function-local static's destructor" + of_owner;
+    case Hook::late_atexit:
+    case Hook::early_atexit: return "from an exit handler" + of_owner;
+    case Hook::static_destructor: return "from a global's destructor" + of_owner;
+    case Hook::destructor_function: break;
+  }
+  return (header.system == System::on_linux ? "from a destructor function" : "from the DLL_PROCESS_DETACH") +
+         of_owner;
+}
 
 std::string describe_signal(std::uint32_t signal, System system) {
   if (system == System::on_windows) return compose("exception {:#010x}", signal);
@@ -66,8 +87,8 @@ std::string describe(const Event& event, const Header& header) {
   return fill_in(definition_of(event.kind).words, details);
 }
 
-std::string describe(const Ending& ending, System system) {
-  std::string text = "The process ";
+std::string how_it_ended(const Ending& ending, System system) {
+  std::string text;
   switch (ending.how) {
     case Ending::How::exited:
       text += ending.status > 0xFFFF ? compose("exited with status {:#x}", ending.status)
@@ -76,14 +97,18 @@ std::string describe(const Ending& ending, System system) {
     case Ending::How::signalled: text += "died of " + describe_signal(ending.status, system); break;
     case Ending::How::hung: text += "hung, and was killed"; break;
     case Ending::How::not_started: text += "was not started"; break;
+    case Ending::How::unseen: text += "was killed, or was still running"; break;
   }
   if (ending.journal_flooded) text += "; its journal overflowed";
   if (ending.strays != 0) text += compose("; {} had to be killed", counted(ending.strays, "stray"));
   return text;
 }
 
+std::string describe(const Ending& ending, System system) { return "The process " + how_it_ended(ending, system); }
+
 bool is_routine(const Event& event) {
   if (const auto* call = event.as<CallEnded>()) return call->code == 0 || call->code == marked_status;
+  if (const auto* made = event.as<ObjectsMade>()) return made->live == 0;
   if (const auto* result = event.as<ResultChecked>()) return result->right;
   if (const auto* call = event.as<DriverCalled>()) return !call->after_statics;
   if (const auto* answer = event.as<LoaderAnswered>()) return answer->right;

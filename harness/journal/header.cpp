@@ -17,8 +17,9 @@ ModuleInfo& ModuleTable::add(ModuleInfo module) {
   return entries.emplace_back(std::move(module));
 }
 
-Module ModuleTable::adopt(const std::string& path) {
-  ModuleInfo& added = add({.key = compose("other{}", with_role(Role::other).size() + 1), .path = path});
+Module ModuleTable::adopt(const std::string& path, Role role) {
+  const std::string key = compose("{}{}", name_of(role), with_role(role).size() + 1);
+  ModuleInfo& added = add({.key = key, .role = role, .path = path});
   added.name = added.file_name();
   return added.id;
 }

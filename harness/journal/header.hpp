@@ -19,7 +19,8 @@ struct ModuleInfo {
   DriverTraits driver;
   LayerTraits layer;
   Binding binding = Binding::none;  // of a client
-  Module source = Module::none;     // likewise: where its calls are meant to go
+  // Likewise: where its calls are meant to go. Of a module that nobody planned, the one that brought it along.
+  Module source = Module::none;
   std::uint64_t fingerprint = 0;    // of a loader's file
   // The rules that the same case broke with this as the only vendor's library, if it was tried.
   std::optional<std::vector<std::string>> broken_alone;
@@ -38,7 +39,7 @@ class ModuleTable {
   // Gives the module its id. Throws InputError if the table is full.
   ModuleInfo& add(ModuleInfo module);
   // Adds a module that nobody planned.
-  Module adopt(const std::string& path);
+  Module adopt(const std::string& path, Role role = Role::other);
 
   bool holds(Module module) const { return ordinal(module) <= entries.size(); }
   // A blank one for none.
@@ -68,6 +69,9 @@ struct Header {
   Set<Means> observed;
   std::uint32_t max_events = default_max_events;
   bool assume_unloadable = false;
+  bool watched = false;            // the process is an unmodified program, and no mock is in it
+  bool blames_late_calls = false;  // its clients do not make them in order to test the stack
+  std::string stand_in;            // the file that was to take the place of a watched program's loader
   std::string lacks;            // what this build of the suite would need in order to run the case
   std::string control_failure;  // how the same steps failed inside main, if they did
   std::vector<std::string> control_reports;  // what a memory checker said of them even there

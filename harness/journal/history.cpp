@@ -1,5 +1,7 @@
 #include "journal/history.hpp"
 
+#include <utility>
+
 namespace clshutdown {
 namespace {
 
@@ -61,7 +63,9 @@ void History::follow_threads() {
   unended.resize(events.size());
   calls.reserve(by_kind[ordinal(Kind::CallBegan)].size());  // contexts point into it
   std::map<std::uint32_t, std::vector<Span>> by_thread;
+  std::map<std::uint32_t, const EventOf<CalledLate>*> announced;
   for (const Event& event : events) {
+    if (const auto* late = event.as<CalledLate>()) announced[event.thread] = late;
     std::vector<Span>& open = by_thread.try_emplace(event.thread, 1).first->second;
     for (const auto& [opening, closing] : spans)
       if (event.kind == closing) leave(open, event, opening, unended);
@@ -87,9 +91,11 @@ void History::follow_threads() {
     if (!opens_a_span(event.kind)) continue;
     Span span = enter(open.back(), event);
     if (const auto* began = event.as<CallBegan>()) {
+      const auto* watched = std::exchange(announced[event.thread], nullptr);
       calls.push_back({.began = began,
                        .op = span.inside.step ? span.inside.step->op : Op::enumerate,
-                       .late = span.inside.in_teardown || during_exit(event)});
+                       .late = span.inside.in_teardown || during_exit(event) || watched,
+                       .watched = watched});
       span.inside.call = span.call = &calls.back();
     }
     open.push_back(std::move(span));

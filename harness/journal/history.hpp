@@ -16,6 +16,7 @@ struct Call {
   const EventOf<DriverCalled>* answer = nullptr;  // the mock driver's, if the call reached one
   Op op = Op::enumerate;                          // of the step that made it
   bool late = false;                              // made from a teardown hook, or during exit
+  const EventOf<CalledLate>* watched = nullptr;   // what the probe knows of a watched program's late call
 
   const EntryInfo& entry() const { return info_of(began->entry); }
   bool has_code() const {

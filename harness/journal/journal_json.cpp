@@ -25,6 +25,8 @@ Json json_of(const ModuleInfo& module, const ModuleTable& modules) {
   if (module.broken_alone) object["broken_alone"] = *module.broken_alone;
   if (is_client(module.role))
     object.update({{"binding", name_of(module.binding)}, {"source", modules[module.source].key}});
+  else if (module.source != Module::none)
+    object["source"] = modules[module.source].key;
   return object;
 }
 
@@ -76,6 +78,9 @@ Json json_of(const Header& header) {
           {"observed", names_in(header.observed)},
           {"max_events", header.max_events},
           {"assume_unloadable", header.assume_unloadable},
+          {"watched", header.watched},
+          {"blames_late_calls", header.blames_late_calls},
+          {"stand_in", header.stand_in},
           {"lacks", header.lacks},
           {"control_failure", header.control_failure},
           {"control_reports", header.control_reports},
@@ -91,6 +96,9 @@ Header read_header(const Json& line) {
           .observed = parse_set<Means>("means", line.at("observed")),
           .max_events = line.value("max_events", default_max_events),
           .assume_unloadable = line.value("assume_unloadable", false),
+          .watched = line.value("watched", false),
+          .blames_late_calls = line.value("blames_late_calls", false),
+          .stand_in = line.value("stand_in", ""),
           .lacks = line.value("lacks", ""),
           .control_failure = line.value("control_failure", ""),
           .control_reports = line.value("control_reports", std::vector<std::string>{}),

@@ -8,8 +8,13 @@ namespace clshutdown {
 void take_events(Session& session, Journal& journal) {
   ModuleTable& modules = journal.header.modules;
   const std::span<const ModulePlan> known = session.plan.known();
-  for (std::size_t place = modules.size(); place < known.size(); ++place)
-    modules.adopt({known[place].path, strnlen(known[place].path, max_path)});
+  for (const ModulePlan& found : known.subspan(std::min(modules.size(), known.size()))) {
+    const bool has_role = journal.header.watched && ordinal(found.role) < names_of<Role>().size();
+    ModuleInfo& added = modules.edit(
+        modules.adopt({found.path, strnlen(found.path, max_path)}, has_role ? found.role : Role::other));
+    added.real = added.role == Role::loader || is_driver_or_layer(added.role);
+    if (has_role && modules.holds(found.source)) added.source = found.source;
+  }
   journal.header.observed = std::exchange(session.observed, {});
 
   const std::uint32_t capacity = journal.header.max_events;

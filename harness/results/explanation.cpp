@@ -102,7 +102,7 @@ std::string describe_subject(const Results& results) {
   for (const Part& part : results.parts)
     if (part.trouble.empty())
       parts.push_back(compose("{}{} {}", part.role == Role::loader && !parts.empty() ? "second " : "",
-                              name_of(part.role), describe_part(part)));
+                              part.role == Role::host ? "program" : name_of(part.role), describe_part(part)));
   const std::string text = join(parts, ", ");
   const std::string system =
       results.system == System::on_linux ? "Linux" : compose("{}-bit Windows", results.bits);

@@ -44,6 +44,7 @@ CaseResult result_for(const Case& definition) {
 }
 
 std::string Results::again(const CaseResult& result) const {
+  if (!program.empty()) return compose("clshutdown watch{}{} -- {}", arguments, strict ? " --strict" : "", program);
   // What one run in N has shown is then seen with a chance of 95%.
   constexpr std::size_t runs_for_each_sighting = 3;
   constexpr std::size_t least_repeats = 10;
@@ -56,11 +57,12 @@ std::string Results::again(const CaseResult& result) const {
 }
 
 std::string Results::again(const CaseResult& result, const Path& folder) const {
-  if (result.scenario_file.empty()) return again(result);
+  if (result.scenario_file.empty() || !program.empty()) return again(result);
   return again(result) + " --scenario " + os::shell_word(utf8(folder / to_path(result.scenario_file)));
 }
 
 const Part& Results::judged() const {
+  if (!program.empty()) return parts.back();
   for (const Part& part : parts)
     if (is_driver_or_layer(part.role)) return part;
   return parts.front();

@@ -85,12 +85,13 @@ struct Results {
   std::vector<Cause> causes;          // the worst first
   std::vector<std::string> unjudged;  // why each part that was named could not be judged
   std::vector<Answer> answers;
+  std::string program;  // the command that was watched, quoted for the shell
 
   // The command that runs a case again.
   std::string again(const CaseResult& result) const;
   // Likewise, also for a case whose scenario file lies in `folder`, with these results.
   std::string again(const CaseResult& result, const Path& folder) const;
-  // A driver or layer if there is one, since the loader is then only the means.
+  // A watched program, or else a driver or layer if there is one, since the loader is then only the means.
   const Part& judged() const;
   // Notes each of the features that the subject lacks. `demand` completes "The subject lacks it, and".
   void demand(const std::vector<std::string>& names, const std::string& demand);

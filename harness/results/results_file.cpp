@@ -90,7 +90,7 @@ Json json_of(const CaseResult& result, const Results& results) {
                  {"journals", result.journals},     {"gone", result.gone},
                  {"again", results.again(result)},  {"fails_the_run", result.fails_the_run(results.strict)}};
   if (!result.findings.empty()) object["size"] = result.size;
-  if (results.exploration)
+  if (results.exploration || !result.scenario_file.empty())
     object.update({{"scenario_file", result.scenario_file}, {"occurrences", result.occurrences}});
   return object;
 }
@@ -161,6 +161,7 @@ std::string write_results(const Results& results) {
                            {"cases", explored->cases},
                            {"judged", explored->judged},
                            {"orders", explored->orders}};
+  if (!results.program.empty()) file["program"] = results.program;
   file["rules"] = Json::object();
   for (const RuleText& rule : results.rules)
     file["rules"][rule.id] = {{"level", name_of(rule.level)}, {"holds", rule.holds}, {"basis", rule.basis}};
@@ -192,6 +193,7 @@ Results read_results(const Path& folder) {
           results.exploration = {explored.at("seed"), explored.at("cases"), explored.at("judged"),
                                  explored.at("orders")};
         }
+        results.program = file.value("program", "");
         results.features.known = file.value("features", Features().known);
         results.missing_features = file.value("missing_features", Variables{});
         results.unjudged = file.value("unjudged", std::vector<std::string>{});

@@ -2,7 +2,6 @@
 
 #include <cctype>
 
-#include "scenario/scenario_file.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {
@@ -74,10 +73,10 @@ void RunFolder::keep_journal(const Evidence& evidence, CaseResult& result) const
   result.journals.push_back(name);
 }
 
-void RunFolder::keep_scenario(const Case& definition, CaseResult& result) const {
+void RunFolder::keep_scenario(const std::string& text, CaseResult& result) const {
   if (path.empty()) return;
   result.scenario_file = compose("{}/{}.toml", subfolder, file_stem(result.id));
-  replace_file(path / result.scenario_file, write_scenario(definition));
+  replace_file(path / result.scenario_file, text);
 }
 
 void RunFolder::finish(const Results& results) {

@@ -15,7 +15,7 @@ class RunFolder {
   RunFolder& operator=(const RunFolder&) = delete;
 
   void keep_journal(const Evidence& evidence, CaseResult& result) const;
-  void keep_scenario(const Case& definition, CaseResult& result) const;
+  void keep_scenario(const std::string& text, CaseResult& result) const;
   void finish(const Results& results);
 
   const Path path;

@@ -27,6 +27,41 @@ Module likeliest_vendor(const History& history, const Event* where) {
   return Module::none;
 }
 
+// The module itself, or the part of the stack that has brought it along. None for any other library.
+Module party_behind(const History& history, Module module) {
+  return history.role(module) == Role::other ? history.modules[module].source : module;
+}
+
+// A program is not taken to be sound, as a fixture is. So the stack is blamed only for harm in its own code, and
+// not even then if the program has given it a dead object or called into what it had unloaded.
+Module blame_in_program(const History& history, const Event* where) {
+  const std::vector<Module> hosts = history.modules.with_role(Role::host);
+  const Module host = hosts.empty() ? Module::none : hosts.front();
+  if (!where) return host;
+  const Call* call = history.around(*where).call;
+  if (call && call->watched && (call->watched->was_released || !history.during_exit(*call->began)))
+    return call->began->module;
+  const auto* fault = where->as<Faulted>();
+  std::vector<Module> near{where->module};
+  if (fault && fault->site == FaultSite::unloaded_code && !call) near.insert(near.begin(), fault->target);
+  for (const auto& frame : history.stack_after(*where)) {
+    // A loader that has jumped to nowhere leaves only its caller on the stack.
+    if (call && frame.module == call->began->module && fault && fault->place.module == Module::none) break;
+    near.push_back(frame.module);
+  }
+  if (call) near.push_back(call->began->owner);
+  for (const Module module : near) {
+    const Module party = party_behind(history, module);
+    if (party == Module::none) continue;
+    // While it is alive, a loader that crashes in a call has tripped over a driver's object.
+    const std::vector<Module> drivers = history.modules.with_role(Role::driver);
+    const bool has_tripped = call && history.role(party) == Role::loader && drivers.size() == 1 &&
+                             !history.last_before<Finalising>(*where, party);
+    return has_tripped ? drivers.front() : party;
+  }
+  return host;
+}
+
 }  // namespace
 
 Blame blame_for(Role role) {
@@ -79,6 +114,7 @@ Module unsound_by_design(const History& history) {
 
 // Otherwise the fixtures and mocks are taken to be sound, so what goes wrong in them was done to them.
 Module blame_for_damage(const History& history, const Event* where) {
+  if (history.header.watched) return blame_in_program(history, where);
   if (const Module unsound = unsound_by_design(history); unsound != Module::none) return unsound;
   const std::vector<Module> vendors = vendors_of(history);
   // A loader that trips over what another has freed or taken with it is not the one to mend.

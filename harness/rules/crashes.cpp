@@ -5,9 +5,14 @@
 namespace clshutdown {
 namespace {
 
+// A watched program may have made its first call on any thread.
+std::uint32_t main_thread(const History& history) {
+  return history.header.watched && history.exit ? history.exit->thread : 0;
+}
+
 Outcome crashed(const History& history) {
   const auto& fault = *history.crash;
-  Details details{{"other_thread", truth(fault.thread != 0)}, {"hidden", truth(history.ended_as_planned())}};
+  Details details{{"other_thread", truth(fault.thread != main_thread(history))}, {"hidden", truth(history.ended_as_planned())}};
   if (fault.site == FaultSite::freed_memory && fault.target != Module::none)
     details["freer"] = history.name(fault.target);
   return broken(fault, blame_for_damage(history, &fault), Harm::crash, details);
@@ -17,7 +22,7 @@ Outcome crashed(const History& history) {
 const Event* last_seen(const History& history) {
   const Event* last = nullptr;
   for (const Event& event : history.events)
-    if (event.thread == 0 && !event.as<Unwritten>() && !event.as<DeedFrame>() &&
+    if (event.thread == main_thread(history) && !event.as<Unwritten>() && !event.as<DeedFrame>() &&
         !(last && last->as<FrameSeen>() && event.as<FrameSeen>()))
       last = &event;
   return last;
@@ -45,8 +50,9 @@ Outcome ends_cleanly(const History& history) {
   const Ending& ending = history.ending;
   Breach breach{last_seen(history), blamed, Harm::hang};
   // The top of a stack shows where a vendor's library hangs, but not in a loader that is waiting for one.
-  if (breach.event && breach.event->as<FrameSeen>() && history.role(breach.event->module) != Role::loader &&
-      !vendors_of(history).empty())
+  if (breach.event && breach.event->as<FrameSeen>() &&
+      (history.header.watched ||
+       (history.role(breach.event->module) != Role::loader && !vendors_of(history).empty())))
     breach.blamed = blame_for_damage(history, breach.event);
   if (ending.is_crash()) {
     breach.harm = Harm::killed;
@@ -107,11 +113,11 @@ Rules crash_rules() {
        "hang",
        no_text,
        ends_cleanly,
-       {RuleClass::covers_every_crash, RuleClass::judges_control}},
+       {RuleClass::covers_every_crash, RuleClass::judges_control, RuleClass::judges_programs}},
       {"no-call-into-dead-code", Level::safety,
        "nothing enters a layer, driver or table that has been deinitialised, unloaded or freed, and nothing "
        "writes to freed memory during exit",
-       no_text, no_call_into_dead_code},
+       no_text, no_call_into_dead_code, {RuleClass::judges_programs}},
       {"memory-stays-in-bounds", Level::safety,
        "nothing is read or written outside a mock's table, or outside a block that the scenario has guarded",
        "no text; without the guard, such an access finds whatever happens to lie there",

@@ -12,7 +12,7 @@ std::vector<Module> vendors_of(const History& history) {
 }
 
 bool was_left_to_chance(const History& history) {
-  if (vendors_of(history).empty()) return false;
+  if (vendors_of(history).empty() || history.header.watched) return false;
   for (const auto& step : history.all<StepTaken>())
     if (step.op == Op::start_busy_thread || step.op == Op::race_stages) return true;
   return history.first<OthersAtWork>() || (history.crash && history.exit && history.crash->thread != 0 &&
@@ -20,7 +20,7 @@ bool was_left_to_chance(const History& history) {
 }
 
 bool drivers_are_visible(const History& history) {
-  return std::none_of(history.modules.begin(), history.modules.end(),
+  return !history.header.watched && std::none_of(history.modules.begin(), history.modules.end(),
                       [](const ModuleInfo& module) { return module.role == Role::driver && module.real; });
 }
 

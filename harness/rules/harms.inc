@@ -189,4 +189,30 @@ CLSHUTDOWN_HARM(lost_a_race, "lost-a-race", false, "{event}, although one thread
   "Make the other threads wait until the first has finished starting.")
 CLSHUTDOWN_HARM(work_failed, "work-failed", false, "{circumstance}, {blamed} stopped working: {event}",
   "Make the library work in this circumstance as it does when it is alone and freshly loaded.")
+
+// programs.cpp
+#define CLSHUTDOWN_LATE_CALL "{caller} called {entry} {origin}"
+#define CLSHUTDOWN_OTHER_CALLS "{entries?; that hook made {count} calls in all, of {entries}}"
+#define CLSHUTDOWN_RELEASE_EARLIER "Release the objects, or empty the cache, before main ends."
+#define CLSHUTDOWN_TOLERATE " tolerate CL_INVALID_OPERATION (-59) there, which a loader gives once it has shut down."
+#define CLSHUTDOWN_RELINK " Or change the link order, so that the loader is finalised later: link this library with the loader, or name the loader last (on Windows, first)."
+CLSHUTDOWN_HARM(late_call, "late-call", false,
+  "after main had ended, " CLSHUTDOWN_LATE_CALL ", and {returned?got {answer}|it never returned}" CLSHUTDOWN_OTHER_CALLS,
+  CLSHUTDOWN_RELEASE_EARLIER " The driver may have ended by now, and another link order or system may end the loader first; so at least" CLSHUTDOWN_TOLERATE)
+CLSHUTDOWN_HARM(call_after_loader, "call-after-loader", false,
+  "after the loader had been finalised, " CLSHUTDOWN_LATE_CALL ", and {returned?got {answer}|it never returned}; a loader that shuts down will answer -59" CLSHUTDOWN_OTHER_CALLS,
+  CLSHUTDOWN_RELEASE_EARLIER " Or" CLSHUTDOWN_TOLERATE CLSHUTDOWN_RELINK)
+CLSHUTDOWN_HARM(refused_after_loader, "refused-after-loader", false,
+  "after the loader had been finalised, " CLSHUTDOWN_LATE_CALL ", and got {answer}" CLSHUTDOWN_OTHER_CALLS,
+  CLSHUTDOWN_RELEASE_EARLIER " Or" CLSHUTDOWN_TOLERATE CLSHUTDOWN_RELINK)
+CLSHUTDOWN_HARM(called_closed_loader, "called-closed-loader", false, "{caller} called {entry} in a loader that had been unloaded",
+  "Keep the loader open for as long as any pointer to one of its functions is in use.")
+CLSHUTDOWN_HARM(thread_in_opencl, "thread-in-opencl", false,
+  "while the program was ending, {caller} had another thread in {entry}",
+  "Stop and join each thread that uses OpenCL before main ends. Exit destroys the driver's state under it.")
+#undef CLSHUTDOWN_LATE_CALL
+#undef CLSHUTDOWN_OTHER_CALLS
+#undef CLSHUTDOWN_RELEASE_EARLIER
+#undef CLSHUTDOWN_TOLERATE
+#undef CLSHUTDOWN_RELINK
 #undef CLSHUTDOWN_HARM

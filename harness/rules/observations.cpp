@@ -13,13 +13,6 @@ constexpr std::size_t most_calls_named = 10;
 
 std::string listed(const std::set<std::string>& values) { return join({values.begin(), values.end()}, ", "); }
 
-std::string answer_to(const Call& call) {
-  if (!call.ended) return "no return";
-  if (call.entry().result == Result::NOTHING) return "returned";
-  if (!call.has_code()) return call.ended->gave_pointer ? "a pointer" : "NULL";
-  return call.ended->code == errcode_unset ? "errcode_ret unset" : std::to_string(call.ended->code);
-}
-
 void observe_calls(const History& history, Variables& seen) {
   std::map<std::string, std::set<std::string>> answers;
   std::map<std::string, std::size_t> totals;
@@ -27,9 +20,10 @@ void observe_calls(const History& history, Variables& seen) {
   for (const Call& call : history.calls) {
     const bool is_asked_for = is(call.op, StepClass::by_name);
     // Whether another thread's call gets in before the end is chance.
-    if (!(call.late || is_asked_for) || (call.began->thread != 0 && history.during_exit(*call.began) &&
-                                         !history.around(*call.began).in_teardown))
-      continue;
+    const bool is_chance = call.watched ? call.watched->hook == Hook::thread
+                                        : call.began->thread != 0 && history.during_exit(*call.began) &&
+                                              !history.around(*call.began).in_teardown;
+    if (!(call.late || is_asked_for) || is_chance) continue;
     answers[compose("{}{}", call.late ? "late " : "", call.entry().name)].insert(answer_to(call));
     ++totals[answer_to(call)];
     if (call.late && call.answer)
@@ -80,18 +74,38 @@ void observe_events(const History& history, Variables& seen) {
     seen[phrase_of(growth.last_count->resource) + " lost per cycle"] = std::to_string(growth.per_cycle);
 }
 
+void observe_objects(const History& history, Variables& seen) {
+  std::map<Object, std::uint64_t> live;
+  for (const auto& made : history.all<ObjectsMade>())
+    if (made.live != 0) live[made.object] += made.live;
+  std::vector<std::string> counts;
+  counts.reserve(live.size());
+  for (const auto& [object, count] : live) counts.push_back(counted(count, name_of(object)));
+  if (history.header.watched) seen["never released"] = counts.empty() ? "nothing" : join(counts, ", ");
+}
+
 }  // namespace
+
+std::string answer_to(const Call& call) {
+  if (!call.ended) return "no return";
+  if (call.entry().result == Result::NOTHING) return "returned";
+  if (!call.has_code()) return call.ended->gave_pointer ? "a pointer" : "NULL";
+  return call.ended->code == errcode_unset ? "errcode_ret unset" : std::to_string(call.ended->code);
+}
 
 Variables observe(const History& history) {
   const Ending& ending = history.ending;
   Variables seen;
   if (history.crash || ending.is_crash())
     seen["ending"] = "crash";
+  else if (ending.how == Ending::How::unseen)
+    seen["ending"] = "unseen";
   else
     seen["ending"] = ending.how == Ending::How::hung ? "hang" : compose("status {}", ending.status);
   observe_calls(history, seen);
   observe_modules(history, seen);
   observe_events(history, seen);
+  observe_objects(history, seen);
   return seen;
 }
 

@@ -6,5 +6,7 @@
 namespace clshutdown {
 
 Variables observe(const History& history);
+// "-59", "NULL" or "no return".
+std::string answer_to(const Call& call);
 
 }  // namespace clshutdown

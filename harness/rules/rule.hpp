@@ -67,6 +67,7 @@ enum class RuleClass : std::uint8_t {
   stands_alone,    // if it is broken, the rest of the journal says nothing of the subject
   needs_scenario,  // only a scenario that is written to break it does, so it has no seeded fault
   needs_checker,   // only a memory checker in the child can break it, so it has no seeded fault
+  judges_programs,  // it needs no mock and no scenario, and so applies to a watched program too
 };
 
 struct Rule {
@@ -110,5 +111,6 @@ Rules discovery_rules();
 Rules vendor_rules();
 Rules work_rules();
 Rules client_rules();
+Rules program_rules();
 
 }  // namespace clshutdown

@@ -15,7 +15,7 @@ Outcome no_unload_during_exit(const History& history) {
       return broken(unload, loader_at(history, &unload), Harm::unloaded_during_exit,
                     {{"module", history.name(unload.target)}});
   }
-  return held_if(history.exit && history.first<Bound>());
+  return held_if(history.exit && (history.first<Bound>() || history.header.watched));
 }
 
 Outcome resident_driver_stays(const History& history) {
@@ -134,7 +134,7 @@ Rules unloading_rules() {
        "the loader calls neither FreeLibrary nor dlclose once the process is exiting (advisory on Linux)",
        "Microsoft, \"DllMain entry point\", Remarks",
        no_unload_during_exit,
-       {RuleClass::advisory_on_linux},
+       {RuleClass::advisory_on_linux, RuleClass::judges_programs},
        "",
        "good practice; no text forbids dlclose during exit, and glibc then unmaps nothing"},
       {"resident-driver-stays", Level::spec,

@@ -85,6 +85,7 @@ struct Case {
   // Which of several drivers under test it is about, if its client can act as the loader of only one.
   std::optional<std::size_t> only_driver;
   bool assume_unloadable = false;  // even without the option
+  bool blames_late_calls = false;  // as a watched program's are
   Trace trace;                     // only a second run has one
   Set<Feature> needs;
   CrashLevel crash_level = CrashLevel::safety;

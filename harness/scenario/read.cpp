@@ -183,6 +183,10 @@ class CaseReader {
     });
     result.order =
         for_system(scenario, "order", [&](const std::string& text) { return parse_mark(text, result); });
+    if (const toml::node* blames = scenario.get("blames-late-calls")) {
+      if (!blames->is_boolean()) throw mistake_at(blames->source(), "true or false is expected here");
+      result.blames_late_calls = blames->value_or(false);
+    }
     result.shows = read_map("shows");
     result.asserts = read_map("asserts");
   }
@@ -202,7 +206,7 @@ std::vector<Case> read_scenario(std::string_view text, const std::string& file_n
   allow_only(scenario, {"format", "id",     "summary", "origin",  "os",          "why",
                         "matrix", "except", "drivers", "layers",  "copy",        "env",
                         "needs",  "level",  "expect",  "order",   "order-linux", "order-windows",
-                        "shows",  "host",   "library", "related", "excuses",     "asserts"});
+                        "shows",  "host",   "library", "related", "excuses",     "asserts", "blames-late-calls"});
   std::vector<Case> cases;
   for_each_choice(scenario, [&](const Choice& choice) {
     // Each case is read from the whole file, and may keep most of it.

@@ -10,5 +10,7 @@ std::vector<Case> read_scenario(std::string_view text, const std::string& file_n
 
 // A scenario without a matrix that reads back as this case.
 std::string write_scenario(const Case& from);
+// Likewise, for a case whose links differ between the systems.
+std::string write_scenario(const Case& from, const Case& on_windows);
 
 }  // namespace clshutdown

@@ -25,12 +25,16 @@ std::string map_table(std::string_view name, const Variables& map) {
   return text;
 }
 
-std::string client_table(const Case& from, Member member) {
+std::string client_table(const Case& from, const Case& on_windows, Member member) {
   const Client& client = from.client(member);
   std::string text =
       member == the_host ? "\n[host]\n" : compose("\n[library.{}]\n", toml_string(client.name));
   text += line("loader", spell_binding(client, from));
-  text += list_line("links", client.links, [&](Member link) { return from.name(link); });
+  const auto name = [&](Member link) { return from.name(link); };
+  if (const std::vector<Member>& others = on_windows.client(member).links; others == client.links)
+    text += list_line("links", client.links, name);
+  else
+    text += list_line("links-linux", client.links, name) + list_line("links-windows", others, name);
   for (const auto& hook : hooks)
     text += list_line(hook_key(member.role, hook.id), client[hook.id],
                       [&](const Step& step) { return spell(step, from); });
@@ -39,7 +43,9 @@ std::string client_table(const Case& from, Member member) {
 
 }  // namespace
 
-std::string write_scenario(const Case& from) {
+std::string write_scenario(const Case& from) { return write_scenario(from, from); }
+
+std::string write_scenario(const Case& from, const Case& on_windows) {
   const auto as_is = [](const std::string& text) { return text; };
   const auto traits = [](auto set) { return join(names_in(set), " "); };
   std::string text = line("id", from.id) + line("summary", from.summary) +
@@ -54,9 +60,10 @@ std::string write_scenario(const Case& from) {
   text += list_line("excuses", from.excuses, [&](const Step& step) { return spell(step, from); });
   text += list_line("expect", from.expects, as_is);
   text += list_line("order", from.order, [&](const Mark& mark) { return spell(mark, from); });
+  if (from.blames_late_calls) text += "blames-late-calls = true\n";
   text +=
       map_table("env", from.variables) + map_table("shows", from.shows) + map_table("asserts", from.asserts);
-  for (const Member member : from.client_members()) text += client_table(from, member);
+  for (const Member member : from.client_members()) text += client_table(from, on_windows, member);
   return text;
 }
 

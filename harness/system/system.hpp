@@ -23,7 +23,8 @@ inline constexpr std::size_t most_output_read = 16U << 20U;
 
 // How a child ended.
 struct Ending {
-  enum class How : std::uint8_t { exited, signalled, hung, not_started };
+  // A watched process that is not the harness's own child may be killed, or go on, unseen.
+  enum class How : std::uint8_t { exited, signalled, hung, not_started, unseen };
   How how = How::not_started;
   std::uint32_t status = 0;  // the exit status or the signal
   std::string output;        // the start of what it printed, or why it did not start
@@ -49,7 +50,7 @@ struct Ending {
   bool is_crash() const { return how == How::signalled || (how == How::exited && status >> 28U == 0xC); }
   bool operator==(const Ending&) const = default;
 };
-constexpr const char* spellings(Ending::How /*tag*/) { return "exited signalled hung not-started"; }
+constexpr const char* spellings(Ending::How /*tag*/) { return "exited signalled hung not-started unseen"; }
 
 // A child that is still getting somewhere at its time limit is given up to this many times as long.
 inline constexpr int patience = 20;

@@ -68,6 +68,7 @@ bool add_finding(const Rule& rule, const Breach& breach, const History& history,
 void apply_rules(const History& history, const Allowances& allowed, Judgement& result) {
   std::vector<Breach> breaches;
   for (const Rule& rule : all_rules()) {
+    if (history.header.watched && !rule.classes.has(RuleClass::judges_programs)) continue;
     const Outcome outcome = rule.check(history);
     const bool stands_alone = outcome.is_broken() && rule.classes.has(RuleClass::stands_alone);
     if (stands_alone) {
@@ -119,6 +120,7 @@ Judgement judge(const Journal& journal, const Case* scenario, bool strict) {
     return !result.reason.empty();
   };
   if (settle(Verdict::inconclusive, wrong_subject(history)) ||
+      (journal.header.watched && settle(Verdict::inconclusive, ending_missed(history))) ||
       (scenario && settle(Verdict::skip, missing_premise(*scenario, history))))
     return result;
 

@@ -21,6 +21,15 @@ bool was_free_to_list_none(const History& history) {
   return history.first<FailureInjected>() != nullptr;
 }
 
+// By Ctrl-C, a closed pipe or kill, and not by a fault of its own.
+bool was_stopped_from_outside(const Ending& ending, System system) {
+  constexpr std::uint32_t control_c_exit = 0xC000013A;
+  constexpr std::uint32_t linux_crash_signals[] = {4, 5, 6, 7, 8, 11, 31};
+  if (system == System::on_windows) return ending.status == control_c_exit;
+  return ending.how == Ending::How::signalled &&
+         std::count(std::begin(linux_crash_signals), std::end(linux_crash_signals), ending.status) == 0;
+}
+
 }  // namespace
 
 std::string harness_failure(const History& history) {
@@ -49,9 +58,28 @@ std::string wrong_subject(const History& history) {
       return compose("the calls of {} went to a file other than the planned {}", history.name(bound.module),
                      wanted.name);
   }
+  for (const auto& first : history.all<FirstCalled>())
+    if (const std::string& stand_in = history.header.stand_in;
+        !stand_in.empty() && lower_case(history.modules[first.target].path) != lower_case(stand_in))
+      return compose("the calls of {} went to {}, for which --loader could not stand in",
+                     history.name(first.module), history.modules[first.target].path);
   for (const auto& blind : history.all<CannotObserve>())
     if (blind.means == Means::registry || blind.means == Means::loads) return with_actor(history, blind);
   return "";
+}
+
+std::string ending_missed(const History& history) {
+  const Ending& ending = history.ending;
+  const std::string how = how_it_ended(ending, history.header.system);
+  if (ending.how == Ending::How::unseen || was_stopped_from_outside(ending, history.header.system))
+    return compose("the process {}, so its ending was not seen", how);
+  const auto* fault = history.crash;
+  if (history.exit || (fault && fault->site == FaultSite::unloaded_code)) return "";
+  if (!ending.is_crash()) return compose("the process {} in a way that the probe did not see", how);
+  const Call* call = fault ? history.around(*fault).call : nullptr;
+  return compose("the program crashed before it ended, {}: {}. That says nothing of how the stack ends",
+                 call ? compose("in {}", call->entry().name) : "outside OpenCL",
+                 fault ? history.says(*fault) : "it " + how);
 }
 
 std::string missing_feature(const History& history) {

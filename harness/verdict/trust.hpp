@@ -16,5 +16,7 @@ std::string missing_feature(const History& history);
 std::string unseen(const History& history);
 // A call that creates, builds or launches failed before any teardown.
 std::string failed_set_up(const History& history);
+// Of a watched program: why there is no ending to judge.
+std::string ending_missed(const History& history);
 
 }  // namespace clshutdown

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "system/linux/elf.hpp"
 #include "system/system.hpp"
 #include "text/compose.hpp"
 
@@ -41,6 +42,13 @@ std::string architecture(const ElfW(Ehdr) & header) {
 
 }  // namespace
 
+std::string wrong_architecture(const ElfW(Ehdr) & header) {
+  if (header.e_machine == __ehdr_start.e_machine && header.e_ident[EI_CLASS] == __ehdr_start.e_ident[EI_CLASS])
+    return "";
+  return compose("wrong architecture: it is built for {}, and this clshutdown for {}", architecture(header),
+                 architecture(__ehdr_start));
+}
+
 Image examine_library(const Path& path, const std::string& content) {
   const auto refusal = [&](const std::string& why) {
     return SubjectError(compose("{}: {}", path.string(), why));
@@ -51,10 +59,7 @@ Image examine_library(const Path& path, const std::string& content) {
   if (!content.starts_with(ELFMAG) || content.size() < sizeof header)
     throw refusal("this is not a shared library");
   std::memcpy(&header, content.data(), sizeof header);
-  if (header.e_machine != __ehdr_start.e_machine ||
-      header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS])
-    throw refusal(compose("wrong architecture: it is built for {}, and this clshutdown for {}",
-                          architecture(header), architecture(__ehdr_start)));
+  if (const std::string mismatch = wrong_architecture(header); !mismatch.empty()) throw refusal(mismatch);
   if (header.e_type != ET_DYN) throw refusal("this is not a shared library");
 
   struct stat status {};

@@ -6,21 +6,10 @@
 namespace clshutdown::os {
 namespace {
 
-// Returns false, with the last error set, if the program could not be started.
 bool start(const Command& command, DWORD flags, STARTUPINFOW& startup, PROCESS_INFORMATION& started) {
-  std::vector<std::string> words(command.words.size());
-  std::transform(command.words.begin(), command.words.end(), words.begin(), shell_word);
   std::string block;
   for (const auto& [name, value] : command.variables) block.append(name).append("=").append(value) += '\0';
-  // Wine fails to set up about one new process in some thousands, before any of the program has run.
-  for (int attempt = 0; attempt < 5; ++attempt) {
-    if (CreateProcessW(nullptr, widen(join(words, " ")).data(), nullptr, nullptr, TRUE,
-                       flags | CREATE_UNICODE_ENVIRONMENT, widen(block + '\0').data(), nullptr, &startup,
-                       &started))
-      return true;
-    if (GetLastError() != ERROR_INTERNAL_ERROR) break;
-  }
-  return false;
+  return start_process(command.words, widen(block + '\0').data(), flags, startup, started);
 }
 
 // The child inherits `output` and no other handle, such as the pipe of a child that starts beside it.
@@ -95,6 +84,20 @@ class HangWatch {
 };
 
 }  // namespace
+
+bool start_process(const std::vector<std::string>& words, wchar_t* variables, DWORD flags, STARTUPINFOW& startup,
+                   PROCESS_INFORMATION& started) {
+  std::vector<std::string> quoted(words.size());
+  std::transform(words.begin(), words.end(), quoted.begin(), shell_word);
+  // Wine fails to set up about one new process in some thousands, before any of the program has run.
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    if (CreateProcessW(nullptr, widen(join(quoted, " ")).data(), nullptr, nullptr, TRUE,
+                       flags | CREATE_UNICODE_ENVIRONMENT, variables, nullptr, &startup, &started))
+      return true;
+    if (GetLastError() != ERROR_INTERNAL_ERROR) break;
+  }
+  return false;
+}
 
 Ending run_child(const Command& command, const SharedSession& session, double seconds) {
   const Handle job{make_job()};

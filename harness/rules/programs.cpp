@@ -1,0 +1,109 @@
+// The rule about what a watched program does as it ends.
+#include <tuple>
+
+#include "rules/facts.hpp"
+#include "rules/observations.hpp"
+#include "text/compose.hpp"
+
+namespace clshutdown {
+namespace {
+
+// The late calls that one hook has made. They are mended together.
+struct Group {
+  const Call* shown = nullptr;  // the first that failed, or else the first
+  Module owner = Module::none;
+  Hook hook{};
+  bool is_after_loader = false;
+  std::vector<std::string> entries;
+  std::uint64_t count = 0;
+};
+
+bool has_failed(const Call& call) { return call.ended && call.has_failed(); }
+
+// A scenario's step says what the probe finds out in a watched program.
+CalledLate circumstances_of(const Call& call, const History& history) {
+  if (call.watched) return *call.watched;
+  const auto* step = history.around(*call.began).step;
+  CalledLate late{.hook = step ? step->hook : Hook::thread, .owner = step ? step->module : Module::none, .count = 1};
+  for (const Module loader : history.modules.with_role(Role::loader))
+    if (history.last_before<Finalised>(*call.began, loader) && !loader_is_up(history, call)) late.finalised.add(loader);
+  return late;
+}
+
+std::vector<Group> groups_of_late_calls(const History& history) {
+  std::vector<Group> groups;
+  std::map<std::tuple<Module, Hook, std::uint64_t>, std::size_t> places;
+  for (const Call& call : history.calls) {
+    if (!call.late || (!call.watched && !history.during_exit(*call.began))) continue;
+    const CalledLate late = circumstances_of(call, history);
+    const Module owner = is_client(history.role(late.owner)) ? late.owner : call.began->module;
+    const std::size_t place = places.try_emplace({owner, late.hook, late.hook_address}, groups.size()).first->second;
+    if (place == groups.size()) groups.push_back({&call, owner, late.hook});
+    Group& group = groups[place];
+    if (has_failed(call) && !has_failed(*group.shown)) group.shown = &call;
+    const Module loader = call.watched ? call.began->owner : history.modules[call.began->module].source;
+    group.is_after_loader = group.is_after_loader || late.finalised.has(loader);
+    if (std::count(group.entries.begin(), group.entries.end(), call.entry().name) == 0)
+      group.entries.emplace_back(call.entry().name);
+    group.count += late.count;
+  }
+  return groups;
+}
+
+Harm harm_in(const Group& group) {
+  if (group.hook == Hook::thread) return Harm::thread_in_opencl;
+  if (group.hook == Hook::run) return Harm::called_closed_loader;
+  if (!group.is_after_loader) return Harm::late_call;
+  return has_failed(*group.shown) ? Harm::refused_after_loader : Harm::call_after_loader;
+}
+
+Breach breach_of(const Group& group, const History& history) {
+  const Call& call = *group.shown;
+  const CalledLate late = circumstances_of(call, history);
+  return {call.watched ? static_cast<const Event*>(call.watched) : call.began,
+          group.owner,
+          harm_in(group),
+          {{"caller", history.name(call.began->module)},
+           {"entry", call.entry().name},
+           {"returned", truth(call.ended)},
+           {"answer", answer_to(call)},
+           {"hook", name_of(late.hook)},
+           {"origin", describe_origin(late.hook, late.is_handler, late.owner, history.header)},
+           {"entries", group.count == 1 ? "" : join(group.entries, ", ")},
+           {"count", std::to_string(group.count)}}};
+}
+
+Outcome no_late_calls(const History& history) {
+  if (!history.header.blames_late_calls) return not_applicable();
+  Outcome outcome;
+  for (const Group& group : groups_of_late_calls(history)) outcome.breaches.push_back(breach_of(group, history));
+  for (const auto& busy : history.all<StillInCall>()) {
+    const auto is_told = [&](const Breach& one) {
+      return one.harm == Harm::thread_in_opencl && one.blamed == busy.module;
+    };
+    if (std::none_of(outcome.breaches.begin(), outcome.breaches.end(), is_told))
+      outcome.breaches.push_back({&busy,
+                                  busy.module,
+                                  Harm::thread_in_opencl,
+                                  {{"caller", history.name(busy.module)},
+                                   {"entry", info_of(busy.entry).name},
+                                   {"hook", name_of(Hook::thread)}}});
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Rules program_rules() {
+  return {
+      {"no-late-calls",
+       Level::advisory,
+       "a watched program makes no OpenCL call, on any thread, once its main has ended or it has closed its loader",
+       "the OpenCL specification, appendix A, leaves the use of OpenCL from global destructors "
+       "implementation-defined",
+       no_late_calls,
+       {RuleClass::needs_scenario, RuleClass::judges_programs}},
+  };
+}
+
+}  // namespace clshutdown

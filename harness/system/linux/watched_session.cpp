@@ -1,0 +1,52 @@
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "system/linux/processes.hpp"
+#include "system/watching.hpp"
+#include "text/compose.hpp"
+
+namespace clshutdown::os {
+
+WatchedSession::WatchedSession(Path file, std::size_t bytes)
+    : path(std::move(file)), size(bytes), handle(open(path.c_str(), O_RDWR | O_CLOEXEC)) {
+  const int descriptor = static_cast<int>(handle);
+  void* mapped = lseek(descriptor, 0, SEEK_END) == static_cast<off_t>(size)
+                     ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0)
+                     : MAP_FAILED;
+  if (mapped == MAP_FAILED)
+    throw std::system_error(errno, std::generic_category(), "cannot read the journal " + path.string());
+  memory = static_cast<Session*>(mapped);
+}
+
+WatchedSession::~WatchedSession() {
+  munmap(memory, size);
+  close(static_cast<int>(handle));
+}
+
+bool WatchedSession::is_in_use() const { return flock(static_cast<int>(handle), LOCK_EX | LOCK_NB) != 0; }
+
+// In a namespace of its own a process goes by a number that is another's here.
+bool WatchedSession::belongs_to_its_process() const {
+  std::ifstream maps(compose("/proc/{}/maps", memory->process));
+  const std::string name = path.parent_path().filename() / path.filename();
+  for (std::string line; std::getline(maps, line);)
+    if (line.ends_with(name)) return static_cast<pid_t>(memory->process) != getpid();
+  return false;
+}
+
+bool WatchedSession::is_deadlocked() const {
+  return os::is_deadlocked(static_cast<pid_t>(memory->process)) && belongs_to_its_process();
+}
+
+void WatchedSession::end_hung_process() const {
+  if (!belongs_to_its_process()) return;
+  collect_stacks(static_cast<pid_t>(memory->process), *memory);
+  kill(static_cast<pid_t>(memory->process), SIGKILL);
+}
+
+}  // namespace clshutdown::os

@@ -1,0 +1,71 @@
+// What watching an unmodified program needs from the operating system.
+#pragma once
+
+#include <optional>
+
+#include "protocol/watch.hpp"
+#include "system/system.hpp"
+
+namespace clshutdown::os {
+
+// The file that the name stands for, as a shell would find it. Throws SubjectError if there is none, or if the
+// probe could not get into it.
+Path find_program(const std::string& name);
+
+// Makes the program and its children get these libraries in place of the machine's. What they need for that
+// goes into the folder, the settings or the variables, where an empty value removes one.
+struct StandIns {
+  Path loader;
+  std::vector<Path> drivers;
+  std::vector<Path> layers;
+};
+void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& settings, Variables& variables);
+
+// It runs on this terminal, with this environment but for `changes`. While it lives, a request to stop goes to
+// it and leaves this process running.
+class WatchedProgram {
+ public:
+  // Throws SubjectError if it cannot be started.
+  WatchedProgram(const std::vector<std::string>& words, const Variables& changes, const Path& probe);
+  ~WatchedProgram();
+  WatchedProgram(const WatchedProgram&) = delete;
+  WatchedProgram& operator=(const WatchedProgram&) = delete;
+
+  // Nothing if it is still running after that time.
+  std::optional<Ending> wait(int milliseconds) const;
+
+  std::uint32_t id = 0;
+
+ private:
+  std::intptr_t handle = 0;
+};
+
+// The session that one of its processes has made.
+class WatchedSession {
+ public:
+  // Throws if the file is not of that size.
+  WatchedSession(Path file, std::size_t bytes);
+  ~WatchedSession();
+  WatchedSession(const WatchedSession&) = delete;
+  WatchedSession& operator=(const WatchedSession&) = delete;
+
+  // Whether the process is still there, as the program that it was.
+  bool is_in_use() const;
+  bool is_deadlocked() const;
+  // Has the process record its stacks, and kills it.
+  void end_hung_process() const;
+
+  Session* memory = nullptr;
+
+ private:
+  bool belongs_to_its_process() const;
+
+  Path path;
+  std::size_t size;
+  std::intptr_t handle = 0;
+};
+
+// The standard output is the program's alone.
+void send_output_to_errors();
+
+}  // namespace clshutdown::os

@@ -1,0 +1,106 @@
+#include <io.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "protocol/windows_injection.hpp"
+#include "system/watching.hpp"
+#include "system/windows/win32.hpp"
+#include "text/compose.hpp"
+
+namespace clshutdown::os {
+namespace {
+
+// The console sends it to the program as well.
+BOOL WINAPI leave_to_the_program(DWORD event) { return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT; }
+
+bool is_ascii(const std::string& text) {
+  return std::all_of(text.begin(), text.end(), [](unsigned char letter) { return letter < 0x80; });
+}
+
+// An import's name has no encoding.
+std::string as_import(const Path& probe) {
+  wchar_t short_form[max_path];
+  std::string path = utf8(probe);
+  if (!is_ascii(path)) path = narrow({short_form, GetShortPathNameW(probe.c_str(), short_form, max_path)});
+  if (path.empty() || !is_ascii(path))
+    throw SubjectError(compose("the probe cannot be imported from {}. Set TMP to a folder whose path is ASCII",
+                               utf8(probe.parent_path())));
+  return path;
+}
+
+void copy_paths(const std::vector<Path>& paths, std::span<char[max_path]> places) {
+  if (paths.size() > places.size()) throw InputError(compose("past the limit of {} drivers or layers", places.size()));
+  for (std::size_t index = 0; index < paths.size(); ++index) utf8(paths[index]).copy(places[index], max_path - 1);
+}
+
+}  // namespace
+
+Path find_program(const std::string& name) {
+  wchar_t found[max_path];
+  const DWORD length = SearchPathW(nullptr, widen(name).c_str(), L".exe", max_path, found, nullptr);
+  if (length == 0 || length >= max_path) throw SubjectError(compose("{}: there is no such program", name));
+  return std::wstring(found, length);
+}
+
+// The system looks in the folder that SetDllDirectory names right after the program's own, and a child inherits
+// that.
+void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& settings, Variables& variables) {
+  if (settings.poisons) throw InputError("--poison works on Linux only");
+  std::vector<Path> drivers = libraries.drivers;
+  if (drivers.empty() && !libraries.layers.empty())
+    for (const std::string& driver : installed_drivers()) drivers.push_back(to_path(driver));
+  copy_paths(drivers, settings.drivers);
+  copy_paths(libraries.layers, settings.layers);
+  if (libraries.loader.empty()) return;
+  const Path copy = folder / "loader" / "OpenCL.dll";
+  std::filesystem::create_directory(copy.parent_path());
+  std::filesystem::copy_file(libraries.loader, copy);
+  utf8(copy).copy(settings.loader, max_path - 1);
+  SetDllDirectoryW(copy.parent_path().c_str());
+  // The copy has left its own DLLs behind, and Wine would take its own library for one of that name.
+  Variables inherited = environment();
+  variables.emplace("PATH", inherited["PATH"] + ";" + utf8(libraries.loader.parent_path()));
+  if (!wine_version().empty()) variables.emplace("WINEDLLOVERRIDES", inherited["WINEDLLOVERRIDES"] + ";opencl=n");
+}
+
+WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Variables& changes, const Path& probe) {
+  const std::string import = as_import(probe);
+  for (const auto& [name, value] : changes)
+    SetEnvironmentVariableW(widen(name).c_str(), value.empty() ? nullptr : widen(value).c_str());
+  STARTUPINFOW startup{};
+  startup.cb = sizeof startup;
+  PROCESS_INFORMATION started{};
+  if (!start_process(words, nullptr, CREATE_SUSPENDED, startup, started))
+    throw SubjectError(failure("cannot start " + words[0]).what());
+  const Handle thread{started.hThread};
+  if (!add_probe_import(started.hProcess, import.c_str())) {
+    const Handle process{started.hProcess};
+    TerminateProcess(process.value, fixture_failure_status);
+    throw SubjectError(compose("{} cannot be watched: it has the wrong architecture for this {}-bit clshutdown, or it "
+                               "is protected",
+                               words[0], 8 * sizeof(void*)));
+  }
+  id = started.dwProcessId;
+  handle = reinterpret_cast<std::intptr_t>(started.hProcess);
+  SetConsoleCtrlHandler(leave_to_the_program, TRUE);
+  ResumeThread(thread.value);
+}
+
+WatchedProgram::~WatchedProgram() {
+  SetConsoleCtrlHandler(leave_to_the_program, FALSE);
+  SetDllDirectoryW(nullptr);
+  CloseHandle(reinterpret_cast<HANDLE>(handle));
+}
+
+std::optional<Ending> WatchedProgram::wait(int milliseconds) const {
+  auto* const process = reinterpret_cast<HANDLE>(handle);
+  if (WaitForSingleObject(process, static_cast<DWORD>(milliseconds)) == WAIT_TIMEOUT) return std::nullopt;
+  DWORD status = 0;
+  GetExitCodeProcess(process, &status);
+  return Ending{Ending::How::exited, status};
+}
+
+void send_output_to_errors() { _dup2(_fileno(stderr), _fileno(stdout)); }
+
+}  // namespace clshutdown::os
