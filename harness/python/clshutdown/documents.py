@@ -19,6 +19,7 @@ DEEPEST_JSON = 16
 
 _SCHEMA = json.loads(Path(__file__).with_name("schema.json").read_text("utf-8"))
 _FORMAT = _SCHEMA["$defs"]["results"]["properties"]["format"]["const"]
+_checked: set[int] = set()
 
 
 def read_text(path: Path, mebibytes: int) -> str:
@@ -62,14 +63,27 @@ def parse(text: str) -> dict[str, Any]:
     return value
 
 
+def choices(definition: str, key: str) -> tuple[str, ...]:
+    return tuple(_SCHEMA["$defs"][definition]["properties"][key]["enum"])
+
+
 @cache
-def _validator(definition: str) -> Any:
-    return jsonschema.Draft202012Validator({"$defs": _SCHEMA["$defs"], **_SCHEMA["$defs"][definition]})
+def _validator(definition: str, keys: tuple[str, ...]) -> Any:
+    """Checks that no key is missing, and the values of these keys."""
+    whole = _SCHEMA["$defs"][definition]
+    properties = {key: whole["properties"][key] for key in keys}
+    return jsonschema.Draft202012Validator({"$defs": _SCHEMA["$defs"], **whole, "properties": properties})
 
 
 def validated(definition: str, value: dict[str, Any]) -> dict[str, Any]:
-    if error := jsonschema.exceptions.best_match(_validator(definition).iter_errors(value)):
-        raise InputError(f"{error.json_path[:200]}: {error.message[-200:]}")
+    """Checking is slow, and runs and events share most of their values, so each value is checked once."""
+    schema = _SCHEMA["$defs"][definition]
+    marks = {key: hash((definition, key, repr(value[key]))) for key in schema["properties"] if key in value}
+    unchecked = tuple(key for key, mark in marks.items() if mark not in _checked)
+    if unchecked or any(key not in value for key in schema["required"]):
+        if error := jsonschema.exceptions.best_match(_validator(definition, unchecked).iter_errors(value)):
+            raise InputError(f"{error.json_path[:200]}: {error.message[-200:]}")
+        _checked.update(marks.values())
     return value
 
 
@@ -78,7 +92,7 @@ def is_current(document: dict[str, Any]) -> bool:
 
 
 def exported(*arguments: object) -> str:
-    """A file of another format, as the program migrates it. The program also refuses what it cannot read."""
+    """What the program makes of stored files. It also refuses what it cannot read."""
     program = os.environ.get("CLSHUTDOWN_PROGRAM", "clshutdown")
     done = subprocess.run([program, "export", *map(str, arguments)],
                           capture_output=True, encoding="utf-8", errors="replace")
