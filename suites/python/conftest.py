@@ -36,7 +36,10 @@ def clshutdown(program):
 
 @pytest.fixture(scope="session")
 def make_run(tmp_path_factory):
-    """Writes a run's folder. Each row gives only what differs from a passing case with one journal."""
+    """Writes a run's folder. Each row gives only what differs from a passing case with one journal.
+
+    A cause gives its cases and what else differs from a crash, with its stacks as frames by deed.
+    """
 
     def write_journal(file, events, output):
         modules = [{"id": key, "role": role, "name": name, "path": "", "real": False} for key, role, name in
@@ -56,6 +59,8 @@ def make_run(tmp_path_factory):
         for one in row["findings"]:
             is_new = not one["known"] and not one["declared"]
             one["fails_the_run"] = is_new and bool(strict or one["level"] != "advisory")
+            one["signature"] = {"party": one["blame"], "what": one["kind"], "function": "", "spot": "",
+                                "suspects": [], "topic": ""}
         case = shlex.quote(row["scenario"])
         row |= {"fails_the_run": bool(row["gone"]) or any(one["fails_the_run"] for one in row["findings"]),
                 "family": re.split("[./]", row["scenario"])[0], "rank": VERDICTS.index(row["verdict"]),
@@ -67,7 +72,18 @@ def make_run(tmp_path_factory):
             write_journal(folder / f"{number}.{run}.jsonl", events, row.get("output", ""))
         return {"journals": [f"{number}.{run}.jsonl" for run in range(len(histories))], **row}
 
-    def make(*rows, loader=None, subject=None, **fields):
+    def full_cause(given):
+        frame = {"function": "", "file": "", "line": 0, "module": "loader", "library": "libOpenCL.so",
+                 "offset": 0, "in_subject": True}
+        cause = {"id": "loader:crash", "level": "safety", "blame": "loader", "rule": "ends-cleanly",
+                 "message": "it crashed", "remedy": "Do not crash.", "known": "", **given}
+        fails = cause["level"] != "advisory"
+        return {"party": cause["blame"], "verdict": "fail" if fails else "warn",
+                "fails_the_run": fails and not cause["known"], "again": f"clshutdown run {cause['cases'][0]}",
+                **cause, "stacks": [{"deed": deed, "frames": [frame | one for one in frames]}
+                                    for deed, frames in given.get("stacks", {}).items()]}
+
+    def make(*rows, loader=None, subject=None, causes=(), **fields):
         folder = tmp_path_factory.mktemp("run")
         loader = {"name": "/a/libOpenCL.so", "path": "/a/libOpenCL.so", "hash": "xxh64:11111111",
                   "version": "Loader 1.0", **(loader or {})}
@@ -77,6 +93,7 @@ def make_run(tmp_path_factory):
             "subject": {"loader": loader, "driver": None, "layer": None, "os": "linux", "bits": 64,
                         "wine": False, "wine_version": "", **(subject or {})},
             "rules": {"ends-cleanly": {"level": "safety", "holds": "it ends", "basis": "programs must end"}},
+            "causes": list(map(full_cause, causes)),
             "results": [full_row(folder, number, row, fields.get("strict"), loader["name"])
                         for number, row in enumerate(rows)],
             **fields}

@@ -1,15 +1,18 @@
 """JUnit XML, the Markdown summary and OpenCL-CTS's JSON."""
 import json
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from clshutdown.report import cts, junit, markdown
+from clshutdown import documents
+from clshutdown.report import cts, junit, markdown, page
 from clshutdown.report.columns import merge
 from clshutdown.report.text import markdown_code, markdown_text
 from clshutdown.stored import load_run
 
+FORMAT_1 = Path(__file__).parent / "stored" / "format-1" / "runs"
 HOSTILE = "<b>&amp;\"']]>|`*[x](y)\n# h\x1b\0\uffff\udc00"
 ROWS = [
     {"scenario": "a.pass", "observations": {"late call": "-59"}},
@@ -37,6 +40,106 @@ def junit_of(*folders):
 def hostile(make_run):
     return make_run({"scenario": HOSTILE, "verdict": "fail", "observations": {HOSTILE: HOSTILE},
                      "findings": [{"rule": HOSTILE, "message": HOSTILE}]}, loader={"version": HOSTILE})
+
+
+@pytest.fixture
+def with_causes(make_run):
+    callers = [{"function": f"caller{at}", "file": "C:\\src\\icd.c", "line": at} for at in range(1, 5)]
+    mock = {"function": "note", "module": "driver1", "library": "driver1.so", "in_subject": False}
+    return make_run(*ROWS, {"scenario": "a.also", "verdict": "fail", "findings": [{}]}, causes=[
+        {"cases": ["a.fail", "a.also"], "stacks": {"freed by": [mock, *callers]}},
+        {"id": "old", "cases": ["a.known"], "known": "filed"},
+        {"id": "leak", "level": "advisory", "blame": "driver", "message": "it leaks", "cases": ["a.warn"]}])
+
+
+def test_markdown_leads_with_the_causes(with_causes):
+    text = render(markdown, with_causes)
+    assert text.startswith("## clshutdown: 3 cases failed, from 1 cause\n")
+    assert re.findall(r"^- (.*)", text, re.MULTILINE) == [
+        "**FAIL** it crashed (safety, loader)", "**KNOWN FAIL** it crashed (safety, loader)",
+        "**WARN** it leaks (advisory, driver)", "**GONE** `a.gone`", "**ERROR** `a.error`",
+        "**INCONCLUSIVE** `a.inconclusive`"]
+    assert """
+  ```text
+  freed by  caller1  icd.c:1  (loader)
+            caller2  icd.c:2  (loader)
+            caller3  icd.c:3  (loader)
+  ```
+  - case: `a.fail`, and 1 more case
+  - remedy: Do not crash.
+  - cause: `loader:crash`, which breaks `ends-cleanly`
+  - again: `clshutdown run a.fail`
+""" in text
+    assert "  - known: filed\n" in text
+
+
+def test_a_long_name_leaves_room_for_its_place(make_run):
+    frame = {"function": "Route<" + "int, " * 200, "file": "route.cpp", "line": 7}
+    run = make_run(causes=[{"cases": ["a"], "stacks": {"used by": [frame]}}])
+    assert "…  route.cpp:7  (loader)\n" in render(markdown, run)
+    assert frame["function"] in junit_of(run).findtext("testsuite/testcase/failure")
+
+
+def test_junit_leads_with_the_causes(with_causes):
+    cases = junit_of(with_causes).findall("testsuite/testcase")
+    assert [(case.get("name"), case[0].tag) for case in cases[:4]] == [
+        ("clshutdown.cause/loader:crash", "failure"), ("clshutdown.cause/old", "system-out"),
+        ("clshutdown.cause/leak", "system-out"), ("a.also", "failure")]
+    assert [" ".join(line.split()) for line in cases[0][0].text.splitlines()] == [
+        "fail", "cause loader:crash (safety, loader): it crashed", "freed by note driver1.so (driver1)",
+        *(f"caller{at} icd.c:{at} (loader)" for at in range(1, 5)), "smallest case: a.fail, and 1 more case",
+        "remedy: Do not crash.", "again: clshutdown run a.fail"]
+    assert "cause loader:crash" in cases[3][0].text and "freed by  caller1" in cases[3][0].text
+
+
+def test_cts_leads_with_the_causes(with_causes):
+    assert list(json.loads(render(cts, with_causes))["results"].items())[:4] == [
+        ("clshutdown.cause/loader:crash", "fail"), ("clshutdown.cause/old", "fail"),
+        ("clshutdown.cause/leak", "pass"), ("a.also", "fail")]
+
+
+def test_a_vendor_gets_the_answers(make_run):
+    run = make_run(ROWS[0], arguments=" --assume-unloadable", answers=[
+        {"question": "survives", "about": "exit", "answer": "no", "reasons": ["1 of 8 cases"]},
+        {"question": "may claim cl_khr_icd_unloadable", "about": "pocl", "answer": "no",
+         "reasons": ["it stays mapped"]}])
+    text = render(markdown, run)
+    assert text.startswith("## clshutdown: pocl may not claim cl_khr_icd_unloadable\n")
+    for part in ("| not unloadable |", "? No.**\n- it stays mapped\n", "| exit | **no** | 1 of 8 cases |"):
+        assert part in text
+    assert junit_of(run)[0].findtext("system-out").splitlines() == [
+        "survives exit? no: 1 of 8 cases", "pocl may not claim cl_khr_icd_unloadable: it stays mapped"]
+
+
+@pytest.mark.parametrize("folder", sorted(FORMAT_1.iterdir()), ids=lambda folder: folder.name)
+def test_a_run_of_the_first_format_has_causes_in_every_report(folder):
+    columns = merge([load_run(folder)])
+    [cause, *_] = columns[0].causes
+    for module in (page, junit, markdown, cts):
+        assert cause.id in module.render(columns), module
+
+
+def test_a_watched_program_is_a_subject_with_one_case(make_run, monkeypatch):
+    role = documents._SCHEMA["$defs"]["part"]["properties"]["role"]
+    monkeypatch.setitem(role, "enum", [*role["enum"], "host"])
+    late = {"level": "advisory", "blame": "client", "message": "it called late"}
+
+    def watched(name, *words):
+        host = {"role": "host", "name": f"/bin/{name}", "path": f"/bin/{name}", "hash": name, "version": ""}
+        folder = make_run({"scenario": f"watch.{name}", "verdict": "warn", "findings": [late]},
+                          causes=[{**late, "cases": [f"watch.{name}"]}], subject={"parts": [host]},
+                          loader={"name": "model"}, arguments=" ".join([" --loader model", *words]))
+        journal = folder / "0.0.jsonl"
+        journal.write_text(re.sub(r'"scenario": .*?, "os"', '"os"', journal.read_text()))
+        return load_run(folder)
+
+    columns = merge([watched("game"), watched("tool", "--", "tool", "-a", "b")])
+    assert [str(column.label) for column in columns] == [
+        "game (game + model, Linux)", "tool (tool + model, Linux, -- tool -a b)"]
+    assert "**WARN** it called late (advisory, client)" in markdown.render(columns)
+    assert '<testcase classname="watch" name="watch.game">' in junit.render(columns[:1])
+    assert json.loads(cts.render(columns[:1]))["results"]["watch.game"] == "pass"
+    assert "blames the client" in page.render(columns)
 
 
 def test_junit_fails_exactly_what_fails_the_run(make_run):
@@ -101,19 +204,21 @@ def test_markdown(make_run):
     text = render(markdown, make_run(*ROWS, subject={"os": "windows", "wine": True, "wine_version": "8.0"}))
     lines = text.splitlines()
     assert lines[0] == "## clshutdown: 2 cases failed"
-    assert lines[2].endswith("| outcome | fail | gone | error | known | warn | inconclusive | skip | pass |")
-    assert lines[4] == "| Loader 1.0 (libOpenCL.so, Wine 8.0) | failed | 1 | 1 | 1 | 1 | 1 | 1 | 1 | 2 |"
+    assert lines[2].endswith("| causes | fail | gone | error | known | warn | inconclusive | skip | pass |")
+    assert lines[4] == "| Loader 1.0 (libOpenCL.so, Wine 8.0) | failed | 0 | 1 | 1 | 1 | 1 | 1 | 1 | 1 | 2 |"
     assert re.findall(r"^- (.*)", text, re.MULTILINE) == [
         "**FAIL** `a.fail`, 3 of 50 failed", "**GONE** `a.gone`", "**ERROR** `a.error`",
         "**INCONCLUSIVE** `a.inconclusive`"]
-    assert "| ends-cleanly | known | 1 |" in lines
 
 
 def test_markdown_stays_short(make_run):
-    text = render(markdown, make_run(*({"scenario": f"a.{number}", "verdict": "fail", "histories": [],
-                                        "findings": [{"message": "x" * 5000}]} for number in range(300))))
-    assert "and 275 more" in text
-    assert len(text) < 20000
+    rows = [{"scenario": f"a.{number}", "verdict": "fail", "histories": [],
+             "findings": [{"message": "x" * 5000}]} for number in range(100)]
+    threads = {f"thread {number} in": [{}] for number in range(30)}
+    causes = [{"cases": [row["scenario"]], "message": "x" * 5000, "stacks": threads} for row in rows[:40]]
+    text = render(markdown, make_run(*rows, causes=causes))
+    assert "and 15 more" in text and "and 35 more" in text
+    assert len(text) < 65536  # the most that a comment on GitHub holds
 
 
 @pytest.mark.parametrize("text, escaped", [
@@ -141,3 +246,13 @@ def test_hostile_text_in_xml_and_json(hostile):
     case = junit_of(hostile).find("testsuite/testcase")
     assert case.get("name") == case.find("failure").get("type") == shown
     assert json.loads(render(cts, hostile))["results"] == {HOSTILE[:-1] + "\ufffd": "fail"}
+
+
+def test_a_hostile_cause_stays_text(make_run):
+    cause = dict.fromkeys(("id", "party", "rule", "message", "remedy", "known", "again"), HOSTILE)
+    run = make_run(causes=[{**cause, "cases": [HOSTILE], "stacks": {"```": [{"function": HOSTILE}]}}])
+    before, stack, after = re.split(r"^  ````(?:text)?\n", render(markdown, run), flags=re.MULTILINE)
+    assert stack.startswith("  ```  <b>") and stack.count("\n") == 1
+    prose = re.sub(r"`` .*? ``", "", before + after)
+    assert "<" not in prose and "[x]" not in prose and "\n# h" not in prose
+    assert junit_of(run).find("testsuite/testcase").get("name").startswith("clshutdown.cause/<b>&amp;")

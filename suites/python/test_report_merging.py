@@ -2,7 +2,7 @@
 import pytest
 
 from clshutdown.report.columns import headline, merge
-from clshutdown.stored import load_run
+from clshutdown.report.folders import load_runs
 
 PASSED = {"scenario": "exit.a"}
 FAILED = {"scenario": "exit.a", "verdict": "fail", "findings": [{}]}
@@ -11,7 +11,7 @@ MOCK = {"name": "mock:a-fault", "path": "", "hash": "", "version": ""}
 
 
 def columns_of(*folders):
-    return merge([load_run(folder) for folder in folders])
+    return merge(load_runs(folders))
 
 
 def test_real_shards_make_the_column_that_one_run_makes(clshutdown, tmp_path):
@@ -21,6 +21,42 @@ def test_real_shards_make_the_column_that_one_run_makes(clshutdown, tmp_path):
     [whole], [merged] = columns_of(tmp_path / "whole"), columns_of(tmp_path / "two", tmp_path / "one")
     assert "warn" in whole.counts
     assert (list(merged.cells), merged.counts, merged.gaps) == (list(whole.cells), whole.counts, [])
+    [cause], [merged_cause] = whole.causes, merged.causes
+    assert (merged_cause.id, merged_cause.cases[0], merged_cause.stacks) == (
+        cause.id, cause.cases[0], cause.stacks)
+    assert sorted(merged_cause.cases) == sorted(cause.cases) != sorted(merged.runs[0].causes[0].cases)
+
+
+def test_a_folder_of_runs_stands_for_them(clshutdown, tmp_path):
+    cases = ["exit.clean/exit/icd2-unloadable", "exit.clean/return/icd2-unloadable"]
+    for number, case in enumerate(cases):
+        clshutdown("run", case, "--loader", "model:unloads-during-exit", "--out", tmp_path / str(number))
+    (tmp_path / "unrelated").mkdir()
+    [column] = columns_of(tmp_path, tmp_path / "0")
+    assert (list(column.cells), column.outcome) == (cases, "passed")
+    assert [sorted(cause.cases) for cause in column.causes] == [cases]
+    (tmp_path / "killed" / "run-1").mkdir(parents=True)
+    assert columns_of(tmp_path)[0].gaps == [f"The run in {tmp_path / 'killed'} was cut short."]
+
+
+def test_each_subject_in_a_folder_keeps_its_own_causes(make_run, tmp_path):
+    for name, loader, kind in (("a", "one", "crash"), ("b", "one", "crash"), ("c", "two", "hang")):
+        make_run({"scenario": name, "verdict": "fail", "findings": [{"kind": kind}]},
+                 loader={"hash": loader}, causes=[{"id": kind, "cases": [name]}]).rename(tmp_path / name)
+    assert [[cause.cases for cause in column.causes] for column in columns_of(tmp_path)] == [
+        [["a", "b"]], [["c"]]]
+
+
+def test_a_case_that_needs_no_driver_joins_its_folder_s_subject(make_run, tmp_path):
+    make_run(PASSED, subject={"driver": MOCK, "layer": MOCK}).rename(tmp_path / "a")
+    make_run({"scenario": "layer.b"}, subject={"layer": MOCK}).rename(tmp_path / "b")
+    assert [list(column.cells) for column in columns_of(tmp_path)] == [["exit.a", "layer.b"]]
+
+
+def test_shards_cannot_say_that_a_driver_may_make_the_claim(make_run):
+    shards = [make_run(PASSED, arguments=" --assume-unloadable", shard=f"{at}/2") for at in (1, 2)]
+    assert headline(columns_of(*shards)) == (
+        "Nothing failed; it is not known whether the driver may claim cl_khr_icd_unloadable")
 
 
 @pytest.mark.parametrize("other", [

@@ -36,6 +36,9 @@ def test_reads_what_the_program_writes(clshutdown, tmp_path):
     assert (offence.kind, offence.module, offence.own["exiting"]) == ("unload-requested", "loader", True)
     assert offence.says.startswith(f"dlclose({journal.modules[offence.target].name})")
     assert row.id in journal.scenario
+    [cause] = run.causes
+    assert (cause.rule, cause.party, row.id in cause.cases) == (finding.rule, "loader", True)
+    assert cause.stacks[0].deed == "unloaded by" and any(one.in_subject for one in cause.stacks[0].frames)
     assert journal.ending.says == "The process exited with status 0"
 
 
@@ -70,6 +73,7 @@ def test_what_is_not_unicode_is_replaced_and_the_rest_is_kept(make_run):
     (b'"event": 0', b'"event": -1', "event: -1 is less than the minimum of 0"),
     (b'"run": 0', b'"run": 1', "run 1 has no journal"),
     (b'"origin": []', b'"origin": [1]', "origin[0]: 1 is not of type 'string'"),
+    (b'"causes": []', b'"causes": [{}]', "$.causes[0]: 'id' is a required property"),
     (b'"results": [', b'"results": [null,', "None is not of type 'object'"),
     (b'"0.1.0"', b"[" * 16 + b"]" * 16, "nested past the limit of 16 levels"),
     (b'"0.1.0"', b"[" * 100000, "nested past the limit of 16 levels"),

@@ -1,14 +1,13 @@
 """The `report` command: merges runs, and writes them in the formats that were asked for."""
 import argparse
-import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..stored import load_run
 from . import cts, junit, markdown, page
 from .columns import Column, merge
+from .folders import load_runs
 from .outputs import STANDARD_OUTPUT, check_targets, write
 from .text import one_line
 
@@ -21,7 +20,7 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "html": Format(page.render, "One self-contained page: cases by subjects, with timelines"),
+    "html": Format(page.render, "One self-contained page: causes, cases, timelines and comparisons"),
     "junit": Format(junit.render, "JUnit XML, with a test suite for each subject"),
     "markdown": Format(markdown.render, "A summary for CI; printed if no output is named"),
     "cts": Format(cts.render, "OpenCL-CTS's result JSON, for one subject"),
@@ -37,7 +36,7 @@ def _path(text: str) -> Path:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folders", metavar="DIR", nargs="+", type=_path,
-                        help="What --out wrote; shards of one subject become one column")
+                        help="What --out wrote, or a folder of such; runs of one subject are merged")
     outputs = parser.add_argument_group("outputs", "A FILE of - is the standard output.")
     for name, one in FORMATS.items():
         outputs.add_argument(f"--{name}", metavar="FILE", type=_path, help=one.help)
@@ -46,8 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     named = {name: target for name in FORMATS if (target := getattr(arguments, name))}
     targets = named or {"markdown": STANDARD_OUTPUT}
-    folders = {os.path.realpath(folder): folder for folder in arguments.folders}
-    runs = [load_run(folder) for folder in folders.values()]
+    runs = load_runs(arguments.folders)
     check_targets(targets, runs)
     columns = merge(runs)
     # All are rendered first, so that a bad journal leaves every earlier report as it was.

@@ -33,6 +33,13 @@ class Found(NamedTuple):
     def fails_the_run(self) -> bool:
         return self.finding.fails_the_run
 
+    @property
+    def standing(self) -> str:
+        one = self.finding
+        if one.declared:
+            return "declared"
+        return "known" if one.known else "fail" if one.fails_the_run else "warn"
+
 
 def _shell_word(word: str, run: Run) -> str:
     if run.subject.os == "linux" or run.subject.wine:
@@ -48,6 +55,7 @@ class Cell:
         self.id = rows[0].id
         self.family = rows[0].family
         self.was_judged = any(row.judged for row in rows)
+        self.checked = {rule for row in rows if row.judged for rule in row.checked}
         self.verdict = rows[0].verdict
         self.fails_the_run = any(row.fails_the_run for row in rows)
         self.is_untested = any(row.untested for row in rows)
@@ -93,11 +101,14 @@ class Cell:
         return sum(by_shard.values())
 
     @property
-    def again(self) -> str:
+    def scenario_option(self) -> str:
+        """What a stored command lacks, if the case's scenario lies in the run's folder."""
         run, row = self.worst
-        if not row.scenario_file:
-            return row.again
-        return f"{row.again} --scenario {_shell_word(str(run.folder / row.scenario_file), run)}"
+        return row.scenario_file and f" --scenario {_shell_word(str(run.folder / row.scenario_file), run)}"
+
+    @property
+    def again(self) -> str:
+        return self.worst.row.again + self.scenario_option
 
     @property
     def reasons(self) -> list[str]:

@@ -1,11 +1,14 @@
 """Merges the runs and shards of each subject into one column."""
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 from itertools import islice
+from pathlib import Path
 
-from ..stored import Exploration, Rule, Run
+from ..stored import Cause, Exploration, Rule, Run, derived_causes, merged_causes
+from .answers import MAY_CLAIM, SURVIVES, claim_words, merged_answers
 from .cells import STATUSES, Cell, Source
-from .subjects import Label, identity, labels
+from .subjects import Label, assumes_unloadable, identity, labels
 from .text import counted
 
 MOST_SHARDS_NAMED = 8
@@ -23,27 +26,64 @@ class Column:
         self.cells = {case: Cell(sources[case]) for case in sorted(sources)}
         counts = Counter(cell.status for cell in self.cells.values())
         self.counts = {status: counts[status] for status in STATUSES if counts[status]}
-        self.is_cut_short = not all(run.complete for run in runs)
+        killed = {folder for run in runs if run.collection for folder in run.collection.killed}
+        self.cut_short = [*(run.folder for run in runs if not run.complete), *sorted(killed)]
+        self.features = {name: has for run in runs for name, has in run.features.items()}
         self.missing_features = {name: f"The subject lacks the feature {name}, and {demand}."
                                  for run in runs for name, demand in run.missing_features.items()}
         self.unjudged = sorted({f"A part was not judged: {why}." for run in runs for why in run.unjudged})
+        self.answers = merged_answers(runs)
+        self.claims = [one for one in self.answers if one.question == MAY_CLAIM]
+        self.endings = [one for one in self.answers if one.question == SURVIVES]
+        # Whether the driver may make the claim is what such a run was for.
+        self.doubted_claims = [one for one in self.claims
+                               if one.answer != "yes" and assumes_unloadable(runs[0])]
+
+    @cached_property
+    def folders(self) -> dict[Path, list[Run]]:
+        """Where the runs lie. A folder of runs stands for them if all of them are of this subject."""
+        sizes = Counter(run.collection for run in self.runs)
+        folders = defaultdict(list)
+        for run in self.runs:
+            whole = run.collection
+            folders[whole.folder if whole and sizes[whole] == whole.size else run.folder].append(run)
+        return folders
+
+    @cached_property
+    def causes(self) -> Sequence[Cause]:
+        """The worst first."""
+        first, *others = self.runs
+        if not others and first.causes is not None:
+            return first.causes
+        if not any(cell.findings for cell in self.cells.values()):
+            return ()
+        return merged_causes(list(self.folders)) if others else derived_causes(first.folder)
+
+    def causes_of(self, case: str) -> list[Cause]:
+        return [cause for cause in self.causes if case in cause.cases]
+
+    def again(self, cause: Cause) -> str:
+        cell = self.cells.get(cause.cases[0])
+        return cause.again + (cell.scenario_option if cell else "")
 
     @property
     def outcome(self) -> str:
-        """What one run of all these cases would have said by its exit status."""
+        """What one run of these cases would have said by its exit status, or of a claim that it assumed."""
         if self.missing_features or any(cell.fails_the_run for cell in self.cells.values()):
             return "failed"
         was_judged = (any(cell.was_judged for cell in self.cells.values())
                       or any(shard.judged for shard in self._explorations().values()))
         if not was_judged:
             return "nothing judged"
+        if any(one.answer == "no" for one in self.doubted_claims):
+            return "not unloadable"
         is_untested = any(cell.is_untested for cell in self.cells.values())
         return "incomplete" if self.gaps or is_untested else "passed"
 
     @property
     def gaps(self) -> list[str]:
         """What the column lacks, a sentence each."""
-        cut = [f"The run in {run.folder} was cut short." for run in self.runs if not run.complete]
+        cut = [f"The run in {folder} was cut short." for folder in self.cut_short]
         return [*self.missing_features.values(), *self.unjudged, *self._missing_shards(), *cut]
 
     def _missing_shards(self) -> list[str]:
@@ -93,15 +133,25 @@ def merge(runs: Sequence[Run]) -> list[Column]:
     return [Column(label, group) for label, group in zip(names, groups.values())]
 
 
-def headline(columns: Sequence[Column]) -> str:
+def _verdict(columns: Sequence[Column]) -> str:
     failing = {cell.id for column in columns for cell in column.cells.values() if cell.fails_the_run}
     outcomes = Counter(column.outcome for column in columns)
     if failing:
         where = f" on {outcomes['failed']} of {len(columns)} subjects" if len(columns) > 1 else ""
-        return f"{counted(len(failing), 'case')} failed{where}"
+        causes = sum(cause.fails_the_run for column in columns for cause in column.causes)
+        why = f", from {counted(causes, 'cause')}" if causes else ""
+        return f"{counted(len(failing), 'case')} failed{where}{why}"
     if missing := {name for column in columns for name in column.missing_features}:
         return f"{counted(len(missing), 'feature')} missing"
     if outcomes["nothing judged"] == len(columns):
         return "Nothing was judged"
     nothing = "Nothing new failed" if any("known" in one.counts for one in columns) else "Nothing failed"
-    return nothing if outcomes["passed"] == len(columns) else f"{nothing}, but not everything was tested"
+    is_whole = not outcomes["incomplete"] and not outcomes["nothing judged"]
+    return nothing if is_whole else f"{nothing}, but not everything was tested"
+
+
+def headline(columns: Sequence[Column]) -> str:
+    claims = dict.fromkeys(claim_words(one) for column in columns for one in column.doubted_claims)
+    if claims and all(column.outcome == "not unloadable" for column in columns):
+        return "; ".join(claims)
+    return "; ".join([_verdict(columns), *claims])

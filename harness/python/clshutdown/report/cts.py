@@ -11,19 +11,26 @@ _RESULTS = {"pass": "pass", "warn": "pass", "skip": "skip", "inconclusive": "ski
 _BEST_TO_WORST = ("pass", "skip", "fail")
 
 
+def _keep_worst(results: dict[str, str], name: str, words: Sequence[str]) -> None:
+    results[name] = max(results.get(name, "pass"), *words, key=_BEST_TO_WORST.index)
+
+
 def render(columns: Sequence[Column]) -> str:
     first = columns[0].runs[0]
     results: dict[str, str] = {}
+    for cause in (cause for column in columns for cause in column.causes):
+        word = "fail" if cause.fails_the_run else _RESULTS[cause.verdict]
+        _keep_worst(results, f"clshutdown.cause/{cause.id}", [word])
     for column in columns:
         if identity(column.runs[0]) != identity(first):
             raise InputError(f"{column.runs[0].results_file}: --cts takes one subject, and this is not "
                              f"the subject of {first.results_file}")
         for case, cell in column.cells.items():
             words = ["fail" if row.untested else _RESULTS[row.verdict] for _, row in cell.sources]
-            results[case] = max(results.get(case, "pass"), *words, key=_BEST_TO_WORST.index)
+            _keep_worst(results, case, words)
         results |= {f"clshutdown.feature/{name}": "fail" for name in column.missing_features}
         if column.unjudged:
             results["clshutdown.parts-are-judged"] = "fail"
-        if column.is_cut_short:
+        if column.cut_short:
             results["clshutdown.run-is-complete"] = "fail"
     return json.dumps({"cmd": "clshutdown", "results": results}, indent="\t") + "\n"

@@ -1,7 +1,10 @@
 """JUnit XML. A case that makes the run exit 1 has a <failure>, and one that makes it exit 125 an <error>."""
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ..stored import Cause, Stack
+from . import causes
+from .answers import answer_line
 from .cells import Cell
 from .columns import Column
 from .subjects import parts_of
@@ -22,6 +25,23 @@ def _add_totals(element: Element) -> None:
         element.set(name, str(sum(1 for _ in element.iter(tag))))
 
 
+def _cause_lines(cause: Cause, stacks: Iterable[Stack]) -> list[str]:
+    lines = [f"cause {cause.id} ({cause.level}, {cause.party}): {cause.message}",
+             *(f"  {line}" for line in causes.stack_lines(stacks)),
+             ", ".join(filter(None, (f"smallest case: {cause.cases[0]}", causes.other_cases(cause)))),
+             *([f"known: {cause.known}"] if cause.known else []), f"remedy: {cause.remedy}"]
+    return [one_line(line) for line in lines]
+
+
+def _add_cause(suite: Element, cause: Cause, column: Column, prefix: str) -> None:
+    case = _add(suite, "testcase", classname=prefix + "clshutdown", name=f"clshutdown.cause/{cause.id}")
+    lines = [causes.word(cause), *_cause_lines(cause, cause.stacks), f"again: {column.again(cause)}"]
+    if cause.fails_the_run:
+        _add(case, "failure", lines, message=cause.message, type=cause.rule)
+    else:
+        _add(case, "system-out", lines)
+
+
 def _add_case(suite: Element, cell: Cell, column: Column, prefix: str) -> None:
     case = _add(suite, "testcase", classname=prefix + cell.family, name=cell.id)
     rules = list(dict.fromkeys(found.finding.rule for found in cell.findings if not found.finding.declared))
@@ -34,7 +54,9 @@ def _add_case(suite: Element, cell: Cell, column: Column, prefix: str) -> None:
         _add(case, tag, message=f"{cell.verdict}: {message}")
     elif tag:
         failed = (found.finding.rule for found in cell.findings if found.fails_the_run)
-        _add(case, tag, lines, message=message, type=next(failed, cell.status))
+        told = [line for cause in column.causes_of(cell.id) if cause.fails_the_run
+                for line in ("", *_cause_lines(cause, map(causes.in_brief, cause.stacks)))]
+        _add(case, tag, lines + told, message=message, type=next(failed, cell.status))
     observed = [f"observed {name}: {value}" for name, value in cell.worst.row.observations.items()]
     if notes := (lines if not tag and (cell.reasons or cell.rate) else []) + observed:
         _add(case, "system-out", notes)
@@ -44,11 +66,14 @@ def _add_suite(root: Element, column: Column, prefix: str) -> None:
     suite = _add(root, "testsuite", name=str(column.label))
     properties = _add(suite, "properties")
     facts = {"system": column.label.system, "outcome": column.outcome, "extent": column.extent}
-    facts |= {f"feature.{name}": str(has).lower() for name, has in column.runs[0].features.items()}
+    facts |= {f"feature.{name}": str(has).lower() for name, has in column.features.items()}
     for role, part in parts_of(column.runs[0]).items():
         facts |= {role: part.name, f"{role}.version": part.version, f"{role}.hash": part.hash}
+        facts |= {f"{role}.vendor": part.vendor} if part.vendor else {}
     for name, value in facts.items():
         _add(properties, "property", name=name, value=value)
+    for cause in column.causes:
+        _add_cause(suite, cause, column, prefix)
     for cell in column.cells.values():
         _add_case(suite, cell, column, prefix)
     for name, sentence in column.missing_features.items():
@@ -58,9 +83,11 @@ def _add_suite(root: Element, column: Column, prefix: str) -> None:
         case = _add(suite, "testcase", classname=prefix + "clshutdown", name="clshutdown.parts-are-judged")
         _add(case, "error", column.unjudged, message="a part was not judged", type="incomplete")
     # A missing shard is no error here, as each job of a sharded pipeline may publish its own file.
-    if column.is_cut_short:
+    if column.cut_short:
         case = _add(suite, "testcase", classname=prefix + "clshutdown", name="clshutdown.run-is-complete")
         _add(case, "error", column.gaps, message="the run was cut short", type="incomplete")
+    if column.answers:
+        _add(suite, "system-out", [one_line(answer_line(one)) for one in column.answers])
     if column.gaps:
         _add(suite, "system-err", column.gaps)
     _add_totals(suite)

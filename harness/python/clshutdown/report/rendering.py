@@ -1,5 +1,6 @@
 """The templates, set up so that a value is escaped unless the template says otherwise."""
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import jinja2
@@ -7,6 +8,7 @@ import jinja2
 TEMPLATES = Path(__file__).parent / "templates"
 
 
+@cache
 def template(name: str, escape: Callable[[object], object]) -> jinja2.Template:
     return jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=jinja2.select_autoescape(), finalize=escape,

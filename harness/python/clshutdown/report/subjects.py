@@ -16,21 +16,23 @@ _SWITCHES = ("--assume-unloadable", "--installed")
 @dataclass(frozen=True)
 class Label:
     title: str
+    vendors: str
     files: str
     system: str
     qualifiers: tuple[str, ...]
 
     @property
     def particulars(self) -> list[str]:
-        return [one for one in (self.files, self.system, *self.qualifiers) if one]
+        return [one for one in (self.vendors, self.files, self.system, *self.qualifiers) if one]
 
     def __str__(self) -> str:
         return f"{self.title} ({', '.join(self.particulars)})"
 
 
 def parts_of(run: Run) -> dict[str, Part]:
-    parts = {"loader": run.subject.loader, "driver": run.subject.driver, "layer": run.subject.layer}
-    return {role: part for role, part in parts.items() if part} | run.subject.others
+    subject = run.subject
+    parts = {"host": subject.host, "loader": subject.loader, "driver": subject.driver, "layer": subject.layer}
+    return {role: part for role, part in parts.items() if part} | subject.others
 
 
 def _is_built_in(part: Part) -> bool:
@@ -41,11 +43,16 @@ def _settings(run: Run) -> tuple[str, ...]:
     words = iter(_WORD[run.subject.os].findall(run.arguments))
     settings = {}
     for option in words:
-        value = "" if option in _SWITCHES else next(words, "")
+        # What follows a bare -- is a watched program's command line.
+        value = "" if option in _SWITCHES else " ".join(words) if option == "--" else next(words, "")
         if option not in _NOT_SETTINGS:
             variable = value.lstrip("'\"").partition("=")[0] if option == "--env" else ""
             settings[option, variable] = f"{option} {value}".rstrip()
     return tuple(setting for _, setting in sorted(settings.items()))
+
+
+def assumes_unloadable(run: Run) -> bool:
+    return "--assume-unloadable" in _settings(run)
 
 
 def identity(run: Run) -> Hashable:
@@ -71,15 +78,16 @@ def _file_name(part: Part) -> str:
 def _label(run: Run) -> Label:
     parts = list(parts_of(run).values())
     names = [part.name if _is_built_in(part) else part.version or _file_name(part) for part in parts]
-    # The sound model loader is only the means of testing a driver or a layer.
-    title = " + ".join(names[1:] if names[0] == "model" and names[1:] else names)
+    # The sound model loader is only the means of testing a driver, a layer or a program.
+    title = " + ".join(name for name in names if name != "model") or "model"
     files = " + ".join(map(_file_name, parts))
     qualifiers = list(_settings(run))
     if run.strict:
         qualifiers.append("strict")
     if run.exploration:
         qualifiers.append(f"explored with seed {run.exploration.seed}")
-    return Label(title, "" if files == title else files, _system(run), tuple(qualifiers))
+    vendors = " + ".join(part.vendor for part in parts if part.vendor and not _is_built_in(part))
+    return Label(title, vendors, "" if files == title else files, _system(run), tuple(qualifiers))
 
 
 def _folders(run: Run) -> str:

@@ -1,5 +1,6 @@
 """Keeps words from a driver or a scenario as text, whatever format they are put in."""
 import re
+from collections.abc import Sequence
 
 # Controls, what reorders or breaks a line unseen, and what XML 1.0 cannot hold.
 _HIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -21,11 +22,24 @@ def markdown_text(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text)).translate(_ENTITIES)
 
 
+def _fence(text: str) -> str:
+    return "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+
+
 def markdown_code(text: str) -> str:
     """A code span, for use outside tables."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    fence = _fence(text)
     gap = " " if "`" in text else ""
     return f"{fence}{gap}{one_line(text)}{gap}{fence}"
+
+
+def markdown_block(lines: Sequence[str], indent: str) -> str:
+    fence = _fence(" ".join(["``", *lines]))
+    return "\n".join(indent + line for line in (f"{fence}text", *map(one_line, lines), fence))
+
+
+def cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[:longest - 1] + "…"
 
 
 def counted(number: int, noun: str) -> str:

@@ -33,6 +33,7 @@ class Subject:
     wine: bool
     wine_version: str
     others: dict[str, Part] = field(default_factory=dict)  # all but the first of each role, as "driver2"
+    host: Part | None = None  # the program that was watched
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,15 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Collection:
+    """A folder whose subfolders are runs."""
+
+    folder: Path
+    size: int
+    killed: tuple[Path, ...]  # subfolders whose run stored no results
+
+
+@dataclass(frozen=True)
 class Run:
     folder: Path
     version: str
@@ -115,6 +125,7 @@ class Run:
     unjudged: tuple[str, ...] = ()  # why each part that was named could not be judged
     answers: tuple[Answer, ...] = ()
     causes: tuple[Cause, ...] | None = None  # None if the file has none stored
+    collection: Collection | None = None  # through which the run was named
 
     @property
     def results_file(self) -> Path:
@@ -139,7 +150,8 @@ def _subject(values: dict[str, Any]) -> Subject:
     for role in parts:
         of_role = [part for part in values.get("parts", []) if part.get("role") == role]
         others |= {f"{role}{number}": _part(part) for number, part in enumerate(of_role[1:], 2)}
-    return built(Subject, values, others=others, **parts)
+    host = next((_part(part) for part in values.get("parts", []) if part.get("role") == "host"), None)
+    return built(Subject, values, others=others, host=host, **parts)
 
 
 def _result(values: dict[str, Any]) -> CaseResult:
@@ -176,7 +188,7 @@ def load_run(folder: Path) -> Run:
         return built(Run, file, folder=folder, subject=_subject(file["subject"]), shard=_shard(file["shard"]),
                      exploration=built(Exploration, file["exploration"]) if "exploration" in file else None,
                      rules={name: built(Rule, rule) for name, rule in file["rules"].items()},
-                     rows=tuple(map(_result, file["results"])),
+                     rows=tuple(map(_result, file["results"])), collection=None,
                      answers=tuple(built(Answer, one) for one in file.get("answers", [])),
                      causes=causes_in(file) if "causes" in file else None)
 

@@ -5,10 +5,11 @@ const rulesOfColumns = data.columns.map(column => new Map(column.rules));
 const CARDS_ABOVE_TIMELINE = 2;
 const STANDINGS = {known: "known", declared: "declared by the scenario"};
 
-function ruleLines(name, column, ...tags) {
+function ruleLines(name, column, level, ...tags) {
   const rule = rulesOfColumns[column].get(name);
   return html("details", {class: "rule"},
-    html("summary", {}, html("code", {}, name), tags.map(tag => tag && html("span", {class: "tag"}, tag)),
+    html("summary", {}, html("code", {}, name), level && levelTag(level),
+         tags.map(tag => tag && html("span", {class: "tag"}, tag)),
          rule && html("span", {class: "basis"}, `Basis: ${rule.basis}`)),
     html("p", {}, rule ? `It holds when ${rule.holds}.` : "This run does not describe the rule."));
 }
@@ -42,7 +43,7 @@ function goneCard(rule, column) {
 }
 
 function observationsTable(one) {
-  const seen = one.cells.map(cell => new Map(cell ? data.observations[cell.observations] : []));
+  const seen = one.cells.map(cell => new Map(cell ? data.lists[cell.observations] : []));
   const names = [...new Set(seen.flatMap(map => [...map.keys()]))].sort();
   const row = name => {
     const differs = new Set(seen.filter(map => map.size).map(map => map.get(name))).size > 1;
@@ -52,17 +53,16 @@ function observationsTable(one) {
   };
   return names.length > 0 && [html("h3", {}, "Observations"), html("table", {class: "observations"},
     html("thead", {}, html("tr", {}, html("th", {scope: "col", class: "quiet"}, "recorded, not judged"),
-      data.columns.map(({label}, at) =>
-        html("th", {scope: "col", title: label}, html("span", {class: "number"}, String(at + 1)))))),
+      data.columns.map(({label}, at) => html("th", {scope: "col", title: label}, subjectNumber(at))))),
     html("tbody", {}, names.map(row)))];
 }
 
 function againBlock(command) {
   const text = html("pre", {id: "again"}, command);
-  const button = html("button", {type: "button", click: async () => {
+  const button = html("button", {type: "button", id: "copy", click: () => {
     getSelection().selectAllChildren(text);
-    const copied = await navigator.clipboard?.writeText(command).then(() => true, () => false);
-    button.textContent = copied ? "Copied" : "Selected";
+    // A sandboxed frame is refused navigator.clipboard, and so is a page that comes over plain HTTP.
+    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
   }}, "Copy");
   return [html("div", {class: "heading"}, html("h3", {}, "Run it again"), button), text];
 }
@@ -72,15 +72,30 @@ function originsList(origins) {
     ({text, isLink}) => html("li", {}, isLink ? html("a", {href: text, rel: "noreferrer"}, text) : text)))];
 }
 
-function journalTexts(journal) {
-  return html("div", {},
-    journal.output && [html("h3", {}, "The child's output"), html("pre", {id: "output", tabindex: 0}, journal.output)],
-    html("details", {}, html("summary", {}, html("h3", {}, "Scenario")),
-         html("pre", {tabindex: 0}, data.scenarios[journal.scenario].text)));
+function causesList(causes) {
+  return causes.length > 0 && [html("h3", {}, causes.length > 1 ? "Causes" : "Cause"), html("ul", {class: "its-causes"},
+    causes.map(cause => html("li", {class: cause.status}, html("a", {href: `#${cause.link}`}, cause.message), " ",
+                             html("code", {class: "quiet"}, cause.id))))];
 }
 
-function showDetails(one, column) {
-  if (!one) return details.replaceChildren(html("p", {class: "empty"}, "Choose a case to see its timeline."));
+function journalTexts(journal) {
+  const scenario = data.scenarios[journal.scenario].text;
+  return html("div", {},
+    journal.output && [html("h3", {}, "The child's output"), html("pre", {id: "output", tabindex: 0}, journal.output)],
+    scenario && html("details", {}, html("summary", {}, html("h3", {}, "Scenario")), html("pre", {tabindex: 0}, scenario)));
+}
+
+function noticeOf(text) {
+  return text && html("p", {id: "notice", class: "warn", role: "status"}, text);
+}
+
+function showNoCase(notice) {
+  details.replaceChildren(html("article", {}, noticeOf(notice),
+                               html("p", {class: "empty"}, "Choose a case to see its timeline.")));
+}
+
+// Returns the case's timeline, if it has one.
+function showDetails(one, column, notice) {
   const cell = one.cells[column] ?? {word: "not run", status: "skip", reason: "This subject's runs lack the case."};
   const findings = cell.findings ?? [];
   const groups = groupsOf(findings);
@@ -99,18 +114,22 @@ function showDetails(one, column) {
   const hasJournal = first.journal !== undefined;
   details.replaceChildren(html("article", {},
     html("div", {class: "title"},
-      html("span", {class: `pill ${cell.status}`}, sign(cell.status), cell.word), html("h2", {}, one.id)),
+      html("span", {class: `pill ${cell.status}`}, sign(cell.status), cell.word), html("h2", {}, one.id),
+      html("button", {type: "button", class: "to-list", click: returnToList}, "↑ List")),
+    noticeOf(notice),
     html("p", {}, one.summary),
-    html("p", {class: "quiet"}, html("span", {class: "number"}, String(column + 1)), " ", data.columns[column].label,
+    html("p", {class: "quiet"}, subjectNumber(column), " ", data.columns[column].label,
          cell.rate && html("b", {class: "tag"}, cell.rate),
          others.length > 0 && html("span", {class: "tag"}, `${others.flat().length} more below the timeline`)),
     cell.reason && html("div", {class: `finding ${cell.status}`}, html("div", {class: "message"}, cell.reason)),
     leading.map(group => findingCard(group, column, goTo)),
     (cell.gone ?? []).map(rule => goneCard(rule, column)),
     hasJournal && timeline.element,
+    cell.again && againBlock(cell.again), causesList(cell.causes ?? []),
     others.length > 0 && [html("h3", {}, "Further findings"), others.map(group => findingCard(group, column, goTo))],
-    observationsTable(one), cell.again && againBlock(cell.again), originsList(one.origins), texts));
+    observationsTable(one), originsList(one.origins), texts));
   details.scrollTop = 0;
-  const mark = hasJournal && showJournal(first);
-  if (mark) reveal(mark, details, ROW);
+  if (!hasJournal) return null;
+  showJournal(first);
+  return timeline;
 }

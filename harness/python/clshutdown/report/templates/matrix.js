@@ -1,71 +1,74 @@
 // The grid of cases by subjects. It is one tab stop, and the arrow keys move the choice within it.
 
-const PAGE_OF_ROWS = 10;
+const COLUMN_STEPS = new Map([["ArrowLeft", -1], ["ArrowRight", 1]]);
+
+function matrixCell(cell) {
+  return html("td", {role: "gridcell", tabindex: -1, "aria-selected": false},
+    cell ? [html("span", {class: `pill ${cell.status}`, title: cell.rate ?? ""}, sign(cell.status), cell.word,
+                 cell.share && html("small", {}, cell.share)),
+            cell.levels.length > 0 && html("span", {class: "grade"}, cell.levels[0])]
+         : html("span", {class: "quiet"}, "not run"));
+}
+
+function matrixRow(one) {
+  return html("tr", {"data-case": one.id},
+    html("th", {scope: "row", title: one.summary},
+         html("span", {class: "quiet"}, one.family),
+         one.id.slice(one.family.length).split(/(?<=\/)/).map(part => [part, html("wbr", {})])),
+    one.cells.map(matrixCell));
+}
 
 class Matrix {
-  constructor(onChoice) {
+  // `choose` is given the case, the column, and whether a key chose them.
+  constructor(choose) {
+    this.panel = document.getElementById("list");
     this.body = document.querySelector("#matrix tbody");
-    this.onChoice = onChoice;
+    this.choose = choose;
     this.body.addEventListener("click", click => this.clicked(click));
     this.body.addEventListener("keydown", key => this.pressed(key));
   }
 
-  get chosenCell() {
-    return this.body.querySelector("[aria-selected=true]");
+  get tabStop() {
+    return this.body.querySelector("[tabindex='0']");
   }
 
-  // Stays with the wanted case if it still shows.
-  show(matches, wanted) {
+  show(matches) {
     this.matches = matches;
-    this.rows = matches.map(({one}) => html("tr", {"data-case": one.id},
-      html("th", {scope: "row", title: one.summary},
-           html("span", {class: "quiet"}, one.family),
-           one.id.slice(one.family.length).split(/(?<=\/)/).map(part => [part, html("wbr", {})])),
-      one.cells.map(cell => html("td", {role: "gridcell", tabindex: -1, "aria-selected": false},
-        cell ? html("span", {class: `pill ${cell.status}`, title: cell.rate ?? ""}, sign(cell.status), cell.word,
-                    cell.share && html("small", {}, cell.share))
-             : html("span", {class: "quiet"}, "not run")))));
     this.body.replaceChildren();
-    for (const row of this.rows) this.body.append(row);
+    for (const {one} of matches) this.body.append(matrixRow(one));
     document.getElementById("shown").textContent = `${matches.length} of ${data.cases.length} cases`;
     document.getElementById("no-match").hidden = matches.length > 0;
-    const at = matches.findIndex(({one}) => one.id === wanted.id);
-    if (!matches.length) this.onChoice(null, 0);
-    else if (at >= 0) this.choose(at, wanted.column ?? matches[at].column);
-    else this.choose(0, matches[0].column);
   }
 
-  choose(row, column) {
-    const within = (value, count) => Math.max(0, Math.min(value, count - 1));
-    this.row = within(row, this.rows.length);
-    this.column = within(column, data.columns.length);
-    const [before, cell] = [this.chosenCell, this.rows[this.row].cells[this.column + 1]];
-    if (before) filled(before, {"aria-selected": false, tabindex: -1}, []);
-    filled(cell, {"aria-selected": true, tabindex: 0}, []);
-    this.onChoice(this.matches[this.row].one, this.column);
+  // If the case has no row, nothing is marked and the first row is the tab stop.
+  mark(one, column) {
+    const row = this.matches.findIndex(match => match.one === one);
+    const cell = this.body.rows[Math.max(row, 0)]?.cells[column + 1];
+    if (this.tabStop) filled(this.tabStop, {"aria-selected": false, tabindex: -1}, []);
+    if (!cell) return;
+    filled(cell, {"aria-selected": row >= 0, tabindex: 0}, []);
+    // The headers stay in place, and would otherwise cover the cell.
+    const corner = document.querySelector("#matrix th");
+    reveal(cell, this.panel, 2 * cell.offsetHeight, corner.offsetHeight);
+    this.panel.scrollLeft = Math.min(this.panel.scrollLeft, cell.offsetLeft - corner.offsetWidth);
   }
 
   clicked({target}) {
     const cell = target.closest("td, th");
     if (!cell) return;
-    const row = cell.parentElement.sectionRowIndex;
-    this.choose(row, cell.cellIndex ? cell.cellIndex - 1 : this.matches[row].column);
-    this.chosenCell.focus();
-    details.scrollIntoView({block: "nearest"});
+    const {one, columns} = this.matches[cell.parentElement.sectionRowIndex];
+    this.choose(one, cell.cellIndex ? cell.cellIndex - 1 : columns[0], false);
+    this.tabStop.focus({preventScroll: true});
   }
 
   pressed(key) {
     if (key.altKey || key.metaKey) return;
-    const move = {ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1],
-                  PageUp: [-PAGE_OF_ROWS, 0], PageDown: [PAGE_OF_ROWS, 0],
-                  Home: [-Infinity, 0], End: [Infinity, 0]}[key.key];
-    if (move) {
-      this.choose(this.row + move[0], this.column + move[1]);
-      this.chosenCell.focus({preventScroll: true});
-      // The headers stay in place, and would otherwise cover the cell.
-      const corner = document.querySelector("#matrix th");
-      this.chosenCell.style.scrollMargin = `${corner.offsetHeight}px 0 0 ${corner.offsetWidth}px`;
-      this.chosenCell.scrollIntoView({block: "nearest", inline: "nearest"});
+    if (ROW_STEPS.has(key.key) || COLUMN_STEPS.has(key.key)) {
+      const row = this.tabStop.parentElement.sectionRowIndex + (ROW_STEPS.get(key.key) ?? 0);
+      const column = this.tabStop.cellIndex - 1 + (COLUMN_STEPS.get(key.key) ?? 0);
+      this.choose(this.matches[within(row, 0, this.matches.length - 1)].one,
+                  within(column, 0, data.columns.length - 1), true);
+      this.tabStop.focus({preventScroll: true});
     } else if (key.key === "Enter" || key.key === " ") details.focus();
     else return;
     key.preventDefault();

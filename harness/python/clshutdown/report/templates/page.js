@@ -1,67 +1,88 @@
-// Joins the filters, the matrix and the details, and keeps their state in the address so that it can be sent on.
+// Shows the view that the address names, and follows the page's own links and keys.
 
-let chosenCase;
+const views = [...document.querySelectorAll(".view")];
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+const scrolls = new Map();  // where the reader left each view
+let shownView;
+let shownCause;
 
-const matrix = new Matrix((one, column) => {
-  chosenCase = one?.id;
-  showDetails(one, column);
-});
+function viewNamedBy(state) {
+  if (views.some(view => view.id === state.get("view"))) return state.get("view");
+  if (state.has("cause")) return "causes";
+  if (["case", ...FILTERS].some(name => state.has(name))) return "cases";
+  if (pair && (state.has("before") || state.has("after"))) return "compare";
+  return document.querySelector(".cause, .answers") ? "causes" : "cases";
+}
 
-function keepInAddress() {
-  const state = filterState();
-  if (chosenCase !== undefined) {
-    state.set("case", chosenCase);
-    state.set("subject", matrix.column + 1);
+function markCurrent(selector, href) {
+  for (const one of document.querySelectorAll(selector)) one.setAttribute("aria-current", one.getAttribute("href") === href);
+}
+
+function isDark() {
+  return (address.get("theme") ?? (systemIsDark.matches ? "dark" : "light")) === "dark";
+}
+
+function showTheme() {
+  document.documentElement.className = isDark() ? "dark" : "light";
+  document.getElementById("theme").setAttribute("aria-pressed", isDark());
+}
+
+function showCause() {
+  const cause = address.get("cause");
+  const element = [...document.querySelectorAll(".told > [id*='=']")].find(one => stateIn(one.id).get("cause") === cause);
+  document.getElementById("no-such-cause").hidden = cause === undefined || element !== undefined;
+  markCurrent(".index-of-causes a", `#${element?.id}`);
+  if (cause === shownCause) return;
+  shownCause = cause;
+  if (element) element.scrollIntoView();
+  else scrollTo(0, 0);
+  element?.focus({preventScroll: true});
+}
+
+function showPage(isArrival) {
+  showTheme();
+  const name = viewNamedBy(address.state);
+  if (name !== shownView) {
+    scrolls.set(shownView, scrollY);
+    shownView = name;
+    for (const view of views) view.hidden = view.id !== name;
+    markCurrent("header nav a", `#${name}`);
+    scrollTo(0, scrolls.get(name) ?? 0);
   }
-  // A sandboxed frame, in which some CI systems show a page, may refuse this.
-  if (location.hash !== `#${state}`) try { history.replaceState(null, "", `#${state}`); } catch {}
+  if (name === "causes") showCause();
+  else if (name === "cases") showCases(isArrival);
+  else if (name === "compare") showComparison();
 }
 
-function openFromAddress() {
-  const state = new URLSearchParams(location.hash.slice(1));
-  const id = state.get("case");
-  if (data.cases.some(one => one.id === id) && !state.has("verdict")) state.set("verdict", [...presentStatuses]);
-  setFilters(state);
-  const subject = Number.parseInt(state.get("subject"));
-  matrix.show(applyFilters(), {id, column: subject > 0 ? subject - 1 : undefined});
-  const panel = document.getElementById("cases");
-  if (matrix.chosenCell) reveal(matrix.chosenCell, panel, panel.clientHeight / 3);
+// In a frame made with srcdoc, the browser would take a link to a fragment for a link to the page around it.
+function followLink(click) {
+  const href = click.target.closest("a")?.getAttribute("href");
+  if (!href?.startsWith("#") || click.ctrlKey || click.metaKey || click.shiftKey) return;
+  click.preventDefault();
+  const state = stateIn(href.slice(1));
+  const view = viewNamedBy(state);
+  const forgotten = view === "cases" && !state.has("view") ? ["case", "subject", ...FILTERS] : [];
+  if (state.has("cause")) shownCause = undefined;
+  address.go({view, ...Object.fromEntries([...forgotten.map(name => [name, undefined]), ...state])}, {isArrival: true});
 }
 
-function refilter() {
-  matrix.show(applyFilters(), {id: chosenCase});
-  keepInAddress();
-}
-
-function prepareTheme() {
-  const button = document.getElementById("theme");
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const setDark = isDark => {
-    document.documentElement.classList.toggle("dark", isDark);
-    button.setAttribute("aria-pressed", isDark);
-  };
-  button.addEventListener("click", () => setDark(!document.documentElement.classList.contains("dark")));
-  system.addEventListener("change", () => setDark(system.matches));
-  setDark(system.matches);
-}
-
-filters.addEventListener("input", refilter);
-filters.addEventListener("submit", submission => submission.preventDefault());
-document.getElementById("show-all").addEventListener("click", () => {
-  setFilters(new URLSearchParams({verdict: [...presentStatuses]}));
-  refilter();
-});
-for (const action of ["click", "keyup"]) matrix.body.addEventListener(action, keepInAddress);
-document.addEventListener("keydown", key => {
+function followKey(key) {
   if (key.ctrlKey || key.altKey || key.metaKey) return;
   const isTyping = key.target === fields.text;
-  if (key.key === "/" && !isTyping) fields.text.focus();
-  else if (key.key === "Escape" || (key.key === "Enter" && isTyping)) matrix.chosenCell?.focus();
+  if (key.key === "/" && !isTyping) {
+    if (shownView !== "cases") address.go({view: "cases"});
+    fields.text.focus();
+  } else if (shownView === "cases" && (key.key === "Escape" || (key.key === "Enter" && isTyping))) returnToList();
   else return;
   key.preventDefault();
-});
-addEventListener("hashchange", () => location.hash.includes("=") && openFromAddress());
+}
 
-prepareTheme();
-prepareFilters();
-openFromAddress();
+document.getElementById("no-scripts").remove();
+for (const element of document.querySelectorAll(".scripted")) element.hidden = false;
+document.addEventListener("click", followLink);
+document.addEventListener("keydown", followKey);
+document.getElementById("theme").addEventListener("click", () => address.prefer({theme: isDark() ? "light" : "dark"}));
+systemIsDark.addEventListener("change", showTheme);
+prepareCases();
+if (pair) prepareComparison();
+address.watch(showPage);

@@ -1,218 +1,66 @@
-// Draws a journal: time runs down, each module has a lane, and what an event says stands beside it.
+// The frame around a journal's picture. It is one tab stop, and the arrow keys move from row to row.
 
-const ROW = 22;
-const LINE = 16;  // each further one of a row
-const LANE = 28;
-const GUTTER = 54;
-const FEWEST_LETTERS = 32;
-const LETTER = 7.3;  // the width of one at the picture's font size
-const EVENTS_BEFORE_MARK = 4;
-const EVENTS_DRAWN_NEAR = 1000;  // a flooded journal would stall the browser if it were drawn whole
-const SPANS = new Map([["hook-ended", "hook-began"], ["finalised", "finalising"], ["layer-ended", "layer-ending"]]);
-const AIMED = new Set(["opened", "close-began", "load-requested", "unload-requested", "fault"]);
+// What the reader has unfolded, by journal.
+const unfoldedEvents = new Map();
 
-function eventsOf(journal) {
-  const loaders = new Map();
-  return journal.events.map((number, at) => {
-    const [kind, module, target, thread, isRoutine, says] = data.events[number];
-    if (kind === "bound") loaders.set(module, target);
-    const isCall = kind === "call-began" || kind === "call-ended";
-    const other = isCall ? loaders.get(module) : AIMED.has(kind) ? target : undefined;
-    return {at, kind, module, other, thread, isRoutine, says};
-  });
-}
-
-function lanesOf(journal, events) {
-  const modules = new Map(data.scenarios[journal.scenario].lanes);
-  for (const {module} of events)
-    if (!modules.has(module)) modules.set(module, {name: module === "none" ? "process" : module, role: "none"});
-  return new Map([...modules].map(([module, {name, role}], at) => {
-    const colour = role === "host" || role === "library" ? "client" : role;
-    return [module, {name, role: `of-${colour}`, x: GUTTER + LANE * at + LANE / 2}];
-  }));
-}
-
-// Each row is an event with its findings, or a fold of several events.
-function rowsOf(events, findings, view) {
-  const marks = findings.map(finding => finding.event);
-  const anchors = [0, events.length, ...marks];
-  const isFar = ({at}) => anchors.every(anchor => Math.abs(anchor - at) > EVENTS_DRAWN_NEAR);
-  const leadsToMark = ({at}) => marks.some(mark => at <= mark && mark - at <= EVENTS_BEFORE_MARK);
-  const isFolded = event => !view.unfolded.has(event.at) && !leadsToMark(event) &&
-                            (isFar(event) || (event.isRoutine && !view.showsRoutine));
-  const rows = [];
-  for (const event of events) {
-    const last = rows.at(-1);
-    if (!isFolded(event)) {
-      rows.push({event, findings: findings.filter(finding => finding.event === event.at)});
-    } else if (last?.folded && last.folded.length < EVENTS_DRAWN_NEAR) last.folded.push(event);
-    else rows.push({folded: [event]});
-  }
-  return rows.map(row => row.folded?.length === 1 ? {event: row.folded[0], findings: []} : row);
-}
-
-function spansOf(rows, lanes) {
-  const open = new Map();
-  const spans = [];
-  const span = (module, from, to) => spans.push(svg("rect", {
-    class: `span ${lanes.get(module).role}`, x: lanes.get(module).x - 6, width: 12, rx: 3,
-    y: rows[from].top + 3, height: rows[to].top - rows[from].top + ROW - 6}));
-  const beginnings = new Set(SPANS.values());
-  rows.forEach((row, at) => {
-    for (const {kind, module, thread} of row.folded ?? (row.event ? [row.event] : [])) {
-      const key = JSON.stringify([module, thread, SPANS.get(kind) ?? kind]);
-      if (beginnings.has(kind)) open.set(key, [...open.get(key) ?? [], at]);
-      else if (SPANS.has(kind) && open.get(key)?.length) span(module, open.get(key).pop(), at);
-    }
-  });
-  for (const [key, starts] of open) if (starts.length) span(JSON.parse(key)[0], starts[0], rows.length - 1);
-  return spans;
-}
-
-function arrow(event, lanes) {
-  if (!lanes.has(event.other) || event.other === "none" || event.other === event.module) return null;
-  const ends = [lanes.get(event.module).x, lanes.get(event.other).x];
-  const isReturn = event.kind === "call-ended";
-  const [from, to] = isReturn ? ends.reverse() : ends;
-  const way = Math.sign(to - from);
-  const tip = to - way * (isReturn ? 5 : 1);
-  return [svg("path", {class: isReturn ? "arrow back" : "arrow", d: `M${from} 0H${tip}`}),
-          svg("path", {class: "arrow", d: `M${tip - way * 5} -3.5L${tip} 0l${-way * 5} 3.5`})];
-}
-
-function glyph({kind, isRoutine}, {x, role}) {
-  if (kind === "fault") return svg("path", {class: "glyph crash", d: `M${x} -7l7 7l-7 7l-7 -7z`});
-  if (kind === "finalising" || kind === "finalised")
-    return svg("rect", {class: `glyph ${role}`, x: x - 4, y: -4, width: 8, height: 8});
-  return svg("circle", {class: `glyph ${role}`, cx: x, r: isRoutine || kind === "frame" ? 2.5 : 4});
-}
-
-function band(height = ROW) {
-  return svg("rect", {class: "band", y: -ROW / 2, width: "100%", height});
-}
-
-const weightiest = findings => ["fail", "warn", "known", "declared"].find(
-  standing => findings.some(finding => finding.standing === standing));
-const sentence = ({says, thread}) => thread ? `${says}  [thread ${thread}]` : says;
-const note = findings => `↳ breaks ${[...new Set(findings.map(finding => finding.rule))].join(", ")}`;
-
-function wrapped(text, letters) {
-  return text.match(new RegExp(`.{1,${letters}}$|.{1,${letters - 1}} |.{1,${letters}}`, "gsu")) ?? [""];
-}
-
-function paragraph(name, lines, x, firstLine = 0) {
-  return svg("text", {class: name}, lines.map((line, at) => svg("tspan", {x, y: (firstLine + at) * LINE}, line)));
-}
-
-function eventRow({event, findings, lines, noteLines, height}, lanes, columns) {
-  const lane = lanes.get(event.module);
-  const isMarked = findings.length > 0;
-  const isMinor = event.isRoutine || event.kind === "frame";
-  return svg("g", {class: `event ${isMarked ? `marked ${weightiest(findings)}` : isMinor ? "minor" : ""}`,
-                   "data-event": event.at, role: "listitem", tabindex: -1},
-    band(height),
-    isMarked && svg("path", {class: "pointer", d: "M6 -5l9 5l-9 5z"}),
-    svg("text", {class: "index", x: GUTTER - 8}, String(event.at)),
-    arrow(event, lanes), glyph(event, lane),
-    svg("text", {class: `actor ${lane.role}`, x: columns.actor}, lane.name),
-    paragraph("says", lines, columns.says), isMarked && paragraph("note", noteLines, columns.says, lines.length));
-}
-
-function foldRow({folded}, lanes, columns, unfold) {
-  const what = `${folded.length} ${folded.every(event => event.isRoutine) ? "routine " : ""}events`;
-  const keydown = key => {
-    if (key.key !== "Enter" && key.key !== " ") return;
-    key.preventDefault();
-    unfold(folded);
-  };
-  return svg("g", {class: "fold", role: "button", tabindex: 0, "aria-label": `Show ${what}`,
-                   click: () => unfold(folded), keydown},
-    band(),
-    [...new Set(folded.map(event => lanes.get(event.module)))].map(
-      ({x, role}) => svg("circle", {class: `hollow ${role}`, cx: x, r: 2.5})),
-    svg("text", {x: columns.says}, `+ ${what}`));
-}
-
-function laneHeads(lanes, width) {
-  const cut = name => name.length > 16 ? `${name.slice(0, 15)}…` : name;
-  const height = 20 + 4.2 * Math.max(...[...lanes.values()].map(lane => cut(lane.name).length), 4);
-  return svg("svg", {class: "heads", width, height, "aria-hidden": "true"},
-    [...lanes.values()].map(({name, role, x}) => svg("g", {class: `head ${role}`},
-      svg("path", {class: "lane", d: `M${x} ${height - 6}v6`}),
-      svg("text", {transform: `translate(${x - 2} ${height - 11}) rotate(-35)`}, cut(name)))));
-}
-
-// Gives each row its lines, top and height, and returns the height of them all.
-function layOut(rows, letters) {
-  let top = 0;
-  for (const row of rows) {
-    row.lines = wrapped(row.event ? sentence(row.event) : "", letters);
-    row.noteLines = row.findings?.length ? wrapped(note(row.findings), letters) : [];
-    row.height = ROW + LINE * (row.lines.length + row.noteLines.length - 1);
-    row.top = top;
-    top += row.height;
-  }
-  return top;
-}
-
-function picture(journal, findings, view, unfold) {
-  const events = eventsOf(journal);
-  const lanes = lanesOf(journal, events);
-  const rows = rowsOf(events, findings, view);
-  const actor = GUTTER + LANE * lanes.size + 6;
-  const columns = {actor, says: actor + LETTER * Math.max(0, ...[...lanes.values()].map(lane => lane.name.length)) + 12};
-  const letters = Math.max(FEWEST_LETTERS, Math.floor((view.width - columns.says - 4) / LETTER));
-  const width = Math.ceil(columns.says + letters * LETTER);
-  const bottom = layOut(rows, letters);
-  const ending = wrapped(journal.ending, letters);
-  const exit = rows.find(row => row.event?.kind === "exit-began");
-  const placed = (element, top) => filled(element, {transform: `translate(0 ${top + ROW / 2})`}, []);
-  return [laneHeads(lanes, width),
-    svg("svg", {class: "events", width, height: bottom + 12 + LINE * ending.length, role: "list"},
-      exit && svg("rect", {class: "exiting", y: exit.top, width: "100%", height: bottom - exit.top}),
-      [...lanes.values()].map(({role, x}) => svg("path", {class: `lane ${role}`, d: `M${x} 0V${bottom}`})),
-      spansOf(rows, lanes),
-      rows.map(row => placed(row.event ? eventRow(row, lanes, columns) : foldRow(row, lanes, columns, unfold), row.top)),
-      placed(svg("g", {role: "listitem"}, paragraph("ending", ending, columns.says)), bottom))];
-}
+const showsRoutine = () => address.get("routine") === "1";
 
 class Timeline {
-  static showsRoutine = false;
-
   constructor() {
-    this.frame = html("div", {class: "timeline", tabindex: 0, role: "group", "aria-label": "Timeline"});
-    const box = html("input", {type: "checkbox", id: "routine", change: () => {
-      Timeline.showsRoutine = box.checked;
-      this.show(this.journal, this.findings, this.event);
-    }});
-    box.checked = Timeline.showsRoutine;
+    this.frame = html("div", {class: "timeline", tabindex: 0, role: "group", "aria-label": "Timeline",
+                              keydown: key => this.pressed(key)});
+    this.box = html("input", {type: "checkbox", id: "routine",
+                              change: () => address.prefer({routine: this.box.checked ? "1" : "0"})});
     this.element = html("div", {},
       html("div", {class: "heading"}, html("h3", {}, "Timeline"),
         html("span", {class: "quiet legend"}, "▶ offending event  ■ finalisation  ◆ fault  ░ process exiting"),
-        html("label", {}, box, " Routine events")),
+        html("label", {}, this.box, " Routine events")),
       this.frame);
   }
 
-  show(journal, findings, event) {
-    Object.assign(this, {journal, findings, event, unfolded: new Set()});
-    this.draw();
-    const row = this.row(event);
-    const above = row && row.getBoundingClientRect().top - this.frame.getBoundingClientRect().top;
-    this.frame.scrollTop += row ? above - this.frame.clientHeight * 0.7 : -this.frame.scrollTop;
+  get mark() {
+    return this.row(this.event);
   }
 
   row(event) {
     return this.frame.querySelector(`[data-event="${event}"]`);
   }
 
+  show(journal, findings, event) {
+    if (!unfoldedEvents.has(journal)) unfoldedEvents.set(journal, new Set());
+    Object.assign(this, {journal, findings, event});
+    this.draw();
+    const above = this.mark && this.mark.getBoundingClientRect().top - this.frame.getBoundingClientRect().top;
+    this.frame.scrollTop += this.mark ? above - this.frame.clientHeight * 0.6 : -this.frame.scrollTop;
+  }
+
+  // Draws it again if the room or the preference has changed, and says whether it did.
+  refresh() {
+    if (this.view.width === this.frame.clientWidth && this.view.showsRoutine === showsRoutine()) return false;
+    this.show(this.journal, this.findings, this.event);
+    return true;
+  }
+
   draw() {
-    const view = {unfolded: this.unfolded, showsRoutine: Timeline.showsRoutine, width: this.frame.clientWidth};
-    this.frame.replaceChildren(...picture(this.journal, this.findings, view, folded => {
-      const {scrollTop} = this.frame;
-      for (const {at} of folded) this.unfolded.add(at);
-      this.draw();
-      this.frame.scrollTop = scrollTop;
-      this.row(folded[0].at).focus({preventScroll: true});
-    }));
+    this.box.checked = showsRoutine();
+    this.view = {unfolded: unfoldedEvents.get(this.journal), showsRoutine: showsRoutine(), width: this.frame.clientWidth};
+    this.frame.replaceChildren(...picture(this.journal, this.findings, this.view, folded => this.unfold(folded)));
+  }
+
+  unfold(folded) {
+    const {scrollTop} = this.frame;
+    for (const {at} of folded) this.view.unfolded.add(at);
+    this.draw();
+    this.frame.scrollTop = scrollTop;
+    this.row(folded[0].at).focus({preventScroll: true});
+  }
+
+  pressed(key) {
+    const step = ROW_STEPS.get(key.key);
+    if (!step || key.altKey || key.metaKey) return;
+    const rows = [...this.frame.querySelectorAll(".event, .fold")];
+    const from = rows.indexOf(key.target === this.frame ? this.mark : key.target);
+    rows[within(from + step, 0, rows.length - 1)]?.focus();
+    key.preventDefault();
   }
 }
