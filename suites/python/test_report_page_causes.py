@@ -1,0 +1,172 @@
+"""What the page tells of causes, rules, a vendor's answers and two subjects."""
+import json
+import re
+
+import pytest
+
+pytest_plugins = ["reader"]
+
+HOSTILE = '</script><!--<script>window.ran=1</script><img src=x onerror="window.ran=1">&amp;\'\x1b\0\ud800'
+HOSTILE_SHOWN = HOSTILE[:-3] + "\\x1b\\x00\ufffd"
+MAY_CLAIM = "may claim cl_khr_icd_unloadable"
+
+
+def failed(case, **finding):
+    return {"scenario": case, "verdict": "fail", "findings": [finding]}
+
+
+@pytest.fixture(scope="session")
+def versions(make_run, page_of):
+    def version(name, rows, causes, features):
+        return make_run(*rows, loader={"version": name, "hash": name}, features=features, causes=[
+            {"id": one, "message": one, "cases": cases} for one, cases in causes.items()])
+
+    old = version("old", [*map(failed, ("a.both", "a.mended", "a.moved", "a.dropped")),
+                          {"scenario": "a.new", "observations": {"late call": "0"}}],
+                  {"both": ["a.both"], "mended": ["a.mended"], "here": ["a.moved"], "dropped": ["a.dropped"]},
+                  {"layers": True, "icd2": False})
+    new = version("new", [*map(failed, ("a.both", "a.moved")), {"scenario": "a.mended"},
+                          {**failed("a.new"), "observations": {"late call": "-59"}}],
+                  {"new": ["a.new"], "both": ["a.both"], "there": ["a.moved"]},
+                  {"layers": False, "icd2": True})
+    return page_of(old, new, version("sound", [{"scenario": "a.both"}], {}, {}))
+
+
+@pytest.fixture(scope="session")
+def real(clshutdown, page_of, tmp_path_factory):
+    """A sound and a faulty model loader."""
+    folders = [tmp_path_factory.mktemp("real") for _ in range(2)]
+    for folder, loader in zip(folders, ("model", "model:unloads-during-exit")):
+        clshutdown("run", "exit.clean/return/*", "--loader", loader, "--strict", "--out", folder)
+    return folders, page_of(*folders)
+
+
+def test_opens_on_the_causes_and_tells_each_whole(reader, make_run, page_of):
+    frames = [{"function": "free", "module": "libc.so.6", "library": "libc.so.6", "offset": 255,
+               "in_subject": False},
+              *({"function": f"step{at}", "file": "/src/icd.c", "line": at} for at in range(1, 6))]
+    reader.open(page_of(make_run(
+        failed("b.small"), failed("a.large"), {**failed("a.leak", level="advisory"), "verdict": "warn"},
+        causes=[{"cases": ["b.small", "a.large"],
+                 "stacks": {"used by": [{"offset": 16}], "freed by": frames}},
+                {"id": "leak", "level": "advisory", "blame": "driver", "message": "it leaks",
+                 "cases": ["a.leak"]}])))
+    assert (reader.view, reader.words("h1")) == (["causes"], ["clshutdown 2 cases failed, from 1 cause"])
+    assert reader.words(".cause .lead") == ["✕ fail it crashed safety blames the loader",
+                                            "▲ warn it leaks advisory blames the driver"]
+    assert reader.words(".cause.fail .facts > dd") == [
+        "Do not crash.", "b.small and 1 more case a.large", "ends-cleanly", "programs must end",
+        "loader:crash", "clshutdown run b.small"]
+    assert reader.each(".stacks dt") == ["used by", "freed by"]
+    assert reader.words(".stacks dd > table tr") == [
+        "? libOpenCL.so+0x10 loader", "free libc.so.6+0xff libc.so.6", "step1 icd.c:1 loader",
+        "step2 icd.c:2 loader", "step3 icd.c:3 loader"]
+    reader.click(".stacks summary")
+    assert reader.can_see(".stacks details tr:last-child .place")
+    assert reader.words(".stacks details tr")[-1] == "step5 icd.c:5 loader"
+    reader.resize(390, 800)
+    assert reader.of("html", "e.scrollWidth <= e.clientWidth")
+
+
+def test_a_cause_leads_to_its_case_and_back(reader, real):
+    (_, faulty), page = real
+    [cause] = json.loads((faulty / "results.json").read_text())["causes"]
+    reader.open(page)
+    assert reader.each(".cause h3") == [cause["message"]]
+    assert reader.each(".cause .own .function")[0] == next(
+        one["function"] for one in cause["stacks"][0]["frames"] if one["in_subject"])
+    reader.click(".cause dd > a")
+    assert reader.choice == (cause["cases"][0], "2")
+    assert reader.each(".marked .actor") == ["loader"]
+    assert reader.each(".marked .says")[0].strip().startswith("dlclose(")
+    assert "no-unload-during-exit" in reader.each(".note")[0]
+    assert reader.can_see(".marked .says")
+    reader.click(".its-causes a")
+    assert reader.view == ["causes"] and reader.has_focus(".cause")
+
+
+def test_the_comparison_agrees_with_diff(reader, real, clshutdown):
+    folders, page = real
+    told = clshutdown("diff", *folders).stdout
+    reader.open(page, "#compare")
+    assert reader.each("#changes .new summary b") == re.findall(r"^NEW .*\n  (.*)", told, re.MULTILINE) != []
+    assert reader.each("#changes .verdicts summary", "firstChild.data") == re.findall(
+        r"^  ((?:verdict|finding ).*), in ", told, re.MULTILINE)[::-1]
+
+
+def test_any_two_subjects_are_compared(reader, versions):
+    reader.open(versions, "#compare")
+    assert reader.each("#changes h2") == ["1 new cause, 1 mended, 1 changed, 1 in both"]
+    assert [reader.each(f"#changes .{part} b") for part in ("new", "mended", "changed", "unchecked")] == [
+        ["new"], ["mended"], ["here", "there"], ["dropped"]]
+    assert reader.each("#changes .features p") == ["lost layers", "gained icd2"]
+    assert reader.each("#changes .observed summary") == ["late call: 0 became -591 case"]
+    reader.click("#changes .new summary")
+    reader.await_drawing()
+    assert reader.each("#changes .new .remedy") == ["Do not crash."]
+    reader.select("after", "3")
+    assert reader.each("#changes .mended b") == ["both"]
+    reader.click("#swap")
+    reader.browser.reload()
+    assert reader.each("#changes h2") == ["4 new causes, 0 mended, 0 in both"]
+
+
+def test_the_rules_count_only_what_the_subject_broke(reader, make_run, page_of):
+    names = ("broken", "declared", "client", "held", "untested")
+    rules = {name: {"level": "safety", "holds": "", "basis": ""} for name in names}
+    findings = [{"rule": "broken"}, {"rule": "broken", "level": "advisory"},
+                {"rule": "broken", "known": "filed"}, {"rule": "client", "blame": "client"},
+                {"rule": "declared", "declared": True, "blame": "client"}]
+    rows = [{**failed(f"a.{at}", **one), "checked": names[:4]} for at, one in enumerate(findings)]
+    skipped = {"scenario": "b", "verdict": "skip", "checked": ["untested"]}
+    reader.open(page_of(make_run(*rows, skipped, rules=rules)), "#rules")
+    assert dict(zip(reader.words("#rules tbody th"), reader.words("#rules td.figure"))) == {
+        "broken": "✕ 1 fail ≈ 1 known ▲ 1 warn", "declared": "✓ held", "client": "1 by the client",
+        "held": "✓ held", "untested": "not tested"}
+
+
+def test_a_driver_that_may_not_make_the_claim_has_not_passed(reader, make_run, page_of):
+    reader.open(page_of(make_run({"scenario": "driver.unload"}, arguments=" --assume-unloadable", answers=[
+        {"question": "survives", "about": "fork", "answer": "yes", "reasons": []},
+        {"question": "survives", "about": "exit", "answer": "no", "reasons": ["1 of 8 cases"]},
+        {"question": MAY_CLAIM, "about": "pocl", "answer": "no", "reasons": ["it stays mapped"]}])))
+    assert reader.words("h1") == ["clshutdown pocl may not claim cl_khr_icd_unloadable"]
+    assert reader.each(".cards .outcome") == ["not unloadable"]
+    assert reader.words(".claim > *") == ["✕ no", "it stays mapped"]
+    assert reader.words(".endings > *") == ["✕ no", "exit: 1 of 8 cases", "✓ yes", "fork"]
+    reader.click(".cards .gap a")
+    assert reader.has_focus(".answers") and reader.can_see(".claim dd div")
+
+
+def test_a_loader_s_vendor_is_shown(reader, make_run, page_of):
+    loader = {"version": "OpenCL ICD Loader 2.3.1", "vendor": "OCL Icd free software"}
+    reader.open(page_of(make_run({"scenario": "a"}, loader=loader)))
+    for place in (".cards li", "#matrix thead th:last-child", "#subjects dd"):
+        assert "OCL Icd free software" in reader.each(place)[0], place
+
+
+def test_hostile_text_stays_text(reader, make_run, page_of):
+    row = {"scenario": HOSTILE, "verdict": "fail", "summary": HOSTILE, "reason": HOSTILE, "output": HOSTILE,
+           "origin": [HOSTILE, "https://" + HOSTILE], "observations": {HOSTILE: HOSTILE, "__proto__": "x"},
+           "gone": ["constructor"], "findings": [{"rule": HOSTILE, "message": HOSTILE, "known": HOSTILE}],
+           "histories": [[{"kind": HOSTILE, "module": HOSTILE, "says": HOSTILE},
+                          {"kind": "constructor", "module": "__proto__", "says": ""}]]}
+    cause = dict.fromkeys(("id", "party", "rule", "message", "remedy", "known", "again"), HOSTILE) | {
+        "cases": [HOSTILE], "stacks": {HOSTILE: [dict.fromkeys(("function", "file", "module"), HOSTILE)]}}
+    run = make_run(row, loader={"version": HOSTILE, "name": HOSTILE}, causes=[cause],
+                   features={HOSTILE: True},
+                   rules={HOSTILE: {"level": "spec", "holds": HOSTILE, "basis": HOSTILE}},
+                   answers=[{"question": MAY_CLAIM, "about": HOSTILE, "answer": "no", "reasons": [HOSTILE]}])
+    reader.open(page_of(run, make_run(features={HOSTILE: False}, loader={"hash": "other"})), "#compare")
+    reader.click("#changes .unchecked summary")
+    reader.click("header [href='#causes']")
+    reader.click("#causes .cause dd > a")
+    assert reader.each("img, .origins a") == []
+    assert len(reader.each("script")) == 2
+    for selector in ("#details h2", ".card-title b", "#matrix tbody th", ".marked .says", "#output",
+                     ".observations td", "#rules td:nth-child(4)", ".origins li", "#causes .cause h3",
+                     "#causes .remedy", "#causes .stacks dt", "#causes details .function",
+                     ".claim dd div", ".its-causes a", "#changes summary b"):
+        assert reader.each(selector)[0].strip() == HOSTILE_SHOWN, selector
+    reader.click(".its-causes a")
+    assert reader.has_focus("#causes .cause")
