@@ -1,15 +1,20 @@
 # clshutdown_add_tests(NAME <prefix> [LOADER <target|path>] [DRIVER <target|path>...] [LAYER <target|path>...]
 #                      [PATTERNS <pattern>...] [EXCLUDE <pattern>...] [SCENARIOS <file|folder>...] [WITH_SUITE]
-#                      [BASELINE <file>...] [RESULTS <folder>] [ARGS <option>...])
+#                      [PROGRAM <target|path> [<argument>...]] [BASELINE <file>...] [RESULTS <folder>] [ARGS <option>...])
 #
 # Adds one CTest test for each case, named <prefix>.<case> and labelled with <prefix> and its family.
+# With PROGRAM there is one case, in which that program is watched.
 # Each test keeps its run in a subfolder of RESULTS, which is relative to the current build folder.
 function(clshutdown_add_tests)
   cmake_parse_arguments(PARSE_ARGV 0 given "WITH_SUITE" "NAME;LOADER;RESULTS"
-    "DRIVER;LAYER;PATTERNS;EXCLUDE;SCENARIOS;BASELINE;ARGS")
+    "DRIVER;LAYER;PATTERNS;EXCLUDE;SCENARIOS;BASELINE;ARGS;PROGRAM")
   if(NOT given_NAME OR given_UNPARSED_ARGUMENTS OR given_KEYWORDS_MISSING_VALUES
-     OR NOT (given_LOADER OR given_DRIVER OR given_LAYER))
-    message(FATAL_ERROR "clshutdown_add_tests takes a NAME and a LOADER, DRIVER or LAYER, and was given: ${ARGV}")
+     OR NOT (given_LOADER OR given_DRIVER OR given_LAYER OR DEFINED given_PROGRAM))
+    message(FATAL_ERROR
+      "clshutdown_add_tests takes a NAME and a LOADER, DRIVER, LAYER or PROGRAM, and was given: ${ARGV}")
+  endif()
+  if(DEFINED given_PROGRAM AND (given_PATTERNS OR given_EXCLUDE OR given_SCENARIOS OR given_WITH_SUITE))
+    message(FATAL_ERROR "clshutdown_add_tests: a PROGRAM has no cases to choose from, and was given: ${ARGV}")
   endif()
 
   # The subject and the suite are built with everything else, even from an EXCLUDE_FROM_ALL folder.
@@ -47,20 +52,43 @@ function(clshutdown_add_tests)
     cmake_path(ABSOLUTE_PATH given_RESULTS BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
     set(out [[--out "${results}/${subfolder}"]])
   endif()
+  if(DEFINED given_PROGRAM)
+    list(POP_FRONT given_PROGRAM watched)
+    cmake_path(GET watched STEM LAST_ONLY watched_name)
+    string(REGEX REPLACE "[^A-Za-z0-9._+-]" "_" watched_name "${watched_name}")
+    if(TARGET "${watched}")
+      add_dependencies(${given_NAME}_subject ${watched})
+      set(watched "$<TARGET_FILE:${watched}>")
+    elseif(watched MATCHES "^\\$<")
+      set(watched_name program)
+    elseif(watched MATCHES "/" OR EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${watched}")
+      cmake_path(ABSOLUTE_PATH watched)
+    endif()
+    list(PREPEND given_PROGRAM -- "${watched}")
+  endif()
   set(emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
-  foreach(words emulator given_PATTERNS given_ARGS)
+  foreach(words emulator given_PATTERNS given_ARGS given_PROGRAM)
     list(TRANSFORM ${words} REPLACE "(.+)" "[==[\\1]==]")
     list(JOIN ${words} " " ${words})
   endforeach()
   set(program "${emulator} [==[$<TARGET_FILE:clshutdown::clshutdown>]==]")
 
-  # The cases are listed when ctest starts. If that fails, one test shows why.
-  string(CONFIGURE [=[
+  if(given_PROGRAM)
+    set(command "watch --name ${watched_name}")
+    set(find_cases "set(cases watch.${watched_name})")
+  else()
+    set(command [[run "${case}"]])
+    # The cases are listed when ctest starts. If that fails, one test shows why.
+    string(CONFIGURE [=[
 execute_process(COMMAND @program@ list @given_PATTERNS@ @selection@ OUTPUT_VARIABLE cases RESULT_VARIABLE status ERROR_QUIET)
 if(NOT status EQUAL 0)
   add_test(@given_NAME@.list @program@ list @given_PATTERNS@ @selection@)
 endif()
 string(REGEX MATCHALL "[^\r\n]+" cases "${cases}")
+]=] find_cases @ONLY)
+  endif()
+  string(CONFIGURE [=[
+@find_cases@
 set(results [==[@given_RESULTS@]==])
 foreach(case IN LISTS cases)
   string(REGEX MATCH "^[^./]+" family "${case}")
@@ -68,7 +96,7 @@ foreach(case IN LISTS cases)
   string(SHA1 hash "@given_NAME@.${case}")
   string(SUBSTRING "${hash}" 0 8 hash)
   string(REGEX REPLACE "[^A-Za-z0-9.-]" "_" subfolder "@given_NAME@.${case}-${hash}")
-  add_test("@given_NAME@.${case}" @program@ run "${case}" @selection@ @given_ARGS@ @out@)
+  add_test("@given_NAME@.${case}" @program@ @command@ @selection@ @given_ARGS@ @out@ @given_PROGRAM@)
   set_tests_properties("@given_NAME@.${case}" PROPERTIES LABELS "@given_NAME@;${family}"
     SKIP_REGULAR_EXPRESSION "\n1 case: 1 (skip|inconclusive \\(1 known\\)), in ")
 endforeach()

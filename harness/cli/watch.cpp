@@ -17,7 +17,9 @@ std::string id_for_program(const Options& options) {
   if (options.name.empty() && lower_case(name).ends_with(".exe")) name = utf8(to_path(name).stem());
   std::replace_if(
       name.begin(), name.end(),
-      [](unsigned char letter) { return letter >= 0x80 || (!std::isalnum(letter) && !std::strchr("._-+", letter)); },
+      [](unsigned char letter) {
+        return letter >= 0x80 || (!std::isalnum(letter) && !std::strchr("._-+", letter));
+      },
       '_');
   return "watch." + name.substr(0, 80);
 }
@@ -58,24 +60,27 @@ std::string keep_and_try_scenario(Results& results, const Journal& journal, cons
   std::string outcome;
   try {
     Engine engine(subject);
-    results.parts.front().version = engine.subject().loader().version;
+    results.parts.front() = engine.subject().loader();
     const Judgement again = judge(engine.run(read_scenario(text, result.scenario_file, os::system).front()));
-    const bool is_same = is_judged(again.verdict) &&
-                         late_answers_in(again.observations) == late_answers_in(result.observations) &&
-                         (again.observations.at("ending") == "crash") == (result.observations.at("ending") == "crash");
+    const bool is_same =
+        is_judged(again.verdict) &&
+        (subject.drivers.empty() ? late_answers_in(again.observations) == late_answers_in(result.observations)
+                                 : again.observations.at("ending") == result.observations.at("ending"));
     outcome = is_same ? "which gives the same answers without the program"
                       : "whose answers differ from the program's, so it lacks something that matters";
   } catch (const SubjectError& error) {
     outcome = compose("which could not be tried ({})", one_line(error.what()));
   }
-  return compose("The ending is written down as a scenario, {}:\n  clshutdown run --scenario {}{} -v\n", outcome,
-                 os::shell_word(utf8(folder.path / to_path(result.scenario_file))), subject.as_arguments());
+  return compose("The ending is written down as a scenario, {}:\n  clshutdown run --scenario {}{} -v\n",
+                 outcome, os::shell_word(utf8(folder.path / to_path(result.scenario_file))),
+                 subject.as_arguments());
 }
 
 }  // namespace
 
 int watch_command(const Options& options) {
-  if (options.program.empty()) throw InputError("watch needs a program, as in: clshutdown watch -- ./my-program");
+  if (options.program.empty())
+    throw InputError("watch needs a program, as in: clshutdown watch -- ./my-program");
   const Baseline baseline(options.baselines);
   RunFolder folder(to_path(options.out));
   const Console::Moment began = std::chrono::steady_clock::now();
@@ -83,10 +88,12 @@ int watch_command(const Options& options) {
   result.id = id_for_program(options);
   result.summary = compose("{} is watched as it ends.", last_part_of(options.program[0]));
   std::vector<Journal> journals;
-  const Watched watched = watch_program({options.subject, options.program, options.poison}, [&](Journal journal) {
-    if (journals.size() >= processes_always_kept && !shows_something_new(result, journal, options.strict)) return;
-    add_run(result, journals, {std::move(journal)}, options.strict);
-  });
+  const Watched watched =
+      watch_program({options.subject, options.program, options.poison}, [&](Journal journal) {
+        if (journals.size() >= processes_always_kept && !shows_something_new(result, journal, options.strict))
+          return;
+        add_run(result, journals, {std::move(journal)}, options.strict);
+      });
   os::send_output_to_errors();
 
   Results results = results_for({options.subject, watched.parts});
@@ -99,15 +106,17 @@ int watch_command(const Options& options) {
   results.cases = {result};
   find_causes(results);
   const Journal& shown = journals.at(result.shown);
-  std::string scenario = result.findings.empty() ? "" : "With --out DIR, the ending is also kept as a scenario.\n";
-  if (!folder.path.empty()) scenario = is_judged(result.verdict) ? keep_and_try_scenario(results, shown, folder) : "";
+  std::string scenario =
+      result.findings.empty() ? "" : "With --out DIR, the ending is also kept as a scenario.\n";
+  if (!folder.path.empty())
+    scenario = is_judged(result.verdict) ? keep_and_try_scenario(results, shown, folder) : "";
   folder.finish(results);
 
   Console console(results, options.verbose, began);
   console.show(result, journals, results.again(result));
   if (watched.processes != 1 || watched.ending != shown.ending)
-    print(compose("The program {}, and {} of its processes called OpenCL.\n", how_it_ended(watched.ending, os::system),
-                  watched.processes));
+    print(compose("The program {}, and {} of its processes called OpenCL.\n",
+                  how_it_ended(watched.ending, os::system), watched.processes));
   print(printable(scenario));
   console.close(results, folder.path);
   return results.exit_status();

@@ -52,7 +52,7 @@ Frames frames_at(const History& history, const Location& place) {
   Frames frames;
   for (const SourceLine& line : lines)
     if (!bare_name(line.function).starts_with("clshutdown::probe::"))
-      frames.push_back({line, module.name, module.file_name(), place.offset, 
+      frames.push_back({line, module.name, module.file_name(), place.offset,
                         is_subjects(module, line) || is_programs(module, history)});
   return frames;
 }
@@ -107,7 +107,9 @@ bool is_on_clients_thread(const History& history, const Event& fault) {
 }
 
 bool is_runtime(const Frame& frame) {
-  return frame.function == "_start" || starts_with_any(bare_name(frame.function), {"std::", "__gnu_cxx::"}) ||
+  return frame.function == "_start" || frame.function == "_CRT_INIT" ||
+         frame.function.ends_with("CRTStartup") ||
+         starts_with_any(bare_name(frame.function), {"std::", "__gnu_cxx::"}) ||
          starts_with_any(lower_case(frame.library),
                          {"libc.so", "ld-", "libstdc++", "libc++", "libgcc_s", "ntdll.", "kernel32.",
                           "kernelbase.", "msvcrt.", "ucrtbase."});

@@ -50,6 +50,7 @@ void try_loader(Part& loader, const Journal& journal) {
                        : "this is not an ICD loader: it does not load the driver that the registry names. To "
                          "judge a driver, use --driver");
   loader.version = identity(history, Identity::loader);
+  loader.vendor = identity(history, Identity::loader_vendor);
 }
 
 void try_driver(Part& driver, const SubjectOptions& options, const Journal& journal) {

@@ -32,6 +32,7 @@ struct Part {
   Path path;         // empty for a mock
   std::string hash;
   std::string version;     // what it says of itself
+  std::string vendor;      // likewise, of a loader
   std::uint8_t fault = 0;  // the seeded fault of a mock
 
   std::string label;       // a short name, which no other part has

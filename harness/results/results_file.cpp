@@ -8,7 +8,8 @@ namespace {
 
 Json json_of(const Part& part) {
   return {{"role", name_of(part.role)}, {"name", part.name},       {"path", utf8(part.path)},
-          {"hash", part.hash},          {"version", part.version}, {"trouble", part.trouble}};
+          {"hash", part.hash},          {"version", part.version}, {"vendor", part.vendor},
+          {"trouble", part.trouble}};
 }
 
 Json first_part(const Parts& parts, Role role) {
@@ -23,6 +24,7 @@ Part read_part(const Json& part, Role role) {
           .path = to_path(part.at("path").get<std::string>()),
           .hash = part.at("hash"),
           .version = part.at("version"),
+          .vendor = part.value("vendor", ""),
           .trouble = part.value("trouble", "")};
 }
 

@@ -6,7 +6,7 @@
 // crashes.cpp
 CLSHUTDOWN_HARM(crash, "crash", true,
   "{other_thread?a thread|the process} crashed{when}: {event}{freer?; {freer} had freed it}{hidden?; the exit status hides it}",
-  "Mend the code at the top of the stack. `clshutdown debug` stops there.")
+  "Mend the code at the top of the stack. A debugger stops there, and `clshutdown debug` starts a case under one.")
 CLSHUTDOWN_HARM(vanished, "vanished", true, "the process vanished while {module} was finalised; the exit status hides it",
   "Take no lock and wait for no thread while the process exits: Windows has killed the other threads by then.")
 CLSHUTDOWN_HARM(forked_child_failed, "forked-child-failed", true, "{event}",

@@ -64,9 +64,9 @@ enum class RuleClass : std::uint8_t {
   judges_control,      // a control run that breaks it has failed
   client_may_declare,  // a scenario may say that its client breaks it on purpose
   advisory_on_linux,
-  stands_alone,    // if it is broken, the rest of the journal says nothing of the subject
-  needs_scenario,  // only a scenario that is written to break it does, so it has no seeded fault
-  needs_checker,   // only a memory checker in the child can break it, so it has no seeded fault
+  stands_alone,     // if it is broken, the rest of the journal says nothing of the subject
+  needs_scenario,   // only a scenario or a program can break it, so it has no seeded fault
+  needs_checker,    // only a memory checker in the child can break it, so it has no seeded fault
   judges_programs,  // it needs no mock and no scenario, and so applies to a watched program too
 };
 

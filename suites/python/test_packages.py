@@ -78,6 +78,8 @@ def test_another_project_gets_a_ctest_test_for_each_case(prefix, tmp_path, route
     assert outcomes.pop("new.unload.loader/icd2-unloadable") == "Failed"
     assert outcomes.pop("inconclusive.driver.leak/created") == "Failed"
     assert outcomes.pop("missing.driver.icd-interface") == "Failed"
+    assert outcomes.pop("unused.watch.true") == "Failed"
+    assert outcomes.pop("ending.watch.count_platforms") == "Passed"
     assert outcomes["known.unload.loader/icd2-unloadable"] == "Passed"
     assert outcomes["layer.vendor-layer.unload/current/launched"] == "Passed"
     assert outcomes["layer.vendor-layer.unload/legacy/launched"] == "Skipped"

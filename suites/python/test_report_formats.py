@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from clshutdown import documents
 from clshutdown.report import cts, junit, markdown, page
 from clshutdown.report.columns import merge
 from clshutdown.report.text import markdown_code, markdown_text
@@ -119,9 +118,7 @@ def test_a_run_of_the_first_format_has_causes_in_every_report(folder):
         assert cause.id in module.render(columns), module
 
 
-def test_a_watched_program_is_a_subject_with_one_case(make_run, monkeypatch):
-    role = documents._SCHEMA["$defs"]["part"]["properties"]["role"]
-    monkeypatch.setitem(role, "enum", [*role["enum"], "host"])
+def test_a_watched_program_is_a_subject_with_one_case(make_run):
     late = {"level": "advisory", "blame": "client", "message": "it called late"}
 
     def watched(name, *words):

@@ -100,6 +100,14 @@ class HandBuilt {
     add(in, Faulted{.signal = 11, .fatal = true, .site = site, .place = {in}});
     journal.ending = {.how = Ending::How::signalled, .status = 11};
   }
+  void watch() { journal.header.watched = journal.header.blames_late_calls = true; }
+  void call_late(Hook hook, bool is_after_loader, int code) {
+    CalledLate late{.entry = Entry::clReleaseContext, .hook = hook, .owner = host, .count = 1};
+    if (is_after_loader) late.finalised.add(loader);
+    add(host, late);
+    add(host, CallBegan{late.entry, host, loader});
+    end(late.entry, code);
+  }
   // The host acts as the loader of a real driver.
   void go_direct() {
     modules().edit(host).binding = Binding::direct;

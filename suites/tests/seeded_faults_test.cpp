@@ -135,7 +135,8 @@ TEST(Rules, EachHasASeededFault) {
   // These need Valgrind or a sanitizer in the child; test_checkers.py shows them failing with each.
   const std::vector<std::string> unseeded = rule_ids(RuleClass::needs_checker);
   std::set<std::string> proven(unseeded.begin(), unseeded.end());
-  // Only a scenario can break these; test_green_is_earned.py and test_blame.py have one for each.
+  // Only a client can break these; test_green_is_earned.py, test_blame.py and test_watch.py have one for
+  // each.
   for (const std::string& rule : rule_ids(RuleClass::needs_scenario)) proven.insert(rule);
   for (const Seeded& fault : all_faults()) proven.insert(fault.rule);
   const std::vector<std::string> ids = rule_ids();

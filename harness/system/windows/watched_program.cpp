@@ -14,6 +14,23 @@ namespace {
 // The console sends it to the program as well.
 BOOL WINAPI leave_to_the_program(DWORD event) { return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT; }
 
+// Wine would put its own library in the place of any OpenCL.dll. It reads its variable for that only from the
+// Linux environment, so this is a registry value, which concerns that one path.
+class WineOverride {
+ public:
+  explicit WineOverride(Path library) : name(library.replace_extension().wstring()) {
+    constexpr wchar_t native[] = L"native";
+    RegSetKeyValueW(HKEY_CURRENT_USER, key, name.c_str(), REG_SZ, native, sizeof native);
+  }
+  ~WineOverride() { RegDeleteKeyValueW(HKEY_CURRENT_USER, key, name.c_str()); }
+  WineOverride(const WineOverride&) = delete;
+  WineOverride& operator=(const WineOverride&) = delete;
+
+ private:
+  static constexpr const wchar_t* key = L"Software\\Wine\\DllOverrides";
+  std::wstring name;
+};
+
 bool is_ascii(const std::string& text) {
   return std::all_of(text.begin(), text.end(), [](unsigned char letter) { return letter < 0x80; });
 }
@@ -24,14 +41,17 @@ std::string as_import(const Path& probe) {
   std::string path = utf8(probe);
   if (!is_ascii(path)) path = narrow({short_form, GetShortPathNameW(probe.c_str(), short_form, max_path)});
   if (path.empty() || !is_ascii(path))
-    throw SubjectError(compose("the probe cannot be imported from {}. Set TMP to a folder whose path is ASCII",
-                               utf8(probe.parent_path())));
+    throw SubjectError(
+        compose("the probe cannot be imported from {}. Set TMP to a folder whose path is ASCII",
+                utf8(probe.parent_path())));
   return path;
 }
 
 void copy_paths(const std::vector<Path>& paths, std::span<char[max_path]> places) {
-  if (paths.size() > places.size()) throw InputError(compose("past the limit of {} drivers or layers", places.size()));
-  for (std::size_t index = 0; index < paths.size(); ++index) utf8(paths[index]).copy(places[index], max_path - 1);
+  if (paths.size() > places.size())
+    throw InputError(compose("past the limit of {} drivers or layers", places.size()));
+  for (std::size_t index = 0; index < paths.size(); ++index)
+    utf8(paths[index]).copy(places[index], max_path - 1);
 }
 
 }  // namespace
@@ -43,9 +63,10 @@ Path find_program(const std::string& name) {
   return std::wstring(found, length);
 }
 
-// The system looks in the folder that SetDllDirectory names right after the program's own, and a child inherits
-// that.
-void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& settings, Variables& variables) {
+// The system looks in the folder that SetDllDirectory names right after the program's own, and a child
+// inherits that.
+void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& settings,
+                  Variables& variables) {
   if (settings.poisons) throw InputError("--poison works on Linux only");
   std::vector<Path> drivers = libraries.drivers;
   if (drivers.empty() && !libraries.layers.empty())
@@ -58,13 +79,13 @@ void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& 
   std::filesystem::copy_file(libraries.loader, copy);
   utf8(copy).copy(settings.loader, max_path - 1);
   SetDllDirectoryW(copy.parent_path().c_str());
-  // The copy has left its own DLLs behind, and Wine would take its own library for one of that name.
-  Variables inherited = environment();
-  variables.emplace("PATH", inherited["PATH"] + ";" + utf8(libraries.loader.parent_path()));
-  if (!wine_version().empty()) variables.emplace("WINEDLLOVERRIDES", inherited["WINEDLLOVERRIDES"] + ";opencl=n");
+  // The copy has left its own DLLs behind.
+  variables.emplace("PATH", environment()["PATH"] + ";" + utf8(libraries.loader.parent_path()));
+  if (!wine_version().empty()) static const WineOverride until_this_program_ends(copy);
 }
 
-WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Variables& changes, const Path& probe) {
+WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Variables& changes,
+                               const Path& probe) {
   const std::string import = as_import(probe);
   for (const auto& [name, value] : changes)
     SetEnvironmentVariableW(widen(name).c_str(), value.empty() ? nullptr : widen(value).c_str());
@@ -77,10 +98,12 @@ WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Vari
   if (!add_probe_import(started.hProcess, import.c_str())) {
     const Handle process{started.hProcess};
     TerminateProcess(process.value, fixture_failure_status);
-    throw SubjectError(compose("{} cannot be watched: it has the wrong architecture for this {}-bit clshutdown, or it "
-                               "is protected",
-                               words[0], 8 * sizeof(void*)));
+    throw SubjectError(
+        compose("{} cannot be watched: it has the wrong architecture for this {}-bit clshutdown, or it "
+                "is protected",
+                words[0], 8 * sizeof(void*)));
   }
+  pass_on_dll_folder(started.hProcess);
   id = started.dwProcessId;
   handle = reinterpret_cast<std::intptr_t>(started.hProcess);
   SetConsoleCtrlHandler(leave_to_the_program, TRUE);

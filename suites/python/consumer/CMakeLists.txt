@@ -25,3 +25,6 @@ clshutdown_add_tests(NAME missing DRIVER no-such-driver.so PATTERNS driver.icd-i
 add_executable(count_platforms ../programs/count_platforms.c)
 target_compile_definitions(count_platforms PRIVATE CLRT_DYNAMIC)
 target_link_libraries(count_platforms PRIVATE clshutdown::runtime_loader)
+add_library(small MODULE ../programs/watched/small_driver.c)
+clshutdown_add_tests(NAME ending PROGRAM count_platforms libOpenCL.so.1 LOADER model DRIVER small ARGS --strict)
+clshutdown_add_tests(NAME unused PROGRAM true)

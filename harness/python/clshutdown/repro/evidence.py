@@ -75,6 +75,9 @@ def gather(folder: Path, case_id: str) -> Evidence:
         raise InputError(f'{run.results_file}: the run kept no journal of "{case_id}"')
     findings = tuple(finding for finding in row.findings if not finding.declared)
     journal = load_journal(run, row.journals[findings[0].run if findings else row.shown])
+    if not journal.scenario:
+        raise InputError(f'{run.results_file}: "{case_id}" is a watched program, and has no scenario. '
+                         "Run the scenario file that watch has written, with --out, and reproduce that run")
     try:
         case = read_case(journal.scenario)
     except InputError as error:
