@@ -27,8 +27,8 @@ Subject named_subject(SubjectOptions options) {
   for (const Part& part : subject.parts) {
     if (!part.trouble.empty()) throw SubjectError(part.trouble);
     if (part.path.empty())
-      throw InputError(compose("{} does only what a scenario asks of it, so a program needs a real {}", part.name,
-                               name_of(part.role)));
+      throw InputError(compose("{} does only what a scenario asks of it, so a program needs a real {}",
+                               part.name, name_of(part.role)));
   }
   return subject;
 }
@@ -88,9 +88,7 @@ class Watcher {
       while (!(ending = program.wait(milliseconds_between_looks))) look_at_sessions();
     }
     top_ending = seen.ending = *ending;
-    const WatchClock::time_point limit = WatchClock::now() + time_for_stragglers;
-    for (look_at_sessions(); !open.empty() && WatchClock::now() < limit; look_at_sessions())
-      std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds_between_looks));
+    wait_for_stragglers();
     for (const auto& [file, process] : open) finish(process);
     check_something_was_seen();
     // A script's crash cuts short whatever it was still to start.
@@ -114,7 +112,8 @@ class Watcher {
     settings->max_events = watch.subject.max_events;
     settings->poisons = watch.poisons;
     os::put_in_place(stand_ins_of(subject), folder.path, *settings, changes);
-    write_file(folder.path / watch_settings_file, {reinterpret_cast<const char*>(settings.get()), sizeof *settings});
+    write_file(folder.path / watch_settings_file,
+               {reinterpret_cast<const char*>(settings.get()), sizeof *settings});
 
     header = {.system = os::system,
               .wine = !os::wine_version().empty(),
@@ -149,6 +148,19 @@ class Watcher {
     }
   }
 
+  // A process holds no lock for the moment in which it becomes another program, so one quiet look is not
+  // enough.
+  void wait_for_stragglers() {
+    const WatchClock::time_point limit = WatchClock::now() + time_for_stragglers;
+    for (int quiet_looks = 0;;
+         std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds_between_looks))) {
+      const bool has_others = os::has_watched_processes(folder.path);
+      look_at_sessions();
+      quiet_looks = has_others || !open.empty() ? 0 : quiet_looks + 1;
+      if (quiet_looks == 2 || WatchClock::now() > limit) return;
+    }
+  }
+
   bool is_top(const Process& process) const {
     return process.session->memory->process == top_process && process.session->memory->fate != Fate::replaced;
   }
@@ -174,7 +186,8 @@ class Watcher {
     if (is_top(process)) has_top_journal = true, seen.ending = journal.ending;
     // The process may still be writing.
     const std::uint32_t reserved = live.reserved;
-    std::vector<std::uint64_t> copy(Session::size_for(std::min(reserved, header.max_events)) / sizeof(std::uint64_t));
+    std::vector<std::uint64_t> copy(Session::size_for(std::min(reserved, header.max_events)) /
+                                    sizeof(std::uint64_t));
     std::memcpy(copy.data(), static_cast<const void*>(&live), copy.size() * sizeof(std::uint64_t));
     auto& session = *reinterpret_cast<Session*>(copy.data());
     session.reserved = reserved;
@@ -188,7 +201,8 @@ class Watcher {
   void note_parts(const ModuleTable& modules) {
     for (const ModuleInfo& module : modules) {
       const auto stands_for_it = [&](const Part& part) {
-        return part.role == module.role && (part.path == to_path(module.path) || !subject.with_role(part.role).empty());
+        return part.role == module.role &&
+               (part.path == to_path(module.path) || !subject.with_role(part.role).empty());
       };
       if (module.real && std::none_of(seen.parts.begin(), seen.parts.end(), stands_for_it))
         seen.parts.push_back(part_for(module.role, to_path(module.path)));
@@ -203,8 +217,8 @@ class Watcher {
     if (seen.processes != 0) return;
     const char* lack = replaced != 0 ? "called OpenCL only in processes that then became other programs"
                                      : "never called OpenCL through a loader's shared library";
-    throw SubjectError(
-        compose("{} {}, so there is nothing to judge. It {}", name, lack, how_it_ended(seen.ending, os::system)));
+    throw SubjectError(compose("{} {}, so there is nothing to judge. It {}", name, lack,
+                               how_it_ended(seen.ending, os::system)));
   }
 
   const Watch& watch;

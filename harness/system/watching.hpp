@@ -8,8 +8,8 @@
 
 namespace clshutdown::os {
 
-// The file that the name stands for, as a shell would find it. Throws SubjectError if there is none, or if the
-// probe could not get into it.
+// The file that the name stands for, as a shell would find it. Throws SubjectError if there is none, or if
+// the probe could not get into it.
 Path find_program(const std::string& name);
 
 // Makes the program and its children get these libraries in place of the machine's. What they need for that
@@ -19,10 +19,11 @@ struct StandIns {
   std::vector<Path> drivers;
   std::vector<Path> layers;
 };
-void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& settings, Variables& variables);
+void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& settings,
+                  Variables& variables);
 
-// It runs on this terminal, with this environment but for `changes`. While it lives, a request to stop goes to
-// it and leaves this process running.
+// It runs on this terminal, with this environment but for `changes`. While it lives, a request to stop goes
+// to it and leaves this process running.
 class WatchedProgram {
  public:
   // Throws SubjectError if it cannot be started.
@@ -64,6 +65,9 @@ class WatchedSession {
   std::size_t size;
   std::intptr_t handle = 0;
 };
+
+// Whether the probe is in any living process, even one that has not called OpenCL. Windows does not tell.
+bool has_watched_processes(const Path& folder);
 
 // The standard output is the program's alone.
 void send_output_to_errors();

@@ -74,8 +74,9 @@ std::string ending_missed(const History& history) {
   if (ending.how == Ending::How::unseen || was_stopped_from_outside(ending, history.header.system))
     return compose("the process {}, so its ending was not seen", how);
   const auto* fault = history.crash;
-  if (history.exit || (fault && fault->site == FaultSite::unloaded_code)) return "";
-  if (!ending.is_crash()) return compose("the process {} in a way that the probe did not see", how);
+  const bool crashed_earlier = fault && fault->fatal && !history.during_exit(*fault);
+  if ((history.exit && !crashed_earlier) || (fault && fault->site == FaultSite::unloaded_code)) return "";
+  if (!fault && !ending.is_crash()) return compose("the process {} in a way that the probe did not see", how);
   const Call* call = fault ? history.around(*fault).call : nullptr;
   return compose("the program crashed before it ended, {}: {}. That says nothing of how the stack ends",
                  call ? compose("in {}", call->entry().name) : "outside OpenCL",

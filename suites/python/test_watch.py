@@ -156,6 +156,11 @@ def test_a_script_is_one_case_whose_worst_process_counts(watch):
     assert "exited with status 7, and 11 of its processes" in done.stderr
 
 
+def test_a_process_that_a_script_leaves_behind_is_waited_for(watch):
+    done = watch("-c", "./program tidy; (sleep 0.2; ./program global) &", program="sh")
+    assert done.found == {("late-call", "client")}
+
+
 @pytest.mark.parametrize("deeds, mistake, found", [
     (["global"], "crash", ("crash", "driver")), (["global"], "hang", ("hang", "driver")),
     (["twice"], "keep", ("crash", "client")), (["tidy", "crash-at-exit"], "", ("crash", "client"))])
@@ -262,5 +267,7 @@ def test_a_windows_program_is_watched_under_wine(clshutdown, tmp_path):
     done, row = watch("cmd", "/c", "program.exe", "forget", "tidy", "exit", "3")
     assert row["verdict"] == "pass"
     assert row["observations"] == {"ending": "status 3", "never released": "2 buffers"}
+    done, row = watch("cmd", "/c", "set SMALL_DRIVER=keep& program.exe twice")
+    assert (row["findings"][0]["kind"], row["findings"][0]["blame"]) == ("crash", "client")
     done, row = watch("program.exe", "tidy", "crash")
     assert done.returncode == 125 and "outside OpenCL" in row["reason"]

@@ -30,6 +30,13 @@ WatchedSession::~WatchedSession() {
 
 bool WatchedSession::is_in_use() const { return flock(static_cast<int>(handle), LOCK_EX | LOCK_NB) != 0; }
 
+bool has_watched_processes(const Path& folder) {
+  const int settings = open((folder / watch_settings_file).c_str(), O_RDONLY | O_CLOEXEC);
+  const bool is_locked = settings >= 0 && flock(settings, LOCK_EX | LOCK_NB) != 0;
+  close(settings);
+  return is_locked;
+}
+
 // In a namespace of its own a process goes by a number that is another's here.
 bool WatchedSession::belongs_to_its_process() const {
   std::ifstream maps(compose("/proc/{}/maps", memory->process));

@@ -4,9 +4,11 @@
 namespace clshutdown::os {
 
 // The file with the suffix is empty, and says that the one without it is ready.
-WatchedSession::WatchedSession(Path file, std::size_t bytes) : path(std::move(file.replace_extension())), size(bytes) {
-  HANDLE opened = CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE,
-                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, OPEN_EXISTING, 0, nullptr);
+WatchedSession::WatchedSession(Path file, std::size_t bytes)
+    : path(std::move(file.replace_extension())), size(bytes) {
+  HANDLE opened =
+      CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE,
+                  FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, OPEN_EXISTING, 0, nullptr);
   if (opened == INVALID_HANDLE_VALUE) throw failure("cannot read the journal " + utf8(path));
   handle = reinterpret_cast<std::intptr_t>(opened);
   const Handle mapping{CreateFileMappingW(opened, nullptr, PAGE_READWRITE, 0, 0, nullptr)};
@@ -25,6 +27,8 @@ bool WatchedSession::is_in_use() const {
   const auto end = static_cast<DWORD>(size);
   return !LockFile(file, end, 0, 1, 0) || !UnlockFile(file, end, 0, 1, 0);
 }
+
+bool has_watched_processes(const Path& /*folder*/) { return false; }
 
 // A process's number is its own for as long as it holds the lock.
 bool WatchedSession::belongs_to_its_process() const { return is_in_use(); }
