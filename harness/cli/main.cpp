@@ -32,7 +32,8 @@ class CommandLine {
       throw unknown("command", words[0], names);
     }
     // Whatever follows "--" is the watched program's, even if it looks like an option or a list.
-    if (const auto mark = std::find(words.begin(), words.end(), "--"); mark != words.end() && words[0] == "watch") {
+    if (const auto mark = std::find(words.begin(), words.end(), "--");
+        mark != words.end() && words[0] == "watch") {
       options.program.assign(mark + 1, words.end());
       words.erase(mark, words.end());
     }
@@ -150,19 +151,25 @@ class CommandLine {
   }
 
   void declare_watching() {
-    CLI::App& watch = command("watch", watch_command, "Watch an unmodified program end, and judge its late calls",
-                              "watch --loader model --out results -- ./my-program its arguments");
-    text(watch, "--loader", options.subject.loader, "PATH|model", "A loader to stand in for the program's own");
+    CLI::App& watch =
+        command("watch", watch_command, "Watch an unmodified program end, and judge its late calls",
+                "watch --loader model --out results -- ./my-program its arguments");
+    text(watch, "--loader", options.subject.loader, "PATH|model",
+         "A loader to stand in for the program's own");
     text(watch, "--driver", options.subject.drivers, "PATH",
          "A driver to stand in for the machine's, as a library, an .icd file or a folder; may be repeated")
         ->allow_extra_args(false);
     text(watch, "--layer", options.subject.layers, "PATH", "Likewise, a layer")->allow_extra_args(false);
-    text(watch, "--env", options.subject.variables, "NAME=VALUE", "A variable for the program; may be repeated")
+    text(watch, "--env", options.subject.variables, "NAME=VALUE",
+         "A variable for the program; may be repeated")
         ->allow_extra_args(false);
     text(watch, "--out", options.out, "DIR", "Keep results.json, the journals and a scenario file here");
-    text(watch, "--name", options.name, "NAME", "The case is watch.NAME; by default it is named after the program");
-    watch.add_flag("--poison", options.poison, "Poison what is freed once main has ended, so that a use of it crashes");
-    watch.add_option("--timeout", options.subject.timeout, "Seconds that the ending may take; by default any")
+    text(watch, "--name", options.name, "NAME",
+         "The case is watch.NAME; by default it is named after the program");
+    watch.add_flag("--poison", options.poison,
+                   "Poison what is freed once main has ended, so that a use of it crashes");
+    watch
+        .add_option("--timeout", options.subject.timeout, "Seconds that the ending may take; by default any")
         ->check(CLI::Range(0.01, 86400.0));
     add_max_events(watch), add_verdicts(watch);
     watch.add_option("PROGRAM", options.program, "The program and its arguments, after --");

@@ -19,8 +19,8 @@ struct Watched {
   std::size_t processes = 0;  // that called OpenCL
 };
 
-// `take` gets each journal once its process has ended. Throws SubjectError if the program cannot be watched or
-// never calls OpenCL.
+// `take` gets each journal once its process has ended. Throws SubjectError if the program cannot be watched
+// or never calls OpenCL.
 Watched watch_program(const Watch& watch, const std::function<void(Journal)>& take);
 
 }  // namespace clshutdown

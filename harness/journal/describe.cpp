@@ -104,7 +104,9 @@ std::string how_it_ended(const Ending& ending, System system) {
   return text;
 }
 
-std::string describe(const Ending& ending, System system) { return "The process " + how_it_ended(ending, system); }
+std::string describe(const Ending& ending, System system) {
+  return "The process " + how_it_ended(ending, system);
+}
 
 bool is_routine(const Event& event) {
   if (const auto* call = event.as<CallEnded>()) return call->code == 0 || call->code == marked_status;

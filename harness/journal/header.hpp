@@ -19,9 +19,10 @@ struct ModuleInfo {
   DriverTraits driver;
   LayerTraits layer;
   Binding binding = Binding::none;  // of a client
-  // Likewise: where its calls are meant to go. Of a module that nobody planned, the one that brought it along.
+  // Likewise: where its calls are meant to go. Of a module that nobody planned, the one that brought it
+  // along.
   Module source = Module::none;
-  std::uint64_t fingerprint = 0;    // of a loader's file
+  std::uint64_t fingerprint = 0;  // of a loader's file
   // The rules that the same case broke with this as the only vendor's library, if it was tried.
   std::optional<std::vector<std::string>> broken_alone;
 
@@ -72,8 +73,8 @@ struct Header {
   bool watched = false;            // the process is an unmodified program, and no mock is in it
   bool blames_late_calls = false;  // its clients do not make them in order to test the stack
   std::string stand_in;            // the file that was to take the place of a watched program's loader
-  std::string lacks;            // what this build of the suite would need in order to run the case
-  std::string control_failure;  // how the same steps failed inside main, if they did
+  std::string lacks;               // what this build of the suite would need in order to run the case
+  std::string control_failure;     // how the same steps failed inside main, if they did
   std::vector<std::string> control_reports;  // what a memory checker said of them even there
 
   Features features;     // of the loader, as trials with sound mocks found them

@@ -12,9 +12,9 @@ namespace {
 constexpr std::size_t subjects_frames_shown = 3;
 constexpr std::size_t widest_name = 44;
 
-// The first few frames of the subject, after the innermost one of a library that it uses. The subject may have
-// nothing there but code of the C++ library, as when a container is destroyed. A stack without the subject
-// gives its innermost frame.
+// The first few frames of the subject, after the innermost one of a library that it uses. The subject may
+// have nothing there but code of the C++ library, as when a container is destroyed. A stack without the
+// subject gives its innermost frame.
 Frames in_brief(const Frames& frames) {
   Frames shown;
   std::size_t subjects = 0;

@@ -44,7 +44,8 @@ CaseResult result_for(const Case& definition) {
 }
 
 std::string Results::again(const CaseResult& result) const {
-  if (!program.empty()) return compose("clshutdown watch{}{} -- {}", arguments, strict ? " --strict" : "", program);
+  if (!program.empty())
+    return compose("clshutdown watch{}{} -- {}", arguments, strict ? " --strict" : "", program);
   // What one run in N has shown is then seen with a chance of 95%.
   constexpr std::size_t runs_for_each_sighting = 3;
   constexpr std::size_t least_repeats = 10;

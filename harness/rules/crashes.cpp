@@ -12,7 +12,8 @@ std::uint32_t main_thread(const History& history) {
 
 Outcome crashed(const History& history) {
   const auto& fault = *history.crash;
-  Details details{{"other_thread", truth(fault.thread != main_thread(history))}, {"hidden", truth(history.ended_as_planned())}};
+  Details details{{"other_thread", truth(fault.thread != main_thread(history))},
+                  {"hidden", truth(history.ended_as_planned())}};
   if (fault.site == FaultSite::freed_memory && fault.target != Module::none)
     details["freer"] = history.name(fault.target);
   return broken(fault, blame_for_damage(history, &fault), Harm::crash, details);
@@ -114,10 +115,13 @@ Rules crash_rules() {
        no_text,
        ends_cleanly,
        {RuleClass::covers_every_crash, RuleClass::judges_control, RuleClass::judges_programs}},
-      {"no-call-into-dead-code", Level::safety,
+      {"no-call-into-dead-code",
+       Level::safety,
        "nothing enters a layer, driver or table that has been deinitialised, unloaded or freed, and nothing "
        "writes to freed memory during exit",
-       no_text, no_call_into_dead_code, {RuleClass::judges_programs}},
+       no_text,
+       no_call_into_dead_code,
+       {RuleClass::judges_programs}},
       {"memory-stays-in-bounds", Level::safety,
        "nothing is read or written outside a mock's table, or outside a block that the scenario has guarded",
        "no text; without the guard, such an access finds whatever happens to lie there",

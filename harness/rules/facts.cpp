@@ -20,7 +20,8 @@ bool was_left_to_chance(const History& history) {
 }
 
 bool drivers_are_visible(const History& history) {
-  return !history.header.watched && std::none_of(history.modules.begin(), history.modules.end(),
+  return !history.header.watched &&
+         std::none_of(history.modules.begin(), history.modules.end(),
                       [](const ModuleInfo& module) { return module.role == Role::driver && module.real; });
 }
 

@@ -24,9 +24,11 @@ bool has_failed(const Call& call) { return call.ended && call.has_failed(); }
 CalledLate circumstances_of(const Call& call, const History& history) {
   if (call.watched) return *call.watched;
   const auto* step = history.around(*call.began).step;
-  CalledLate late{.hook = step ? step->hook : Hook::thread, .owner = step ? step->module : Module::none, .count = 1};
+  CalledLate late{
+      .hook = step ? step->hook : Hook::thread, .owner = step ? step->module : Module::none, .count = 1};
   for (const Module loader : history.modules.with_role(Role::loader))
-    if (history.last_before<Finalised>(*call.began, loader) && !loader_is_up(history, call)) late.finalised.add(loader);
+    if (history.last_before<Finalised>(*call.began, loader) && !loader_is_up(history, call))
+      late.finalised.add(loader);
   return late;
 }
 
@@ -37,7 +39,8 @@ std::vector<Group> groups_of_late_calls(const History& history) {
     if (!call.late || (!call.watched && !history.during_exit(*call.began))) continue;
     const CalledLate late = circumstances_of(call, history);
     const Module owner = is_client(history.role(late.owner)) ? late.owner : call.began->module;
-    const std::size_t place = places.try_emplace({owner, late.hook, late.hook_address}, groups.size()).first->second;
+    const std::size_t place =
+        places.try_emplace({owner, late.hook, late.hook_address}, groups.size()).first->second;
     if (place == groups.size()) groups.push_back({&call, owner, late.hook});
     Group& group = groups[place];
     if (has_failed(call) && !has_failed(*group.shown)) group.shown = &call;
@@ -76,7 +79,8 @@ Breach breach_of(const Group& group, const History& history) {
 Outcome no_late_calls(const History& history) {
   if (!history.header.blames_late_calls) return not_applicable();
   Outcome outcome;
-  for (const Group& group : groups_of_late_calls(history)) outcome.breaches.push_back(breach_of(group, history));
+  for (const Group& group : groups_of_late_calls(history))
+    outcome.breaches.push_back(breach_of(group, history));
   for (const auto& busy : history.all<StillInCall>()) {
     const auto is_told = [&](const Breach& one) {
       return one.harm == Harm::thread_in_opencl && one.blamed == busy.module;
@@ -98,7 +102,8 @@ Rules program_rules() {
   return {
       {"no-late-calls",
        Level::advisory,
-       "a watched program makes no OpenCL call, on any thread, once its main has ended or it has closed its loader",
+       "a watched program makes no OpenCL call, on any thread, once its main has ended or it has closed its "
+       "loader",
        "the OpenCL specification, appendix A, leaves the use of OpenCL from global destructors "
        "implementation-defined",
        no_late_calls,

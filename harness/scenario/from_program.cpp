@@ -39,7 +39,8 @@ std::vector<Owner> owners_in(const History& history) {
   for (const Call& call : history.calls) {
     if (!call.watched || call.watched->hook == Hook::run) continue;
     const Module module = owner_of(call, history);
-    auto owner = std::find_if(owners.begin(), owners.end(), [&](const Owner& one) { return one.module == module; });
+    auto owner =
+        std::find_if(owners.begin(), owners.end(), [&](const Owner& one) { return one.module == module; });
     if (owner == owners.end()) owner = owners.insert(owner, {module});
     owner->calls.push_back(&call);
     owner->was_opened = call.watched->owner_was_opened;
@@ -64,7 +65,9 @@ class ScenarioMaker {
     host().binding = Binding::linked;
     host().source = the_loader;
     for (Owner& owner : owners)
-      owner.member = history.role(owner.module) == Role::host && !owner.hook_after_loader ? the_host : add_library(owner.module);
+      owner.member = history.role(owner.module) == Role::host && !owner.hook_after_loader
+                         ? the_host
+                         : add_library(owner.module);
     std::erase_if(owners, [](const Owner& one) { return one.member == nobody; });
     for (const Owner& owner : owners) add_steps(owner);
     for (const Owner& owner : owners)
@@ -87,7 +90,9 @@ class ScenarioMaker {
     if (members.contains(module)) return members.at(module);
     if (made.clients.size() == max_clients) return nobody;
     std::string name = history.name(module).substr(0, history.name(module).find('.'));
-    std::erase_if(name, [](unsigned char letter) { return letter >= 0x80 || (!std::isalnum(letter) && letter != '_'); });
+    std::erase_if(name, [](unsigned char letter) {
+      return letter >= 0x80 || (!std::isalnum(letter) && letter != '_');
+    });
     const auto is_taken = [&](const Client& one) { return one.name == name; };
     if (name.empty() || is_reserved_name(name) || name == "extensions" ||
         std::any_of(made.clients.begin(), made.clients.end(), is_taken))
@@ -123,9 +128,11 @@ class ScenarioMaker {
     for (const Object object : needed) client[Hook::run].push_back(step_on(Op::create, object));
 
     const auto is_from_thread = [](const Call* call) { return call->watched->hook == Hook::thread; };
-    if (made.has_step(Op::start_busy_thread) || std::none_of(owner.calls.begin(), owner.calls.end(), is_from_thread))
+    if (made.has_step(Op::start_busy_thread) ||
+        std::none_of(owner.calls.begin(), owner.calls.end(), is_from_thread))
       return;
-    client[Hook::run].insert(client[Hook::run].end(), {step_on(Op::create, Object::device), {Op::start_busy_thread}});
+    client[Hook::run].insert(client[Hook::run].end(),
+                             {step_on(Op::create, Object::device), {Op::start_busy_thread}});
     client[Hook::thread] = {{Op::query_device}};
   }
 
@@ -139,9 +146,10 @@ class ScenarioMaker {
   void connect(const Owner& owner) {
     const Module caller = owner.calls.front()->began->module;
     const auto is_caller = [&](const Owner& one) { return one.module == caller; };
-    const Member adapter = history.role(caller) == Role::library && std::none_of(owners.begin(), owners.end(), is_caller)
-                               ? add_library(caller)
-                               : nobody;
+    const Member adapter =
+        history.role(caller) == Role::library && std::none_of(owners.begin(), owners.end(), is_caller)
+            ? add_library(caller)
+            : nobody;
     Client& client = made.client(owner.member);
     if (adapter != nobody) {
       client.binding = Binding::via;
@@ -160,7 +168,8 @@ class ScenarioMaker {
     host().links = {the_loader};
     for (const Owner& owner : owners)
       if (owner.member != the_host && !is_opened(owner))
-        host().links.insert(owner.hook_after_loader ? host().links.end() : host().links.begin(), owner.member);
+        host().links.insert(owner.hook_after_loader ? host().links.end() : host().links.begin(),
+                            owner.member);
     if (owners.empty() || !owners.front().hook_after_loader) return;
     const Mark late{owners.front().member, Moment::hook, *owners.front().hook_after_loader};
     if (!made.client(late.member)[late.hook].empty()) made.order = {{the_loader, Moment::finalised}, late};

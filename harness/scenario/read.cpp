@@ -203,10 +203,11 @@ class CaseReader {
 std::vector<Case> read_scenario(std::string_view text, const std::string& file_name, System system) {
   const toml::table scenario = parse_toml(text, file_name);
   check_format(scenario, 1);
-  allow_only(scenario, {"format", "id",     "summary", "origin",  "os",          "why",
-                        "matrix", "except", "drivers", "layers",  "copy",        "env",
-                        "needs",  "level",  "expect",  "order",   "order-linux", "order-windows",
-                        "shows",  "host",   "library", "related", "excuses",     "asserts", "blames-late-calls"});
+  allow_only(scenario, {"format",  "id",          "summary",       "origin",  "os",
+                        "why",     "matrix",      "except",        "drivers", "layers",
+                        "copy",    "env",         "needs",         "level",   "expect",
+                        "order",   "order-linux", "order-windows", "shows",   "host",
+                        "library", "related",     "excuses",       "asserts", "blames-late-calls"});
   std::vector<Case> cases;
   for_each_choice(scenario, [&](const Choice& choice) {
     // Each case is read from the whole file, and may keep most of it.

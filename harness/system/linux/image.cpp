@@ -43,7 +43,8 @@ std::string architecture(const ElfW(Ehdr) & header) {
 }  // namespace
 
 std::string wrong_architecture(const ElfW(Ehdr) & header) {
-  if (header.e_machine == __ehdr_start.e_machine && header.e_ident[EI_CLASS] == __ehdr_start.e_ident[EI_CLASS])
+  if (header.e_machine == __ehdr_start.e_machine &&
+      header.e_ident[EI_CLASS] == __ehdr_start.e_ident[EI_CLASS])
     return "";
   return compose("wrong architecture: it is built for {}, and this clshutdown for {}", architecture(header),
                  architecture(__ehdr_start));

@@ -36,8 +36,8 @@ bool is_executable(const Path& file) {
 Path search_for_program(const std::string& name) {
   if (name.find('/') != std::string::npos) {
     if (is_executable(name)) return name;
-    throw SubjectError(compose("{}: {}", name,
-                               access(name.c_str(), F_OK) == 0 ? "it is not executable" : "there is no such file"));
+    throw SubjectError(compose(
+        "{}: {}", name, access(name.c_str(), F_OK) == 0 ? "it is not executable" : "there is no such file"));
   }
   const char* variable = std::getenv("PATH");
   std::istringstream folders(variable ? variable : "/bin:/usr/bin");
@@ -49,14 +49,16 @@ Path search_for_program(const std::string& name) {
 bool has_interpreter(std::istream& file, const ElfW(Ehdr) & header) {
   file.seekg(static_cast<std::streamoff>(header.e_phoff));
   ElfW(Phdr) segment{};
-  for (int left = header.e_phnum; left > 0 && file.read(reinterpret_cast<char*>(&segment), sizeof segment); --left)
+  for (int left = header.e_phnum; left > 0 && file.read(reinterpret_cast<char*>(&segment), sizeof segment);
+       --left)
     if (segment.p_type == PT_INTERP) return true;
   return false;
 }
 
 // Empty if nothing is known to stand in the way, as with a script.
 std::string obstacle_in(const Path& program) {
-  if (struct stat status{}; stat(program.c_str(), &status) == 0 && (status.st_mode & (S_ISUID | S_ISGID)) != 0)
+  if (struct stat status{};
+      stat(program.c_str(), &status) == 0 && (status.st_mode & (S_ISUID | S_ISGID)) != 0)
     return "it is set-uid or set-gid, and the dynamic linker lets no probe into such a program";
   std::ifstream file(program, std::ios::binary);
   ElfW(Ehdr) header{};
@@ -65,7 +67,9 @@ std::string obstacle_in(const Path& program) {
   if (start.starts_with("MZ")) return "it is a Windows program; watch it with clshutdown.exe";
   if (start != ELFMAG) return "";
   if (const std::string mismatch = wrong_architecture(header); !mismatch.empty()) return mismatch;
-  return has_interpreter(file, header) ? "" : "it is linked statically, and the probe comes with the dynamic linker";
+  return has_interpreter(file, header)
+             ? ""
+             : "it is linked statically, and the probe comes with the dynamic linker";
 }
 
 std::vector<char*> pointers_to(std::vector<std::string>& texts) {
@@ -80,7 +84,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 std::vector<std::string> environment_for(const Variables& changes, const Path& probe) {
   std::vector<std::string> entries{watch_tunable};
   for (char** entry = environ; *entry; ++entry)
-    if (const std::string text = *entry; !changes.contains(text.substr(0, text.find('=')))) entries.push_back(text);
+    if (const std::string text = *entry; !changes.contains(text.substr(0, text.find('='))))
+      entries.push_back(text);
   for (const auto& [name, value] : changes)
     if (!value.empty()) entries.push_back(compose("{}={}", name, value));
   entries.push_back("LD_AUDIT=" + probe.string());
@@ -96,7 +101,8 @@ Path find_program(const std::string& name) {
   return program;
 }
 
-void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& settings, Variables& variables) {
+void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& settings,
+                  Variables& variables) {
   libraries.loader.string().copy(settings.loader, max_path - 1);
   if (!libraries.drivers.empty()) {
     std::filesystem::create_directory(folder / "vendors");
@@ -110,7 +116,8 @@ void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& 
                       {"OPENCL_LAYER_PATH", folder / "no-layers"}});
 }
 
-WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Variables& changes, const Path& probe) {
+WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Variables& changes,
+                               const Path& probe) {
   std::vector<std::string> arguments = words;
   std::vector<std::string> variables = environment_for(changes, probe);
   struct sigaction passing {};
@@ -122,8 +129,8 @@ WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Vari
   }
   std::signal(SIGCHLD, SIG_DFL);
   pid_t child = 0;
-  if (const int error = posix_spawnp(&child, words[0].c_str(), nullptr, nullptr, pointers_to(arguments).data(),
-                                     pointers_to(variables).data()))
+  if (const int error = posix_spawnp(&child, words[0].c_str(), nullptr, nullptr,
+                                     pointers_to(arguments).data(), pointers_to(variables).data()))
     throw SubjectError(compose("cannot start {}: {}", words[0], std::generic_category().message(error)));
   id = static_cast<std::uint32_t>(watched_process = child);
   handle = syscall(SYS_pidfd_open, child, 0);

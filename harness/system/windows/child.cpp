@@ -85,8 +85,8 @@ class HangWatch {
 
 }  // namespace
 
-bool start_process(const std::vector<std::string>& words, wchar_t* variables, DWORD flags, STARTUPINFOW& startup,
-                   PROCESS_INFORMATION& started) {
+bool start_process(const std::vector<std::string>& words, wchar_t* variables, DWORD flags,
+                   STARTUPINFOW& startup, PROCESS_INFORMATION& started) {
   std::vector<std::string> quoted(words.size());
   std::transform(words.begin(), words.end(), quoted.begin(), shell_word);
   // Wine fails to set up about one new process in some thousands, before any of the program has run.

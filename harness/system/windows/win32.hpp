@@ -21,9 +21,10 @@ std::string narrow(std::wstring_view text);
 // For the last error.
 std::system_error failure(const std::string& what);
 
-// Without `variables` it gets this process's. Returns false, with the last error set, if it cannot be started.
-bool start_process(const std::vector<std::string>& words, wchar_t* variables, DWORD flags, STARTUPINFOW& startup,
-                   PROCESS_INFORMATION& started);
+// Without `variables` it gets this process's. Returns false, with the last error set, if it cannot be
+// started.
+bool start_process(const std::vector<std::string>& words, wchar_t* variables, DWORD flags,
+                   STARTUPINFOW& startup, PROCESS_INFORMATION& started);
 
 // DbgHelp is single-threaded.
 std::mutex& debug_help_mutex();
