@@ -1,6 +1,6 @@
 file(GLOB harness_sources CONFIGURE_DEPENDS
-  diagnosis/*.cpp engine/*.cpp explorer/*.cpp journal/*.cpp results/*.cpp rules/*.cpp scenario/*.cpp text/*.cpp verdict/*.cpp
-  system/${CLSHUTDOWN_SYSTEM}/*.cpp)
+  diagnosis/*.cpp engine/*.cpp explorer/*.cpp journal/*.cpp reproducer/*.cpp results/*.cpp rules/*.cpp scenario/*.cpp
+  text/*.cpp verdict/*.cpp system/${CLSHUTDOWN_SYSTEM}/*.cpp)
 add_library(clshutdown_harness STATIC ${harness_sources})
 target_include_directories(clshutdown_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(clshutdown_harness
@@ -37,3 +37,4 @@ get_property(modules GLOBAL PROPERTY CLSHUTDOWN_MODULES)
 add_dependencies(clshutdown ${modules})
 
 clshutdown_data(python)
+clshutdown_data(kit)

@@ -17,7 +17,8 @@ struct Options {
   std::vector<std::string> folders;
   std::vector<std::string> required;
   std::vector<std::string> program;
-  std::string name;  // a rule, a case, a journal or a watched program
+  std::string name;        // a rule, a case, a journal or a watched program
+  std::string reproduced;  // a case or a cause
   std::string out;
   std::string failed_in;
   std::string update;
@@ -29,6 +30,7 @@ struct Options {
   std::uint64_t seed = 1;
   bool with_suite = false;
   bool causes = false;
+  bool keeps_size = false;
   bool poison = false;
   bool strict = false;
   bool verbose = false;

@@ -128,14 +128,24 @@ class CommandLine {
                 "Show every case with its observations and output, and whole stacks");
   }
 
+  void add_repetition(CLI::App& to) {
+    to.add_option("--repeat", options.repeat,
+                  "Run each case this often, and report rates. By default only races are repeated")
+        ->check(CLI::Range(1, 100000));
+  }
+
+  void add_launcher(CLI::App& to) {
+    text(to, "--wrap", options.subject.wrap, "COMMAND",
+         "Start each child with this in front, such as \"valgrind -q\"");
+  }
+
   void add_execution(CLI::App& to) {
     text(to, "--out", options.out, "DIR", "Keep results.json and the journals here");
     to.add_option("-j,--jobs", options.jobs, "Children at a time; the default is one for each processor")
         ->check(CLI::Range(1, 256));
     to.add_option("--timeout", options.subject.timeout, "Seconds for each child")
         ->check(CLI::Range(0.01, 86400.0));
-    text(to, "--wrap", options.subject.wrap, "COMMAND",
-         "Start each child with this in front, such as \"valgrind -q\"");
+    add_launcher(to);
     to.add_option("--require", options.required, "Fail unless the subject has these features")
         ->type_name("FEATURE,...")
         ->delimiter(',')
@@ -172,6 +182,15 @@ class CommandLine {
         .add_option("--timeout", options.subject.timeout, "Seconds that the ending may take; by default any")
         ->check(CLI::Range(0.01, 86400.0));
     add_max_events(watch), add_verdicts(watch);
+    CLI::Option* scenario =
+        text(watch, "--scenario", options.scenarios, "FILE",
+             "The program is a reproducer that was built to be watched, and this is its case")
+            ->allow_extra_args(false);
+    CLI::App& as_case = *watch.add_option_group("With --scenario");
+    add_second_loader(as_case), add_device(as_case), add_repetition(as_case), add_launcher(as_case);
+    for (CLI::Option* option :
+         as_case.get_options([](CLI::Option* one) { return !one->check_lname("help"); }))
+      option->needs(scenario);
     watch.add_option("PROGRAM", options.program, "The program and its arguments, after --");
   }
 
@@ -180,9 +199,7 @@ class CommandLine {
                             "run exit 'unload.*' --loader build/libOpenCL.so --out results");
     add_selection(run), add_loader(run), add_second_loader(run), add_vendors(run), add_device(run),
         add_execution(run);
-    run.add_option("--repeat", options.repeat,
-                   "Run each case this often, and report rates. By default only races are repeated")
-        ->check(CLI::Range(1, 100000));
+    add_repetition(run);
 
     CLI::App& explore = command("explore", explore_command, "Generate programs, and shrink those that fail",
                                 "explore --loader build/libOpenCL.so --cases 5000 --out found");
@@ -244,8 +261,11 @@ class CommandLine {
     exporting.add_flag("--causes", options.causes, "Only the causes, of all these runs together")
         ->excludes(text(exporting, "--journal", options.name, "NAME",
                         "This journal of the run, as its results name it"));
+    // These two are what repro asks for, and have no format that lasts.
+    exporting.add_option("--reproducer", options.reproduced)->group("");
+    exporting.add_flag("--no-shrink", options.keeps_size)->group("");
     command("report", nullptr, "Merge runs into HTML, JUnit XML, Markdown or OpenCL-CTS JSON", "");
-    command("repro", nullptr, "Write a stand-alone reproducer for a case", "");
+    command("repro", nullptr, "Write a stand-alone reproducer for a case or a cause", "");
   }
 
   CLI::App app{"The conformance suite for how an OpenCL stack ends.", "clshutdown"};

@@ -11,8 +11,11 @@ namespace {
 
 double time_limit(const Case& of, const Lineup& lineup, const Subject& subject, bool brief) {
   const bool on_linux = os::system == System::on_linux;
-  const bool reloads_often = of.has_step(Op::sweep) || of.has_step(Op::call_each_first);
-  double limit = (on_linux ? 1 : 3) * (reloads_often ? 5 : 1);
+  const bool is_long =
+      of.has_step(Op::sweep) || of.has_step(Op::call_each_first) || of.has_step(Op::launch_long);
+  double limit = (on_linux ? 1 : 3) * (is_long ? 5 : 1);
+  // Each mock of a stack does the whole work.
+  limit *= std::max<double>(lineup.drivers.size(), 1);
   if (of.trace.is_wanted()) limit *= 5;
   if (lineup.has_file()) limit = 30;
   if (!subject.launcher.empty()) limit = 300;
@@ -38,7 +41,8 @@ Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
 }
 
 Journal Engine::run_once(const Case& definition, const Lineup& lineup, bool brief) {
-  if (definition.has_binding(Binding::static_subject) && !has_static_clients(judged))
+  if (definition.has_binding(Binding::static_subject) && !has_static_clients(judged) &&
+      definition.own_clients.empty())
     return {{.system = os::system,
              .modules = modules_of(definition),
              .lacks = "the subject is no static library, and the suite was configured without "

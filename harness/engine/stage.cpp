@@ -54,13 +54,15 @@ std::uint64_t Stage::fingerprint_of(const std::string& file) {
   return fingerprints[file];
 }
 
-Relinkable& Stage::client_file(const ModuleInfo& client) {
-  const std::string build = build_for(client.binding);
+Relinkable& Stage::client_file(const Case& definition, const ModuleInfo& client) {
+  const std::string build = definition.own_clients.empty() ? build_for(client.binding) : "watched";
   const std::string stem = client.key + "-" + build;
   if (const auto known = clients.find(stem); known != clients.end()) return known->second;
   Path original =
       client.role == Role::host ? built_executable("host-" + build) : built_library("library-" + build);
-  if (client.binding == Binding::static_subject && subject.static_build)
+  if (!definition.own_clients.empty())
+    original = definition.own_clients / (client.key + utf8(original.extension()));
+  else if (client.binding == Binding::static_subject && subject.static_build)
     original = subject.static_build->path / original.filename();
   const Path copy = runner.folder.path / (stem + utf8(original.extension()));
   originals[utf8(copy)] = utf8(original);
@@ -95,12 +97,14 @@ std::string Stage::layer_file(const ModuleInfo& layer) {
 }
 
 std::string Stage::file_of(const Case& definition, Member member, const ModuleInfo& module) {
-  if (is_client(member.role)) return utf8(client_file(module).path);
+  if (is_client(member.role)) return utf8(client_file(definition, module).path);
   if (member.role == Role::loader) return loader_file(definition, member);
   return member.role == Role::driver ? driver_file(module) : layer_file(module);
 }
 
-void Stage::link(const Client& client, const ModuleInfo& module, const ModuleTable& modules) {
+void Stage::link(const Case& definition, Member member, const ModuleTable& modules) {
+  const Client& client = definition.client(member);
+  const ModuleInfo& module = modules[modules.with_key(member.key())];
   const auto as_linked = [](const std::string& file) {
     return on_linux ? file : file.substr(file.rfind('\\') + 1);
   };
@@ -112,7 +116,7 @@ void Stage::link(const Client& client, const ModuleInfo& module, const ModuleTab
     slots[probe_slot + 1 + index] = as_linked(modules[modules.with_key(client.links[index].key())].path);
   if (client.binding == Binding::linked || client.binding == Binding::delayed)
     slots[loader_slot] = as_linked(modules[module.source].path);
-  client_file(module).link(slots);
+  client_file(definition, module).link(slots);
 }
 
 os::Command Stage::prepare(const Case& definition, const Lineup& lineup, Header& header) {
@@ -132,8 +136,7 @@ os::Command Stage::prepare(const Case& definition, const Lineup& lineup, Header&
     if (member.role == Role::loader && !module.missing && !module.linked_in)
       module.fingerprint = fingerprint_of(module.path);
   }
-  for (const Member member : definition.client_members())
-    link(definition.client(member), modules[modules.with_key(member.key())], modules);
+  for (const Member member : definition.client_members()) link(definition, member, modules);
 
   os::Command command{subject.launcher, subject.variables};
   command.words.push_back(modules[modules.with_key(the_host.key())].path);

@@ -23,12 +23,12 @@ class Stage {
   std::string staged_name(const std::string& stem) const;
   const std::string& copy_of(const Path& original, const std::string& stem);
   std::uint64_t fingerprint_of(const std::string& file);
-  Relinkable& client_file(const ModuleInfo& client);
+  Relinkable& client_file(const Case& definition, const ModuleInfo& client);
   std::string loader_file(const Case& definition, Member loader);
   std::string driver_file(const ModuleInfo& driver);
   std::string layer_file(const ModuleInfo& layer);
   std::string file_of(const Case& definition, Member member, const ModuleInfo& module);
-  void link(const Client& client, const ModuleInfo& module, const ModuleTable& modules);
+  void link(const Case& definition, Member member, const ModuleTable& modules);
 
   const Subject& subject;
   Announcer announcer;

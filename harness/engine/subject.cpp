@@ -124,24 +124,6 @@ std::vector<std::string> launcher_words(const std::string& text) {
 
 void Part::set_hash(std::string_view content) { hash = compose("xxh64:{:016x}", hash_of(content)); }
 
-std::string SubjectOptions::as_arguments() const {
-  std::string text;
-  const auto add = [&](const char* option, const std::string& value, bool is_given) {
-    if (is_given) text += compose(" {} {}", option, os::shell_word(value));
-  };
-  add("--loader", loader, !loader.empty());
-  add("--second-loader", second_loader, !second_loader.empty());
-  for (const std::string& driver : drivers) add("--driver", driver, true);
-  for (const std::string& layer : layers) add("--layer", layer, true);
-  for (const std::string& setting : variables) add("--env", setting, true);
-  add("--wrap", wrap, !wrap.empty());
-  add("--platform", std::to_string(platform), platform != 0);
-  add("--device", std::to_string(device), device != 0);
-  add("--max-events", std::to_string(max_events), max_events != default_max_events);
-  add("--timeout", compose("{}", timeout), timeout != 0);
-  return text + (installed ? " --installed" : "") + (assume_unloadable ? " --assume-unloadable" : "");
-}
-
 std::vector<const Part*> Subject::with_role(Role role) const {
   std::vector<const Part*> found;
   for (const Part& part : parts)

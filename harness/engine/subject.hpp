@@ -24,6 +24,8 @@ struct SubjectOptions {
 
   // The options that choose this subject again, quoted for the shell.
   std::string as_arguments() const;
+  // From that text, as a run on that system has stored it.
+  static SubjectOptions from_arguments(const std::string& text, System system);
 };
 
 struct Part {

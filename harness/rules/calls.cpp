@@ -46,7 +46,8 @@ Outcome missing_entry_is_stub(const History& history) {
                     {{"entry", call.entry().name}});
     if (!call.ended || call.ended->code <= runtime_loader_errors) continue;
     if (!call.has_failed() || (call.ended->code != 0 && call.ended->code != invalid_operation))
-      return broken(*call.ended, loader_at(history, call.ended), Harm::wrong_stub_answer);
+      return broken(*call.ended, loader_at(history, call.ended), Harm::wrong_stub_answer,
+                    {{"due", call.has_code() ? std::to_string(invalid_operation) : ""}});
     was_tested = true;
   }
   return held_if(was_tested);

@@ -123,7 +123,7 @@ Outcome no_platforms_is_an_error(const History& history) {
       continue;
     if (listed.code != platform_not_found)
       return broken(listed, loader_at(history, &listed), Harm::no_platform_error,
-                    {{"code", std::to_string(listed.code)}});
+                    {{"code", std::to_string(listed.code)}, {"due", std::to_string(platform_not_found)}});
     was_tested = true;
   }
   return held_if(was_tested);

@@ -28,7 +28,8 @@ Outcome follow(const History& history, const Call& call) {
   if (!arrival && call.answer) return breach(*call.answer, Harm::arguments_changed);
   if (!arrival)
     return loader_is_up(history, call) && driver_has_entry(history, call)
-               ? breach(*call.ended, Harm::call_not_delivered)
+               ? breach(*call.ended, Harm::call_not_delivered,
+                        {{"due", call.is_vital() && call.has_code() ? "0" : ""}})
                : not_applicable();
   if (arrival->code == call.ended->code && arrival->pointer == call.ended->pointer) return held();
   return breach(

@@ -89,7 +89,7 @@ Outcome terminates_as_before(const History& history) {
     if (call.late && call.ended && call.ended->code == invalid_operation && call.is_release() &&
         !call.answer && drivers_are_visible(history) && driver_has_entry(history, call))
       return broken(*call.ended, loader_at(history, call.ended), Harm::refused_despite_switch,
-                    {{"entry", call.entry().name}, {"switch", legacy_switch}});
+                    {{"entry", call.entry().name}, {"switch", legacy_switch}, {"due", "0"}});
   // A loader that took no layer at all may have no layer support.
   const Event* listed = history.first<PlatformsListed>();
   for (const ModuleInfo& module : history.modules)

@@ -57,7 +57,7 @@ Outcome work_succeeds(const History& history) {
     const Module owner = call.began->owner;
     if (call.ended->code != 0)
       return broken(*call.ended, is_vendors(history.modules[owner]) ? owner : blame_for_damage(history),
-                    Harm::work_failed, {{"circumstance", circumstance}});
+                    Harm::work_failed, {{"circumstance", circumstance}, {"due", call.has_code() ? "0" : ""}});
     outcome.applies = true;
   }
   return held_if(outcome.applies || first_step(history, Op::race_stages));

@@ -9,7 +9,7 @@ namespace clshutdown {
 namespace {
 
 std::optional<Object> released_by(Entry entry) {
-#define CLSHUTDOWN_OBJECT(id, name, creator, retainer, releaser, classes, sentence) \
+#define CLSHUTDOWN_OBJECT(id, name, creator, retainer, releaser, classes, sentence, c_text) \
   if (entry == Entry::releaser) return Object::id;
 #include "protocol/objects.inc"
   return std::nullopt;

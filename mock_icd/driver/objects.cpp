@@ -97,8 +97,8 @@ void implement_objects() {
   implementation.set<clCreateContext>(create_context);
   implement_creator<clCreateCommandQueueWithProperties, Object::queue>();
   implement_creator<clCreateBufferWithProperties, Object::buffer>();
-#define CLSHUTDOWN_OBJECT(id, name, creator, retainer, releaser, classes, sentence) \
-  implement_creator<creator, Object::id>();                                         \
+#define CLSHUTDOWN_OBJECT(id, name, creator, retainer, releaser, classes, sentence, c_text) \
+  implement_creator<creator, Object::id>();                                                 \
   implement_counting<retainer, releaser>();
 #include "protocol/objects.inc"
 }

@@ -1,11 +1,11 @@
 """The repro command's arguments, its README and its care for --out. Nothing is built here."""
 import json
+import re
 import shutil
 
 import pytest
 
 from clshutdown.repro import quoting
-from clshutdown.repro.entries import exported_entries
 
 CASE = "double-init.two-copies/icd2/later-closed"
 PASSING = "unload.unused"
@@ -21,7 +21,10 @@ def stored(clshutdown, tmp_path_factory):
 
 @pytest.fixture
 def repro(clshutdown, stored, tmp_path):
-    return lambda case=CASE, run=stored: clshutdown("repro", case, "--from", run, "--out", tmp_path / "out")
+    def write(case=CASE, *options, run=stored):
+        return clshutdown("repro", case, "--from", run, "--out", tmp_path / "out", *options)
+
+    return write
 
 
 @pytest.fixture
@@ -42,24 +45,66 @@ def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
-def test_the_readme_says_what_was_expected_and_seen(repro, stored, tmp_path):
+def program_in(folder):
+    return "".join(file.read_text() for file in (folder / "host.c", *sorted(folder.glob("library-*.c"))))
+
+
+def test_the_readme_is_a_bug_report(repro, stored, tmp_path):
     assert repro().returncode == 0
     readme = (tmp_path / "out/README.md").read_text()
     results = json.loads((stored / "results.json").read_text())
     for finding in next(row for row in results["results"] if row["scenario"] == CASE)["findings"]:
-        assert finding["message"] in readme
         assert results["rules"][finding["rule"]]["basis"] in readme
     assert results["subject"]["loader"]["version"] in readme
-    assert "SIGSEGV" in next(line for line in readme.splitlines() if line.startswith("    >"))
+    assert re.search("used by .*(\n.*)+freed by +free_platform", readme)
+    assert "dlclose(later_handle);" in readme and "ctest --test-dir build" in readme
     assert "Wine" not in readme
 
 
-def test_a_project_has_only_what_its_case_needs(repro, tmp_path):
+def test_the_program_is_short_and_marks_the_line_that_goes_wrong(repro, tmp_path):
     repro()
-    source = b"".join(text for name, text in contents(tmp_path / "out").items() if name != "README.md")
-    assert source.count(b"\n") < 350
-    for unneeded in (b"clInitLayer", b"clCreateKernel", b"pthread_create", b"mallinfo", b"windows.h"):
-        assert unneeded not in source
+    program = program_in(tmp_path / "out")
+    assert program.count("\n") <= 40
+    assert re.findall(r"(cl\w+)\(.*// <- the process crashed", program) == ["clGetDeviceInfo"]
+    assert "clCreateContext" not in program and "clshutdown" not in program
+
+
+def test_no_shrink_keeps_every_step(repro, tmp_path):
+    repro(CASE, "--no-shrink")
+    assert program_in(tmp_path / "out").count("clCreateContext") == 2
+
+
+def test_a_cause_stands_for_its_smallest_case(repro, stored, tmp_path):
+    cause, = json.loads((stored / "results.json").read_text())["causes"]
+    assert repro(cause["id"]).returncode == 0
+    assert CASE in (tmp_path / "out/README.md").read_text()
+    done = repro(cause["id"][:-1])
+    assert done.returncode == 2 and f'did you mean "{cause["id"]}"?' in done.stderr
+
+
+def test_a_subject_that_has_gone_leaves_the_case_as_it_is(clshutdown, repro, program, tmp_path):
+    loader = shutil.copy(program.parents[1] / "lib/clshutdown/model-loader.so", tmp_path / "it's gone.so")
+    clshutdown("run", CASE, "--loader", loader, "--env", "CLSHUTDOWN_MODEL_FAULT=trusts-dispatch-data",
+               "--out", tmp_path / "run")
+    for wanted in ("was shrunk", "cannot be started here"):
+        assert repro(run=tmp_path / "run").returncode == 0
+        assert wanted in (tmp_path / "out/README.md").read_text()
+        loader.unlink(missing_ok=True)
+
+
+def test_a_wrong_code_is_one_if(clshutdown, repro, tmp_path):
+    case = "routing.null/no-layer/icd1"
+    clshutdown("run", case, "--loader", "model:accepts-null-objects", "--out", tmp_path / "run")
+    repro(case, run=tmp_path / "run")
+    assert len(re.findall(r"if \(cl\w+\(NULL.* != -\d+\) fail", program_in(tmp_path / "out"))) == 1
+
+
+def test_the_readme_names_the_breakpoint_for_what_only_the_probe_sees(clshutdown, repro, tmp_path):
+    case = "exit.clean/return/icd2-unloadable"
+    clshutdown("run", case, "--loader", "model:unloads-during-exit", "--out", tmp_path / "run")
+    repro(case, run=tmp_path / "run")
+    assert re.search(r"clshutdown watch(.*\n)+.*break in .*\(\w+\.cpp:\d+\)",
+                     (tmp_path / "out/README.md").read_text())
 
 
 @pytest.mark.parametrize("given", [CASE.replace("later", "latter"), CASE.partition("/")[0]])
@@ -77,7 +122,7 @@ def test_a_folder_without_a_run_is_bad_input(repro, tmp_path):
 
 @pytest.mark.parametrize("old, new", [
     ("query device", "system(1)"), ("icd2\\\"]", "icd3\\\"]"), ("linked copy", "stolen"), ("[host]", "[host"),
-    ("later run", "later walk"), ("links = [", "links = [1, "), (", \\\"return\\\"", "")])
+    ("later run", "later walk"), ("links = [", "links = [1, ")])
 def test_a_journal_with_an_unknown_scenario_is_bad_input(repro, edited, old, new):
     done = repro(run=edited("*/double-init*.jsonl", old, new))
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
@@ -150,8 +195,3 @@ def test_out_cannot_be_a_file(repro, tmp_path):
     ("- a", r"\- a"), ("1. a", r"1\. a"), ("_a_ cl_khr_icd 0.1", r"\_a\_ cl_khr_icd 0.1")])
 def test_markdown_stays_text(text, quoted):
     assert quoting.markdown(text) == quoted
-
-
-def test_stdcall_names_count_a_bitfield_as_two_words():
-    wanted = ["clUnloadCompiler@0", "clGetDeviceIDs@24", "clCreateContext@24"]
-    assert [exported_entries()[name.partition("@")[0]].stdcall_name for name in wanted] == wanted

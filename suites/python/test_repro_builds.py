@@ -2,7 +2,9 @@
 import json
 import os
 import re
+import shlex
 import shutil
+import statistics
 import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -59,15 +61,13 @@ class System:
     cmake_options: list
     clshutdown: object
 
-    def faults(self, first_release=True):
-        """The generator knows the faults of the first release, and may refuse later ones."""
-        names = (Path(__file__).parent / "stored/format-1/faults.txt").read_text().split()
+    def faults(self):
         found = []
         for option, more in (("--driver", []), ("--layer", ["--layers"])):
             listing = succeed(*self.command, "faults", *more)
             for name, rule, case in re.findall(r"^(\S+) .* by (\S+) in (\S+)$", listing, re.M):
                 found.append(Fault("--loader" if name.startswith("model:") else option, name, rule, case))
-        return [fault for fault in found if (fault.name in names) == first_release]
+        return found
 
     def module(self, name):
         return self.modules / (name + self.suffix)
@@ -75,8 +75,10 @@ class System:
     def generate(self, folder, case, *options):
         _, output = output_of(*self.command, "run", case, *options, "--out", folder / "run")
         assert (folder / "run/results.json").is_file(), output
-        done = self.clshutdown("repro", case, "--from", folder / "run", "--out", folder / "project")
+        done = self.clshutdown("repro", case, "--from", folder / "run", "--out", folder / "project",
+                               "--with", shlex.join(map(str, self.command)))
         assert done.returncode == 0, done.stderr
+        return int(re.search(r"has (\d+) lines", done.stdout)[1])
 
     def build(self, folder, *options):
         generator = ["-G", "Ninja"] if shutil.which("ninja") else []
@@ -91,7 +93,8 @@ def outcome(folder, env=None):
     status, output = output_of("ctest", "--test-dir", folder / "build", "--output-on-failure", env=env)
     if status == 0:
         return "skipped" if "Skipped" in output else "passed"
-    judged = re.search(r"CMake Error .*\n +(FAIL|INCONCLUSIVE): ", output)
+    # A failure of case.toml alone would say that the program lacks something.
+    judged = re.search(r"CMake Error .*\n +(FAIL|INCONCLUSIVE): (?!case.toml)", output)
     return judged[1] if judged else output
 
 
@@ -111,13 +114,14 @@ def windows(clshutdown):
 
 
 def with_and_without(system, fault, folder):
-    system.generate(folder, fault.case, fault.option, fault.name)
+    lines = system.generate(folder, fault.case, fault.option, fault.name)
     system.build(folder)
     if fault.option == "--loader":
-        return outcome(folder, {"CLSHUTDOWN_MODEL_FAULT": fault.name.removeprefix("model:")}), outcome(folder)
-    with_fault = outcome(folder)
-    system.build(folder, "-DFAULT=OFF")
-    return with_fault, outcome(folder)
+        with_fault = outcome(folder, {"CLSHUTDOWN_MODEL_FAULT": fault.name.removeprefix("model:")})
+    else:
+        with_fault = outcome(folder)
+        system.build(folder, "-DFAULT=OFF")
+    return lines, (with_fault, outcome(folder))
 
 
 def in_parallel(work, items, tmp_path):
@@ -128,7 +132,8 @@ def in_parallel(work, items, tmp_path):
 def check_both_directions(system, faults, tmp_path):
     assert faults
     outcomes = in_parallel(lambda fault, folder: with_and_without(system, fault, folder), faults, tmp_path)
-    assert [(fault, seen) for fault, seen in zip(faults, outcomes) if seen != ("FAIL", "passed")] == []
+    assert [(fault, seen) for fault, (_, seen) in zip(faults, outcomes) if seen != ("FAIL", "passed")] == []
+    assert statistics.median(lines for lines, _ in outcomes) <= 60
 
 
 def check_passing(system, cases, tmp_path):
@@ -144,16 +149,44 @@ def test_every_seeded_fault_on_linux(linux, tmp_path):
     check_both_directions(linux, linux.faults(), tmp_path)
 
 
-def test_a_later_fault_is_reproduced_or_refused_with_the_cause(linux, tmp_path):
-    def attempt(fault, folder):
-        output_of(*linux.command, "run", fault.case, fault.option, fault.name, "--out", folder / "run")
-        done = linux.clshutdown("repro", fault.case, "--from", folder / "run", "--out", folder / "project")
-        if done.returncode == 0:
-            return with_and_without(linux, fault, folder) == ("FAIL", "passed")
-        return bool(re.search("repro (cannot|does not know)", done.stderr))
+def test_a_crash_needs_no_suite_and_what_only_the_probe_sees_is_no_pass_without_it(linux, tmp_path):
+    crash, unseen = tmp_path / "crash", tmp_path / "unseen"
+    linux.generate(crash, "double-init.two-copies/icd2/later-closed", "--loader", "model:trusts-dispatch-data")
+    linux.generate(unseen, "unload.loader/icd1", "--loader", "model:unloads-every-driver")
+    for folder in (crash, unseen):
+        linux.build(folder, "-DCLSHUTDOWN=OFF")
+    assert outcome(crash, {"CLSHUTDOWN_MODEL_FAULT": "trusts-dispatch-data"}) == "FAIL"
+    assert (outcome(crash), outcome(unseen)) == ("passed", "INCONCLUSIVE")
 
-    faults = linux.faults(first_release=False)
-    assert [fault for fault, right in zip(faults, in_parallel(attempt, faults, tmp_path)) if not right] == []
+
+def test_what_is_watched_is_the_program(linux, tmp_path):
+    linux.generate(tmp_path, "unload.loader/icd1", "--loader", "model:unloads-every-driver")
+    host = tmp_path / "project/host.c"
+    host.write_text(host.read_text().replace("dlclose(loader);", ""))
+    linux.build(tmp_path)
+    assert "although the program did not" in " ".join(
+        outcome(tmp_path, {"CLSHUTDOWN_MODEL_FAULT": "unloads-every-driver"}).split())
+
+
+def test_every_step_has_a_text_that_compiles(linux, clshutdown, tmp_path):
+    """For each step, one of the suite's cases that takes it."""
+    clshutdown("run", "*", "--loader", "model", "--repeat", "1", "--out", tmp_path / "run")
+    chosen = {}
+    for row in json.loads((tmp_path / "run/results.json").read_text())["results"]:
+        if row["verdict"] != "pass" or row["scenario"].startswith(("static-loader", "header.outdated")):
+            continue
+        lines = (tmp_path / "run" / row["journals"][0]).read_text().splitlines()
+        for event in (json.loads(line) for line in lines[1:-1] if '"kind":"step"' in line):
+            chosen[event["op"]] = row["scenario"]
+    assert len(chosen) > 70
+
+    def build_and_test(case, folder):
+        assert clshutdown("repro", case, "--from", tmp_path / "run", "--out", folder / "project").returncode == 0
+        linux.build(folder)
+        return outcome(folder)
+
+    cases = sorted(set(chosen.values()))
+    assert dict(zip(cases, in_parallel(build_and_test, cases, tmp_path))) == dict.fromkeys(cases, "passed")
 
 
 def test_seeded_faults_under_wine(windows, linux, tmp_path):
@@ -197,8 +230,8 @@ def test_another_course_or_a_false_loader_is_no_pass(linux, tmp_path):
     linux.generate(tmp_path, "static-release.cache-outlives-loader/icd1", "--loader", "model")
     linux.build(tmp_path, f"-DLOADER={ROOT / 'LICENSE'}")
     assert outcome(tmp_path) == "INCONCLUSIVE"
-    lists = tmp_path / "project/CMakeLists.txt"
-    lists.write_text(re.sub("(loader-stand-in) (library-cache)", r"\2 \1", lists.read_text()))
+    case = tmp_path / "project/case.toml"
+    case.write_text(case.read_text().replace('["loader", "cache"]', '["cache", "loader"]'))
     linux.build(tmp_path)
     assert outcome(tmp_path) == "INCONCLUSIVE"
 

@@ -53,8 +53,9 @@ def test_the_part_that_fails_alone_is_blamed(clshutdown, tmp_path, stack, case, 
     again = clshutdown("judge", tmp_path)
     assert "this also happens with" in again.stdout and "CHANGED" not in again.stdout
     assert clshutdown("report", tmp_path, "--html", tmp_path / "page.html").returncode in (0, 1)
-    refusal = clshutdown("repro", case, "--from", tmp_path, "--out", tmp_path / "project").stderr
-    assert re.search("for a stack|does not know the step", refusal)
+    assert clshutdown("repro", case, "--from", tmp_path, "--out", tmp_path / "project").returncode == 0
+    report = (tmp_path / "project/README.md").read_text()
+    assert all(f": {name}" in report for name in stack[1::2])
 
 
 def test_two_drivers_that_fail_only_together(clshutdown, build_driver):

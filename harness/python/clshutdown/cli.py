@@ -11,7 +11,7 @@ from .errors import CommandError, InputError, UnableError
 
 COMMANDS = {
     "report": "Merge runs into an HTML page, JUnit XML, a Markdown summary or OpenCL-CTS's JSON",
-    "repro": "Write a stand-alone CMake project that reproduces one case",
+    "repro": "Write a small C program, as a CMake project, that reproduces a case or a cause",
 }
 INTERRUPTED = 130
 

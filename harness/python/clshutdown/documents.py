@@ -13,7 +13,7 @@ from typing import Any
 
 import jsonschema  # type: ignore[import]
 
-from .errors import InputError
+from .errors import InputError, UnableError
 
 DEEPEST_JSON = 16
 
@@ -91,11 +91,15 @@ def is_current(document: dict[str, Any]) -> bool:
     return bool(document.get("format") == _FORMAT)
 
 
-def exported(*arguments: object) -> str:
+def own_program() -> list[str]:
+    return [os.environ.get("CLSHUTDOWN_PROGRAM", "clshutdown")]
+
+
+def exported(*arguments: object, program: list[str] | None = None) -> str:
     """What the program makes of stored files. It also refuses what it cannot read."""
-    program = os.environ.get("CLSHUTDOWN_PROGRAM", "clshutdown")
-    done = subprocess.run([program, "export", *map(str, arguments)],
+    done = subprocess.run([*(program or own_program()), "export", *map(str, arguments)],
                           capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode != 0:
-        raise InputError(done.stderr.strip().removeprefix("clshutdown: "))
+        error = UnableError if done.returncode == UnableError.exit_status else InputError
+        raise error(done.stderr.strip().removeprefix("clshutdown: "))
     return done.stdout

@@ -66,7 +66,7 @@ std::string obstacle_in(const Path& program) {
   const std::string_view start(reinterpret_cast<const char*>(header.e_ident), SELFMAG);
   if (start.starts_with("MZ")) return "it is a Windows program; watch it with clshutdown.exe";
   if (start != ELFMAG) return "";
-  if (const std::string mismatch = wrong_architecture(header); !mismatch.empty()) return mismatch;
+  if (std::string mismatch = wrong_architecture(header); !mismatch.empty()) return mismatch;
   return has_interpreter(file, header)
              ? ""
              : "it is linked statically, and the probe comes with the dynamic linker";

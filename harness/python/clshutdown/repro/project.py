@@ -1,18 +1,15 @@
-"""Decides which files a project has, and fills their templates."""
-import operator
+"""Fills the templates with what harness/reproducer says of a project."""
+import math
 import re
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import jinja2.ext
 
 from . import quoting
-from .blueprint import Blueprint
-from .entries import ANSWERED_BY_LOADER, LACKED, OBJECT_TYPES, exported_entries
-from .evidence import Evidence
-from .excerpt import excerpt
-from .scenario import LEGACY_SWITCH, TEARDOWN_HOOKS
-from .work import RELEASES
+
+_MOST_RUNS = 1000
 
 
 class _StatementLines(jinja2.ext.Extension):
@@ -22,46 +19,26 @@ class _StatementLines(jinja2.ext.Extension):
         return re.sub(r"^% +(.*)$", r"{% \1 %}", source, flags=re.M)
 
 
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+def render_project(project: dict[str, Any], suite: Path) -> dict[str, str]:
+    """The text of each file, by its name. `suite` is the folder in which CMake is to look for clshutdown."""
+    templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"), undefined=jinja2.StrictUndefined,
         extensions=[_StatementLines], trim_blocks=True, keep_trailing_newline=True)
-    environment.filters.update(
-        comment=quoting.c_comment, cmake=quoting.cmake_string, markdown=quoting.markdown,
-        shell=quoting.shell_word, c=lambda name: name.replace("-", "_"), any=lambda items: bool(list(items)))
-    environment.tests.update(contains=operator.contains, startswith=str.startswith)
-    environment.globals.update(
-        ANSWERED_BY_LOADER=ANSWERED_BY_LOADER, LACKED=LACKED, LEGACY_SWITCH=LEGACY_SWITCH,
-        OBJECT_TYPES=OBJECT_TYPES, RELEASES=RELEASES, TEARDOWN_HOOKS=TEARDOWN_HOOKS,
-        slot_of=lambda name: exported_entries()[name].slot)
-    return environment
-
-
-_TEMPLATES = _environment()
-
-
-def render_project(evidence: Evidence) -> dict[str, str]:
-    """The text of each file, by its name."""
-    blueprint, case = Blueprint(evidence), evidence.case
-    context = {name: getattr(blueprint, name) for name in dir(blueprint) if not name.startswith("_")}
-    files: dict[str, str] = {}
-
-    def add(name: str, template: str = "", **own: object) -> None:
-        text = _TEMPLATES.get_template(f"{template or name}.j2").render(context | own)
-        files[name] = re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", text)).strip("\n") + "\n"
-
-    for client in case.clients:
-        add(f"{client.target}.c", "client.c", client=client)
-    add("work.h")
-    if case.binds("opened", "direct"):
-        add("opened.h")
-    if case.binds("direct"):
-        add("direct.h")
-    for template, mocks in (("driver.c", blueprint.drivers), ("layer.c", blueprint.layers)):
-        for mock in mocks:
-            if mock.is_built:
-                add(f"{mock.id}.c", "not_a_driver.c" if mock.has("not-a-driver") else template, mock=mock)
-    for name in ("watch.h", "watch.c", "CMakeLists.txt", "check.cmake"):
-        add(name)
-    add("README.md", files=list(files), excerpt=excerpt(evidence))
-    return files
+    templates.filters.update(cmake=quoting.cmake_string, markdown=quoting.markdown, shell=quoting.shell_word)
+    parts = {role: [part for part in project["parts"] if part["role"] == role]
+             for role in ("loader", "driver", "layer")}
+    vendors = {role.upper(): parts[role] for role in ("driver", "layer") if parts[role]}
+    is_model = parts["loader"][0]["name"].partition(":")[0] == "model"
+    needed = {"LOADER": (project["uses_loader"] or project["copy"] == "subject") and not is_model,
+              "OLD_LOADER": project["copy"] == "outdated",
+              "STATIC_LOADER": any(client["binding"] == "static" for client in project["clients"]),
+              **{name: not all(part["is_mock"] for part in own) for name, own in vendors.items()}}
+    is_rare = project["findings"] and (project["worst_runs"] < project["runs"] or project["by_chance"])
+    context = project | {
+        "vendors": vendors, "is_model": is_model, "needed": [name for name in needed if needed[name]],
+        # Five times the runs that show it once on average will show it 99 times in 100.
+        "repeats": min(math.ceil(5 * project["runs"] / max(project["worst_runs"], 1)), _MOST_RUNS) if is_rare else 1,
+        "suite": suite.as_posix()}
+    rendered = {name: re.sub(r"\n{3,}", "\n\n", templates.get_template(f"{name}.j2").render(context))
+                for name in ("CMakeLists.txt", "check.cmake", "README.md")}
+    return dict(project["files"]) | rendered

@@ -11,12 +11,6 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
-def c_comment(text: str) -> str:
-    """For a // comment, which a last backslash, or the trigraph for one, would carry on to the next line."""
-    line = printable(text).replace("??/", "?? /").replace("*/", "* /").rstrip()
-    return f"{line} ." if line.endswith("\\") else line
-
-
 def cmake_string(text: str) -> str:
     return f'"{text.translate(_CMAKE_ESCAPES)}"'
 

@@ -1,0 +1,28 @@
+// Announces the program's drivers and layers to a loader on Windows, and hides those of the registry. For
+// this process alone, a volatile key of the user's stands in for HKEY_LOCAL_MACHINE.
+#ifdef _WIN32
+#include <string.h>
+#include <windows.h>
+
+// A driver's value is 0, and a layer's is its priority.
+static void announce(HKEY root, const char* path, char* files, DWORD step) {
+  HKEY key = NULL;
+  DWORD value = 0;
+  RegCreateKeyExA(root, path, 0, NULL, REG_OPTION_VOLATILE, KEY_ALL_ACCESS, NULL, &key, NULL);
+  for (char* file = strtok(files, "|"); file; file = strtok(NULL, "|"), value += step)
+    RegSetValueExA(key, file, 0, REG_DWORD, (const BYTE*)&value, sizeof value);
+}
+
+__attribute__((constructor)) static void replace_registry(void) {
+  char drivers[] = DRIVERS;
+  char layers[] = LAYERS;
+  char name[64];
+  HKEY root = NULL;
+  wsprintfA(name, "Software\\OpenCL reproducer %lu", GetCurrentProcessId());
+  RegDeleteTreeA(HKEY_CURRENT_USER, name);
+  RegCreateKeyExA(HKEY_CURRENT_USER, name, 0, NULL, REG_OPTION_VOLATILE, KEY_ALL_ACCESS, NULL, &root, NULL);
+  announce(root, "SOFTWARE\\Khronos\\OpenCL\\Vendors", drivers, 0);
+  announce(root, "SOFTWARE\\Khronos\\OpenCL\\Layers", layers, 1);
+  RegOverridePredefKey(HKEY_LOCAL_MACHINE, root);
+}
+#endif

@@ -1,0 +1,278 @@
+#include "reproducer/program.hpp"
+
+#include <utility>
+
+#include "protocol/workload.hpp"
+#include "reproducer/c_file.hpp"
+#include "scenario/phrases.hpp"
+#include "text/compose.hpp"
+
+namespace clshutdown::reproducer {
+namespace {
+
+using Place = std::pair<Hook, std::uint32_t>;
+
+// For a // comment or a string, which a backslash, a quotation mark or a trigraph could end or prolong.
+std::string as_comment(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(),
+      [](unsigned char letter) { return letter < ' ' || letter > '~' || std::strchr("\\\"?$", letter); },
+      '_');
+  return text;
+}
+
+// Writes the file of one client, and that of the calls which an adapter makes for it.
+class ClientWriter {
+ public:
+  ClientWriter(const Case& of, Member who, const History& seen, const Finding* found,
+               const SubjectOptions& options)
+      : definition(of),
+        member(who),
+        client(of.client(who)),
+        history(seen),
+        finding(found),
+        module(seen.modules.with_key(who.key())) {
+    prepare(own, member, options);
+    prepare(adapters, client.binding == Binding::via ? client.source : member, options);
+    for (const Event& event : history.events) note_facts(event);
+  }
+
+  void write(Program& program) {
+    if (!follow_journal()) {
+      own.guard(), adapters.guard();
+      for (auto& [place, lines] : texts) lines = text_at(place);
+    }
+    Lines functions;
+    for (auto hook = hooks.rbegin(); hook != hooks.rend(); ++hook)
+      append(functions, function_for(hook->id, program));
+    program.files[target_of(definition, member) + ".c"] = own.finish(functions);
+    if (adapted.empty()) return;
+    Lines calls;
+    for (const auto& [place, lines] : adapted) append(calls, lines);
+    program.files[compose("{}.for.{}.c", target_of(definition, client.source),
+                          identifier_of(definition, member))] = adapters.finish(calls);
+  }
+
+ private:
+  std::string file_of(Member library) const {
+    if (library.role == Role::loader) return library == the_copy ? "LOADER_COPY" : "LOADER";
+    if (library.role == Role::driver) return "DRIVER";
+    const std::string name = target_of(definition, library);
+    return history.header.system == System::on_linux ? compose("\"./{}.so\"", name)
+                                                     : compose("\"{}.dll\"", name);
+  }
+
+  bool may_repeat() const {
+    std::size_t calls = 0;
+    for (const Client& one : definition.clients) calls += one.count_steps(Op::call, member);
+    return calls > 1 || (calls == 1 && definition.has_step(StepClass::loop));
+  }
+
+  void prepare(CFile& file, Member caller, const SubjectOptions& options) const {
+    const Client& bound = definition.client(caller);
+    const bool on_linux = history.header.system == System::on_linux;
+    const bool is_real = definition.has_real(Role::driver);
+    const bool has_several =
+        definition.drivers.size() > 1 ||
+        (!definition.drivers.empty() && definition.drivers[0].has(DriverTrait::two_platforms));
+    file.facts = {on_linux ? "linux" : "windows",
+                  name_of(bound.binding),
+                  name_of(member.role),
+                  may_repeat() ? "again" : "",
+                  has_several && bound.binding != Binding::direct ? "several" : "",
+                  is_real && options.platform != 0 ? "other_platform" : "",
+                  is_real && options.device != 0 ? "other_device" : ""};
+    for (const auto& hook : hooks)
+      if (!client[hook.id].empty()) file.facts.insert(hook_ids()[ordinal(hook.id)]);
+    Lines words;
+    for (const std::uint32_t word : spir_v_module) words.push_back(std::to_string(word));
+    file.values = {{"self", identifier_of(definition, member)},
+                   {"source", bound.source == nobody ? "" : file_of(bound.source)},
+                   {"open", on_linux ? "dlopen" : "LoadLibraryA"},
+                   {"flags", on_linux ? ", RTLD_NOW" : ""},
+                   {"close", on_linux ? "dlclose" : "FreeLibrary"},
+                   {"symbol", on_linux ? "dlsym" : "(void*)GetProcAddress"},
+                   {"options", definition.has_step(Op::avoid_caches) ? "fresh_options()" : "\"\""},
+                   {"platform", std::to_string(options.platform)},
+                   {"device", std::to_string(options.device)},
+                   {"spirv", join(words, ", ")}};
+  }
+
+  void note_facts(const Event& event) {
+    const bool is_wrong = finding && event.at == finding->event;
+    const auto* step = is_wrong ? history.step_around(event) : history.around(event).step;
+    if (!step || step->module != module) return;
+    std::set<std::string>& facts = facts_at[{step->hook, step->position}];
+    if (const auto* call = event.as<CallBegan>())
+      facts.insert(compose("calls:{}", info_of(call->entry).name));
+    if (const auto* list = event.as<PlatformsListed>())
+      facts.insert(list->count > 0 && !history.during_exit(event) ? "listed" : "unlisted");
+    if (event.as<StepMissed>() || event.as<Lacked>() || event.as<ReleaseDropped>() || event.as<OpenFailed>())
+      missed[{step->hook, step->position}] = as_comment(history.says(event));
+    if (!is_wrong) return;
+    facts.insert("wrong");
+    for (const Call& call : history.calls)
+      if (call.began->at >= step->at && call.began->at <= event.at && call.began->thread == event.thread &&
+          (!call.ended || call.ended->at + 1 >= event.at || event.as<PlatformsListed>()))
+        wrong_entry = &call.entry();
+  }
+
+  std::size_t number_of(Place place) const {
+    std::size_t number = place.second + 1;
+    for (std::size_t later = ordinal(place.first) + 1; later < hooks.size(); ++later)
+      number += client.scripts[later].size();
+    return number;
+  }
+
+  Lines expand_step(CFile& file, Place place) {
+    const Step& step = client[place.first][place.second];
+    std::set<std::string> facts = facts_at[place];
+    if (facts.contains("unlisted")) facts.erase("listed");
+    if (client.links_to(step.library)) facts.insert("links");
+    const std::set<std::string> earlier = file.facts;
+    file.facts.merge(facts);
+    const std::string phrase = spell_step(step.op, step.number, "");
+    file.values["operand"] =
+        trimmed(phrase.substr(std::min(phrase.size(), std::strlen(definition_of(step.op).name))));
+    file.values["entry"] =
+        file.facts.contains("wrong") && wrong_entry ? wrong_entry->name : file.values["operand"];
+    file.values["n"] = std::to_string(number_of(place));
+    file.values["number"] = std::to_string(step.number);
+    file.values["library"] = step.library == nobody ? "" : identifier_of(definition, step.library);
+    file.values["file"] = step.library == nobody ? "" : file_of(step.library);
+    const bool is_per_platform = is(step.op, StepClass::per_platform);
+    Lines lines;
+    if (is(step.op, StepClass::opencl)) lines = file.expand("@open_loader");
+    if (is_per_platform && !is(step.op, StepClass::releases)) append(lines, file.expand("@platform"));
+    const char* text = c_texts().at(step_ids()[ordinal(step.op)]);
+    append(lines, is_per_platform ? file.on_each_platform(text) : file.expand(text));
+    file.facts = earlier;
+    return lines;
+  }
+
+  Lines text_at(Place place) {
+    if (missed.contains(place)) return {"// Here the client " + missed[place]};
+    if (client.binding != Binding::via || !is(client[place.first][place.second].op, StepClass::opencl))
+      return expand_step(own, place);
+    own.values["n"] = std::to_string(number_of(place));
+    Lines& function = adapted[place] = {"", own.expand("void $self_step_$n(void) {").at(0)};
+    append(function, expand_step(adapters, place));
+    function.emplace_back("}");
+    return own.expand("@ask_adapter");
+  }
+
+  // Takes the steps in the order in which they happened. Returns false if what the client holds is not the
+  // same each time that it takes a step.
+  bool follow_journal() {
+    bool is_steady =
+        history.ended_as_planned() || !(may_repeat() || client.count_steps(StepClass::loop) != 0);
+    for (const Event& event : history.events) {
+      if (event.module == module && event.as<Finalised>()) own.start_afresh(), adapters.start_afresh();
+      const auto* step = event.as<StepTaken>();
+      if (!step || step->module != module || step->position >= client[step->hook].size()) continue;
+      const Place place{step->hook, step->position};
+      const auto earlier_calls = adapted;
+      const auto [text, is_first] = texts.try_emplace(place);
+      const Lines earlier = std::exchange(text->second, text_at(place));
+      is_steady = is_steady && (is_first || (earlier == text->second && earlier_calls == adapted));
+    }
+    for (const auto& hook : hooks)
+      for (Place place{hook.id, 0}; place.second < client[hook.id].size(); ++place.second)
+        if (!texts.contains(place)) texts[place] = text_at(place);
+    return is_steady;
+  }
+
+  void mark_finding(Lines& lines, Program& program) const {
+    const auto has = [&](const std::string& part) {
+      return std::find_if(lines.rbegin(), lines.rend(),
+                          [&](const std::string& one) { return one.find(part) != std::string::npos; });
+    };
+    auto line = wrong_entry ? has(wrong_entry->name + std::string("(")) : lines.rend();
+    const std::string due = finding->details.contains("due") ? finding->details.at("due") : "";
+    const bool checks = line != lines.rend() && !due.empty() && !line->starts_with("if (");
+    if (checks) {
+      const std::string call = line->substr(0, line->size() - 1);
+      const std::string answer = wrong_entry->result == Result::OBJECT
+                                     ? compose("({}&code), code)", call.substr(0, call.rfind("NULL")))
+                                     : call;
+      *line = compose("if ({} != {}) fail(\"{} should give {}\");", answer, due, wrong_entry->name, due);
+    }
+    program.checks_answer = has("fail(") != lines.rend();
+    if (line == lines.rend()) line = has(";");
+    (line == lines.rend() ? lines.back() : *line) += "  // <- " + as_comment(finding->message);
+  }
+
+  Lines steps_of(Hook hook, Program& program) {
+    Lines all;
+    for (Place place{hook, 0}; place.second < client[hook].size(); ++place.second) {
+      const Step& step = client[hook][place.second];
+      const std::string library = step.library == nobody ? "" : identifier_of(definition, step.library);
+      Lines lines = texts[place];
+      const auto is_comment = [](const std::string& line) { return line.starts_with("//"); };
+      program.lacks_steps |= step.op == Op::sweep || std::any_of(lines.begin(), lines.end(), is_comment);
+      if (!is(step.op, StepClass::loop))
+        lines.insert(lines.begin(),
+                     compose("// {}. {}", number_of(place), spell_step(step.op, step.number, library)));
+      if (facts_at[place].contains("wrong"))
+        mark_finding(adapted.contains(place) ? adapted[place] : lines, program);
+      append(all, lines);
+    }
+    return all;
+  }
+
+  Lines function_for(Hook hook, Program& program) {
+    const Lines frame = own.expand(c_texts().at("hook:" + hook_ids()[ordinal(hook)]));
+    const bool arms_others = !is(hook, HookClass::teardown) && hook != Hook::thread && frame.size() > 3;
+    const bool is_called = hook == Hook::run && std::any_of(definition.clients.begin(),
+                                                            definition.clients.end(), [&](const Client& one) {
+                                                              return one.count_steps(Op::call, member) != 0;
+                                                            });
+    if (client[hook].empty() && !arms_others && !is_called) return {};
+    Lines lines{""};
+    for (const std::string& line : frame) {
+      append(lines, line == "@steps" ? steps_of(hook, program) : Lines{line});
+      // A blank line ends the steps, for the reader and for watched.cmake.
+      if (line == "@steps" && &line + 1 != &frame.back()) lines.emplace_back();
+    }
+    return lines;
+  }
+
+  const Case& definition;
+  Member member;
+  const Client& client;
+  const History& history;
+  const Finding* finding;
+  Module module;
+  CFile own;
+  CFile adapters;
+  std::map<Place, std::set<std::string>> facts_at;
+  std::map<Place, std::string> missed;
+  std::map<Place, Lines> texts;
+  std::map<Place, Lines> adapted;  // whole functions
+  const EntryInfo* wrong_entry = nullptr;
+};
+
+}  // namespace
+
+std::string identifier_of(const Case& definition, Member client) {
+  std::string name = definition.name(client);
+  const bool is_plain = name.size() < 32 && name[0] >= 'a' &&
+                        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
+  std::replace(name.begin(), name.end(), '-', '_');
+  return is_plain && !matches("library?", name) ? name : client.key();
+}
+
+std::string target_of(const Case& definition, Member member) {
+  return member.role == Role::library ? "library-" + identifier_of(definition, member) : member.key();
+}
+
+Program write_program(const Evidence& evidence, const Finding* finding, const SubjectOptions& options) {
+  const Case& definition = evidence.scenario.value();
+  const History history(evidence.journal);
+  Program program;
+  for (const Member member : definition.client_members())
+    ClientWriter(definition, member, history, finding, options).write(program);
+  return program;
+}
+
+}  // namespace clshutdown::reproducer
