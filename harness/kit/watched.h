@@ -1,15 +1,11 @@
-// Stands before a reproducer's source in the copy that is watched. fixtures/client/reproducer.cpp is the
+// Follows a reproducer's own includes in the copy that is watched. fixtures/client/reproducer.cpp is the
 // other side: it records each call, and loads and closes libraries in the program's place, as the current
 // step says.
 #include <stddef.h>
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include <dlfcn.h>
-#endif
 
 void clshutdown_hook(unsigned step, int (*steps)(unsigned));
 void* clshutdown_take_step(void);
+void clshutdown_leave_step(void);
 void* clshutdown_function(const char* name, unsigned platform);
 
 enum { p };  // the platform, outside a loop over several

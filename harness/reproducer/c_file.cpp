@@ -18,6 +18,10 @@ std::string with_values(std::string line, const Variables& values) {
   return line;
 }
 
+bool is_call(const std::string& word, char next) {
+  return word.size() > 2 && word.starts_with("cl") && std::isupper(word[2]) != 0 && next == '(';
+}
+
 Lines indented(Lines lines) {
   std::size_t depth = 0;
   for (std::string& line : lines) {
@@ -94,14 +98,27 @@ Lines CFile::directive(const Lines& words) {
     const std::string number = values["n"];
     for (const StepDefinition& step : step_definitions) {
       values["n"] = compose("{}_{}", number, ordinal(step.id));
-      if (is(step.id, StepClass::use) && !step.classes.has_any(StepClass::costly, StepClass::probed))
-        append(lines, unless_held(step_ids()[ordinal(step.id)]));
+      const std::string& id = step_ids()[ordinal(step.id)];
+      if (is(step.id, StepClass::use) && !step.classes.has_any(StepClass::costly, StepClass::probed) &&
+          was_taken(id))
+        append(lines, unless_held(id));
     }
     values["n"] = number;
   } else {
     lines = unless_held(name);
   }
   return lines;
+}
+
+// The client leaves out the uses that its device lacks, and so makes none of their own calls.
+bool CFile::was_taken(const std::string& use) const {
+  bool has_all = true;
+  for (const std::string& line : lines_of(c_texts().at(use)))
+    change_words(line, [&](const std::string& word, char next) {
+      if (is_call(word, next) && !trimmed(line).starts_with('[')) has_all = has_all && holds("calls:" + word);
+      return word;
+    });
+  return has_all || !holds("reached");
 }
 
 Lines CFile::unless_held(const std::string& name) {
@@ -189,10 +206,8 @@ std::string CFile::finish(const Lines& functions) {
   const auto put_in_front = [&](Lines more) {
     for (std::string& line : more)
       line = change_words(line, [&](const std::string& word, char next) {
-        const bool is_call =
-            word.size() > 2 && word.starts_with("cl") && std::isupper(word[2]) != 0 && next == '(';
-        const bool is_looked_up = is_call && (holds("opened") || holds("direct"));
-        seen.insert({word, is_call ? "CL_API_CALL" : "", is_looked_up ? "CL" : ""});
+        const bool is_looked_up = is_call(word, next) && (holds("opened") || holds("direct"));
+        seen.insert({word, is_call(word, next) ? "CL_API_CALL" : "", is_looked_up ? "CL" : ""});
         return is_looked_up ? compose("CL({})", word) : word;
       });
     lines.insert(lines.begin(), more.begin(), more.end());

@@ -34,6 +34,7 @@ class CFile {
   const Handle* find(const std::string& name) const;
   Lines statement(const std::string& line, bool opens_library);
   Lines directive(const Lines& words);
+  bool was_taken(const std::string& use) const;
   Lines unless_held(const std::string& name);
   Lines let_go(const std::string& name, bool releases);
   Lines entry_call(bool passes_objects);

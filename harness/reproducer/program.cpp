@@ -103,11 +103,15 @@ class ClientWriter {
     const auto* step = is_wrong ? history.step_around(event) : history.around(event).step;
     if (!step || step->module != module) return;
     std::set<std::string>& facts = facts_at[{step->hook, step->position}];
+    facts.insert("reached");
     if (const auto* call = event.as<CallBegan>())
       facts.insert(compose("calls:{}", info_of(call->entry).name));
     if (const auto* list = event.as<PlatformsListed>())
       facts.insert(list->count > 0 && !history.during_exit(event) ? "listed" : "unlisted");
-    if (event.as<StepMissed>() || event.as<Lacked>() || event.as<ReleaseDropped>() || event.as<OpenFailed>())
+    const bool found_no_function =
+        event.as<CallEnded>() && event.as<CallEnded>()->code <= runtime_loader_errors;
+    if (event.as<StepMissed>() || event.as<Lacked>() || event.as<ReleaseDropped>() ||
+        event.as<OpenFailed>() || found_no_function)
       missed[{step->hook, step->position}] = as_comment(history.says(event));
     if (!is_wrong) return;
     facts.insert("wrong");
@@ -151,7 +155,7 @@ class ClientWriter {
   }
 
   Lines text_at(Place place) {
-    if (missed.contains(place)) return {"// Here the client " + missed[place]};
+    if (missed.contains(place)) return {"// The suite left this out: " + missed[place]};
     if (client.binding != Binding::via || !is(client[place.first][place.second].op, StepClass::opencl))
       return expand_step(own, place);
     own.values["n"] = std::to_string(number_of(place));
