@@ -92,6 +92,18 @@ def test_a_subject_that_has_gone_leaves_the_case_as_it_is(clshutdown, repro, pro
         loader.unlink(missing_ok=True)
 
 
+def test_the_readme_names_a_real_driver_that_shows_the_fault_too(clshutdown, program, tmp_path):
+    case, loader = "exit.clean/return/icd1", program.parents[1] / "lib/clshutdown/model-loader.so"
+    (tmp_path / "vendors").mkdir()
+    (tmp_path / "vendors/oclgrind.icd").write_text("/usr/lib/oclgrind/liboclgrind-rt-icd.so\n")
+    for fault, is_named in (("reads-freed-list", True), ("refuses-valid-calls", False)):
+        run = tmp_path / fault
+        clshutdown("run", case, "--loader", loader, "--env", f"CLSHUTDOWN_MODEL_FAULT={fault}", "--out", run)
+        clshutdown("repro", case, "--from", run, "--out", run / "bug",
+                   env={"OCL_ICD_VENDORS": str(tmp_path / "vendors")})
+        assert ("Oclgrind" in (run / "bug/README.md").read_text()) == is_named
+
+
 def test_a_wrong_code_is_one_if(clshutdown, repro, tmp_path):
     case = "routing.null/no-layer/icd1"
     clshutdown("run", case, "--loader", "model:accepts-null-objects", "--out", tmp_path / "run")
