@@ -5,7 +5,13 @@ option(CLSHUTDOWN_BUILD_TESTS "Build the GoogleTest adapter and the tests of the
 option(CLSHUTDOWN_WERROR "Treat compiler warnings as errors" OFF)
 set(CLSHUTDOWN_SANITIZERS "" CACHE STRING "Sanitizers for the harness and its tests, such as address,undefined")
 set(CLSHUTDOWN_STATIC_LOADER "" CACHE FILEPATH "A static ICD loader, built position-independent, to judge as well")
-set(CLSHUTDOWN_PYTHON "python3" CACHE STRING "The Python that the report and repro commands start")
+# On Windows, python3 is usually a stub that opens the Store, and py is the launcher of python.org's installer.
+if(WIN32)
+  set(python py)
+else()
+  set(python python3)
+endif()
+set(CLSHUTDOWN_PYTHON "${python}" CACHE STRING "The Python that the report and repro commands start")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

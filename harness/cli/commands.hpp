@@ -92,6 +92,9 @@ int export_command(const Options& options);
 // `arguments` begin with "report" or "repro".
 int python_command(const std::vector<std::string>& arguments);
 
+// selftest.cpp
+int selftest_command(const Options& options);
+
 // debug.cpp
 int debug_command(const Options& options);
 

@@ -128,6 +128,11 @@ class CommandLine {
                 "Show every case with its observations and output, and whole stacks");
   }
 
+  void add_jobs(CLI::App& to) {
+    to.add_option("-j,--jobs", options.jobs, "Children at a time; the default is one for each processor")
+        ->check(CLI::Range(1, 256));
+  }
+
   void add_repetition(CLI::App& to) {
     to.add_option("--repeat", options.repeat,
                   "Run each case this often, and report rates. By default only races are repeated")
@@ -141,8 +146,7 @@ class CommandLine {
 
   void add_execution(CLI::App& to) {
     text(to, "--out", options.out, "DIR", "Keep results.json and the journals here");
-    to.add_option("-j,--jobs", options.jobs, "Children at a time; the default is one for each processor")
-        ->check(CLI::Range(1, 256));
+    add_jobs(to);
     to.add_option("--timeout", options.subject.timeout, "Seconds for each child")
         ->check(CLI::Range(0.01, 86400.0));
     add_launcher(to);
@@ -220,6 +224,9 @@ class CommandLine {
     debug.add_option("CASE", options.name)->required();
     add_scenarios(debug), add_loader(debug), add_second_loader(debug), add_vendors(debug), add_device(debug);
     text(debug, "--with", options.debugger, "COMMAND", "The debugger, such as \"gdb --args\"");
+
+    add_jobs(command("selftest", selftest_command,
+                     "Find out whether the suite can be trusted on this machine", "selftest"));
   }
 
   void declare_describing() {
