@@ -7,7 +7,7 @@ target_link_libraries(clshutdown_harness
   PUBLIC clshutdown_settings clshutdown_fmt clshutdown_json Threads::Threads
   PRIVATE clshutdown_toml clshutdown_xxhash $<$<PLATFORM_ID:Windows>:advapi32 dbghelp psapi shell32>)
 if(NOT WIN32)
-  target_link_libraries(clshutdown_harness PRIVATE clshutdown_dw)
+  target_link_libraries(clshutdown_harness PRIVATE clshutdown_dw ${CMAKE_DL_LIBS})
 endif()
 set_property(SOURCE engine/installation.cpp PROPERTY COMPILE_DEFINITIONS
   "CLSHUTDOWN_DEFAULT_LOADER=\"${CLSHUTDOWN_DEFAULT_LOADER}\"" "CLSHUTDOWN_PYTHON=\"${CLSHUTDOWN_PYTHON}\"")

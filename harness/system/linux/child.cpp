@@ -11,6 +11,7 @@
 #include <csignal>
 #include <thread>
 
+#include "protocol/linux_calls.hpp"
 #include "system/linux/hang_watch.hpp"
 #include "text/compose.hpp"
 
@@ -122,7 +123,7 @@ Ending run_child(const Command& command, const SharedSession& session, double se
                 compose("cannot start {}: {}", command.words[0], std::generic_category().message(error))};
 
   Ending ending;
-  const Descriptor process{static_cast<int>(syscall(SYS_pidfd_open, child, 0))};
+  const Descriptor process{open_process(child)};
   pollfd watched[] = {{output.number, POLLIN, 0}, {process.number, POLLIN, 0}};
   HangWatch watch(child, *session.memory, seconds);
   bool hung = false;

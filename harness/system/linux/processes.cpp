@@ -11,6 +11,7 @@
 #include <sstream>
 #include <thread>
 
+#include "protocol/linux_calls.hpp"
 #include "protocol/linux_waits.hpp"
 #include "text/compose.hpp"
 
@@ -127,7 +128,7 @@ void collect_stacks(pid_t process, const Session& session) {
         thread_file(owner, thread, "maps").find("libclshutdown_probe") == std::string::npos)
       return;
     const std::uint32_t before = session.stacks_given;
-    tgkill(owner, thread, SIGRTMAX - stack_signal_offset);
+    signal_thread(owner, thread, SIGRTMAX - stack_signal_offset);
     // A thread that blocks the signal never answers.
     const auto limit = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
     while (session.stacks_given == before && std::chrono::steady_clock::now() < limit)

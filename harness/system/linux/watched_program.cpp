@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <elf.h>
 #include <fcntl.h>
 #include <link.h>
@@ -12,6 +13,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "protocol/linux_calls.hpp"
 #include "system/linux/elf.hpp"
 #include "system/watching.hpp"
 #include "text/compose.hpp"
@@ -95,6 +97,8 @@ std::vector<std::string> environment_for(const Variables& changes, const Path& p
 }  // namespace
 
 Path find_program(const std::string& name) {
+  if (!dlsym(RTLD_DEFAULT, "_dl_find_object"))
+    throw SubjectError("watching a program needs glibc 2.35 or later");
   Path program = search_for_program(name);
   if (const std::string obstacle = obstacle_in(program); !obstacle.empty())
     throw SubjectError(compose("{} cannot be watched: {}", name, obstacle));
@@ -133,7 +137,7 @@ WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Vari
                                      pointers_to(arguments).data(), pointers_to(variables).data()))
     throw SubjectError(compose("cannot start {}: {}", words[0], std::generic_category().message(error)));
   id = static_cast<std::uint32_t>(watched_process = child);
-  handle = syscall(SYS_pidfd_open, child, 0);
+  handle = open_process(child);
 }
 
 WatchedProgram::~WatchedProgram() {

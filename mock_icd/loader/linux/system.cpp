@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "loader/loader.hpp"
+#include "protocol/linux_calls.hpp"
 
 namespace clshutdown::model {
 namespace {
@@ -75,7 +76,7 @@ void read_variable(const char* name, char (&value)[64]) {
 
 void write_variable(const char* name, const char* value) { setenv(name, value, 1); }
 
-unsigned long thread_id() { return static_cast<unsigned long>(gettid()); }
+unsigned long thread_id() { return static_cast<unsigned long>(kernel_thread_id()); }
 void lock() { pthread_mutex_lock(&mutex); }
 void unlock() { pthread_mutex_unlock(&mutex); }
 
