@@ -151,7 +151,8 @@ def test_every_seeded_fault_on_linux(linux, tmp_path):
 
 def test_a_crash_needs_no_suite_and_what_only_the_probe_sees_is_no_pass_without_it(linux, tmp_path):
     crash, unseen = tmp_path / "crash", tmp_path / "unseen"
-    linux.generate(crash, "double-init.two-copies/icd2/later-closed", "--loader", "model:trusts-dispatch-data")
+    linux.generate(crash, "double-init.two-copies/icd2/later-closed",
+                   "--loader", "model:trusts-dispatch-data")
     linux.generate(unseen, "unload.loader/icd1", "--loader", "model:unloads-every-driver")
     for folder in (crash, unseen):
         linux.build(folder, "-DCLSHUTDOWN=OFF")
@@ -181,7 +182,8 @@ def test_every_step_has_a_text_that_compiles(linux, clshutdown, tmp_path):
     assert len(chosen) > 70
 
     def build_and_test(case, folder):
-        assert clshutdown("repro", case, "--from", tmp_path / "run", "--out", folder / "project").returncode == 0
+        done = clshutdown("repro", case, "--from", tmp_path / "run", "--out", folder / "project")
+        assert done.returncode == 0, done.stderr
         linux.build(folder)
         return outcome(folder)
 

@@ -13,7 +13,8 @@ def installed(program, tmp_path):
 
 
 def selftest(prefix):
-    return subprocess.run([prefix / "bin/clshutdown", "selftest"], capture_output=True, text=True, timeout=600)
+    words = [prefix / "bin/clshutdown", "selftest"]
+    return subprocess.run(words, capture_output=True, text=True, timeout=600)
 
 
 def edit_scenario(prefix, name, old, new):

@@ -47,9 +47,10 @@ void watch_for_exit() {
 }
 
 // Two opens of a file conflict over its lock, also within one process, and this file is the process's own.
+// qemu-user makes a new one of `stat` or `maps` for each open.
 bool claim_layers() {
   if (layers_lock >= 0) return true;
-  layers_lock = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
+  layers_lock = open("/proc/self/limits", O_RDONLY | O_CLOEXEC);
   if (layers_lock < 0 || flock(layers_lock, LOCK_EX | LOCK_NB) == 0) return true;
   give_up_layers();
   return false;

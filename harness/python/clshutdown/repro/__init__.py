@@ -25,7 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     flags = ["--no-shrink"] if arguments.no_shrink else []
     program = arguments.program or own_program()
-    project = json.loads(exported(f"--reproducer={arguments.case}", *flags, "--", arguments.run, program=program))
+    words = [f"--reproducer={arguments.case}", *flags, "--", arguments.run]
+    project = json.loads(exported(*words, program=program))
     write_project(arguments.out, render_project(project, Path(program[-1]).absolute().parent))
     lines = sum(project["files"][name].count("\n") for name in project["program"])
     print(f"The program has {lines} lines. {arguments.out / 'README.md'} says how to build and run it.")

@@ -34,10 +34,11 @@ def render_project(project: dict[str, Any], suite: Path) -> dict[str, str]:
               "STATIC_LOADER": any(client["binding"] == "static" for client in project["clients"]),
               **{name: not all(part["is_mock"] for part in own) for name, own in vendors.items()}}
     is_rare = project["findings"] and (project["worst_runs"] < project["runs"] or project["by_chance"])
+    # Five times the runs that show it once on average will show it 99 times in 100.
+    enough_runs = math.ceil(5 * project["runs"] / max(project["worst_runs"], 1))
     context = project | {
         "vendors": vendors, "is_model": is_model, "needed": [name for name in needed if needed[name]],
-        # Five times the runs that show it once on average will show it 99 times in 100.
-        "repeats": min(math.ceil(5 * project["runs"] / max(project["worst_runs"], 1)), _MOST_RUNS) if is_rare else 1,
+        "repeats": min(enough_runs, _MOST_RUNS) if is_rare else 1,
         "suite": suite.as_posix()}
     rendered = {name: re.sub(r"\n{3,}", "\n\n", templates.get_template(f"{name}.j2").render(context))
                 for name in ("CMakeLists.txt", "check.cmake", "README.md")}
