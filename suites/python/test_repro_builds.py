@@ -224,7 +224,7 @@ def test_a_passing_cases_project_still_checks_its_rules(linux, tmp_path):
 
 def test_the_machines_settings_are_kept_out(linux, tmp_path):
     linux.generate(tmp_path, "unload.loader/icd2-unloadable", "--loader", "model:keeps-drivers")
-    linux.build(tmp_path)
+    linux.build(tmp_path, "-DDRIVER=/of/another/project.so")
     assert outcome(tmp_path, {"OCL_ICD_FORCE_LEGACY_TERMINATION": "1", "OCL_ICD_VENDORS": "/"}) == "passed"
 
 
