@@ -72,6 +72,11 @@ def test_the_windows_package_runs_and_refuses_wines_own_opencl(tmp_path_factory,
 def test_another_project_gets_a_ctest_test_for_each_case(prefix, tmp_path, route):
     option = f"-DCMAKE_PREFIX_PATH={prefix}" if route == "find_package" else f"-DSUITE_SOURCE={ROOT}"
     output_of("cmake", "-S", HERE / "consumer", "-B", tmp_path, "-G", "Ninja", option)
+    if route == "add_subdirectory" and not os.getenv("CLSHUTDOWN_SLOW_TESTS"):
+        # That variable asks for the real build, which compiles the whole suite a second time.
+        planned = output_of("ninja", "-C", tmp_path, "-t", "commands")
+        assert "bin/clshutdown " in planned and "model-loader.so" in planned and "googletest" not in planned
+        return
     output_of("cmake", "--build", tmp_path)
     log = subprocess.run(["ctest", "--test-dir", tmp_path], capture_output=True, text=True).stdout
     outcomes = dict(re.findall(r"Test +#\d+: (\S+) [. *]+(\w+)", log))

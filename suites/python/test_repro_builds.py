@@ -72,11 +72,12 @@ class System:
     def module(self, name):
         return self.modules / (name + self.suffix)
 
-    def generate(self, folder, case, *options):
+    def generate(self, folder, case, *options, shrinker=()):
+        """A run under Wine is shrunk only with a `shrinker`, since that takes longer than all the rest."""
         _, output = output_of(*self.command, "run", case, *options, "--out", folder / "run")
         assert (folder / "run/results.json").is_file(), output
         done = self.clshutdown("repro", case, "--from", folder / "run", "--out", folder / "project",
-                               "--with", shlex.join(map(str, self.command)))
+                               *shrinker)
         assert done.returncode == 0, done.stderr
         return int(re.search(r"has (\d+) lines", done.stdout)[1])
 
@@ -133,7 +134,7 @@ def check_both_directions(system, faults, tmp_path):
     assert faults
     outcomes = in_parallel(lambda fault, folder: with_and_without(system, fault, folder), faults, tmp_path)
     assert [(fault, seen) for fault, (_, seen) in zip(faults, outcomes) if seen != ("FAIL", "passed")] == []
-    assert statistics.median(lines for lines, _ in outcomes) <= 60
+    return statistics.median(lines for lines, _ in outcomes)
 
 
 def check_passing(system, cases, tmp_path):
@@ -146,7 +147,7 @@ def check_passing(system, cases, tmp_path):
 
 
 def test_every_seeded_fault_on_linux(linux, tmp_path):
-    check_both_directions(linux, linux.faults(), tmp_path)
+    assert check_both_directions(linux, linux.faults(), tmp_path) <= 60
 
 
 def test_a_crash_needs_no_suite_and_what_only_the_probe_sees_is_no_pass_without_it(linux, tmp_path):
@@ -200,6 +201,15 @@ def test_seeded_faults_under_wine(windows, linux, tmp_path):
         if fault not in on_linux or first_of_rule[fault.rule] is fault or os.getenv("CLSHUTDOWN_ALL_FAULTS")
     ], tmp_path)
     assert "under Wine" in (tmp_path / "0/project/README.md").read_text()
+
+
+def test_a_run_under_wine_is_shrunk_by_the_windows_program_and_crashes_by_itself(windows, tmp_path):
+    fault = "trusts-dispatch-data"
+    lines = windows.generate(tmp_path, "double-init.two-copies/icd2/later-closed", f"--loader=model:{fault}",
+                             shrinker=("--with", shlex.join(map(str, windows.command))))
+    windows.build(tmp_path, "-DCLSHUTDOWN=OFF")
+    assert lines <= 40
+    assert (outcome(tmp_path, {"CLSHUTDOWN_MODEL_FAULT": fault}), outcome(tmp_path)) == ("FAIL", "passed")
 
 
 def test_passing_cases_on_linux(linux, tmp_path):

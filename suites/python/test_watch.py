@@ -152,7 +152,8 @@ def test_child_processes_are_followed(watch, deeds):
 def test_a_script_is_one_case_whose_worst_process_counts(watch):
     script = "for i in 1 2 3 4 5 6 7 8 9 10; do ./program tidy; done; ./program cache; exit 7"
     done = watch("-c", script, program="sh")
-    assert done.row["verdict"] == "warn" and len(done.row["journals"]) == 9
+    # Eight are always kept, and the worst may be among them: short processes are collected in any order.
+    assert done.row["verdict"] == "warn" and len(done.row["journals"]) in (8, 9)
     assert "exited with status 7, and 11 of its processes" in done.stderr
 
 
