@@ -78,7 +78,7 @@ void read_stacks(const Json& causes, Results& results) {
     const auto smallest = by_id.find(cause.at("cases").at(0));
     if (smallest == by_id.end()) continue;
     for (Finding& finding : smallest->second->findings)
-      if (finding.cause == cause.at("id")) finding.diagnosis.stacks = stacks_in(cause.at("stacks"));
+      if (cause.at("id") == finding.cause) finding.diagnosis.stacks = stacks_in(cause.at("stacks"));
   }
 }
 
