@@ -39,6 +39,7 @@ void start() {
 
 cl_int CL_API_CALL get_platforms(cl_uint capacity, cl_platform_id* out, cl_uint* count) {
   if (!started.exchange(true)) start();
+  probe::note_discovery();
   probe::pass(self(), StallPoint::initialisation);
   if (fails_now(fallible(FailurePoint::get_platforms), true)) return CL_OUT_OF_HOST_MEMORY;
   const cl_uint nulls = has(null_platform) ? 1 : 0;

@@ -51,6 +51,14 @@ bool is_vital(Parameters... arguments) {
   return false;
 }
 
+// Only a loader that is starting asks for the functions of cl_khr_icd in this way.
+template <Entry entry, class... Parameters>
+bool is_discovery(Parameters... arguments) {
+  if constexpr (entry == Entry::clGetExtensionFunctionAddress)
+    return [](const char* name) { return name && std::string_view(name).starts_with("clIcd"); }(arguments...);
+  return false;
+}
+
 template <Entry entry, class = Function<entry>>
 struct Recorded;
 
@@ -73,6 +81,7 @@ struct Recorded<entry, Returned(CL_API_CALL*)(Parameters...)> {
   }
 
   static Returned record(std::size_t through, Parameters... arguments) {
+    if (is_discovery<entry>(arguments...)) probe::note_discovery();
     probe::pass(self(), StallPoint::driver);
     const Platform* platform = platform_among(arguments...);
     DriverCalled called{.entry = entry,

@@ -16,6 +16,8 @@ OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
     ("close-loader-stalled", 'under a thread that is calling it, in the step "close loader"'),
     ("finish-busy", 'waits for a thread that never ends, in the step "finish thread"'),
     ("stall-init-main-calls", 'whose initialisation it is holding up, in the step "enumerate"'),
+    ("stall-driver-main-calls", 'whose initialisation it is holding up, in the step "enumerate"'),
+    ("calls-after-close", "1 pass"),
     ("race-ctor", 'while a library is being loaded or ended, in the step "race first calls"'),
     ("check-sigpipe-only", 'without having ignored it, in the step "check sigpipe"'),
     ("measure-leaky-reload", "client-releases-objects (advisory, client: host)"),
