@@ -11,6 +11,14 @@ Outcome breach_about(const History& history, Module layer, const Event& event, H
   return broken(event, loader_at(history, &event), harm, std::move(details));
 }
 
+// What that loader last told a client. Another loader in the process may have other platforms.
+const EventOf<PlatformsListed>* last_listing_of(const History& history, Module loader, const Event& now) {
+  const auto* listed = history.last_before<PlatformsListed>(now);
+  while (listed && loader_at(history, listed) != loader)
+    listed = history.last_before<PlatformsListed>(*listed);
+  return listed;
+}
+
 // A mock layer calls its table as it ends: in clDeinitLayer, or else in its exit handler.
 Outcome table_works_at_end(const History& history, bool in_deinit, Harm crashed, Harm failed) {
   if (history.crash && history.around(*history.crash).in_layer_end)
@@ -20,13 +28,15 @@ Outcome table_works_at_end(const History& history, bool in_deinit, Harm crashed,
   bool was_tested = false;
   for (const auto& ended : history.all<LayerEnded>()) {
     if (ended.in_deinit != in_deinit) continue;
-    // Its call needs a platform.
-    const auto* listed = history.last_before<PlatformsListed>(ended);
+    // Its call needs a platform, from the loader that gave it its table.
+    const Module loader = loader_at(history, history.last_before<LayerInitialised>(ended, ended.module));
+    const auto* listed = last_listing_of(history, loader, ended);
     const bool was_made_to_fail =
         history.last_before<FailureInjected>(ended) && ended.code == out_of_host_memory;
     if (ended.code != 0 && history.first<PlatformSeen>() && listed && listed->code != platform_not_found &&
         !was_made_to_fail)
-      return breach_about(history, ended.module, ended, failed, {{"code", std::to_string(ended.code)}});
+      return broken(ended, loader, failed,
+                    {{"layer", history.name(ended.module)}, {"code", std::to_string(ended.code)}});
     was_tested = true;
   }
   return held_if(was_tested);

@@ -89,14 +89,17 @@ Outcome follow_through_layers(const History& history, const Call& call) {
       pass = &entered;
     }
     if (!pass) return breach(*call.ended, Harm::layer_bypassed, layer->id);
-    passes.push_back(pass);
+    // If its first announcement failed, it stands where its second one puts it.
+    if (!layer->layer.has(LayerTrait::listed_twice) || !was_failed(history, layer->id, *call.ended))
+      passes.push_back(pass);
   }
-  for (std::size_t lower = 1; lower < due.size(); ++lower) {
-    if (passes[lower]->at > passes[lower - 1]->at) continue;
-    Outcome outcome =
-        breach(*passes[lower], Harm::layers_out_of_order, due[lower]->id, {{"other", due[lower - 1]->name}});
+  for (std::size_t at = 1; at < passes.size(); ++at) {
+    if (passes[at]->at > passes[at - 1]->at) continue;
+    const ModuleInfo& upper = history.modules[passes[at - 1]->module];
+    const ModuleInfo& lower = history.modules[passes[at]->module];
+    Outcome outcome = breach(*passes[at], Harm::layers_out_of_order, lower.id, {{"other", upper.name}});
     outcome.breaches[0].only_advisory =
-        has_no_ordained_place(history, *due[lower]) || has_no_ordained_place(history, *due[lower - 1]);
+        has_no_ordained_place(history, lower) || has_no_ordained_place(history, upper);
     return outcome;
   }
   return held_if(!due.empty());

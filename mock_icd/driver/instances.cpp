@@ -21,6 +21,9 @@ cl_platform_id CL_API_CALL create_instance(cl_platform_id id, const cl_ulong* pr
     answer_with<void>(CL_SUCCESS, errcode);
     return reinterpret_cast<cl_platform_id>(&instance);
   }
+  // The pool is used up. A loader that then lacks the platform is as blameless as after a planned failure.
+  if (!fails)
+    note(FailureInjected{fallible(FailurePoint::create_instance), std::size(pool) + 1, self(), false});
   return answer_with<cl_platform_id>(CL_OUT_OF_HOST_MEMORY, errcode);
 }
 

@@ -27,7 +27,7 @@ void start() {
   on_first_use();
   if (has(thread)) {
     probe::start_thread(idle_thread, nullptr);
-    probe::await(probe::Gate::driver_thread_waiting);
+    if (!probe::holds_up_new_threads()) probe::await(probe::Gate::driver_thread_waiting);
   }
   // A loader that starts its drivers while it is being loaded has no caller yet whose way could be taken.
   const auto list = reinterpret_cast<IcdGetPlatforms>(probe::exchange().get_platform_ids);

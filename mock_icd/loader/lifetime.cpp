@@ -44,6 +44,8 @@ void discover() {
     add_layer(name);
     return !faulty(stops_after_one_layer);
   });
+  // With legacy termination nothing is given back later, and the next load could not claim the layers.
+  if (!state.top_layer) give_up_layers();
   if (!faulty(unloads_under_exit)) watch_for_exit();
 }
 

@@ -1,4 +1,6 @@
 // A run that is no evidence never passes, and one that is gets the verdict that its findings call for.
+#include <cstring>
+
 #include "results/results.hpp"
 #include "suite.hpp"
 
@@ -148,6 +150,67 @@ TEST(Verdict, UnloadingDuringExitFailsOnWindowsAndWarnsOnLinux) {
   EXPECT_EQ(verdict_of(run), "fail");
   run.journal.header.system = System::on_linux;
   EXPECT_EQ(verdict_of(run), "warn");
+}
+
+// Each of the loader's first allocations and library loads fails in turn, wherever FAILURE stands.
+void expect_no_finding_under_any_failure(const std::string& body) {
+  int judged = 0;
+  for (const char* point : {"allocation", "library-load"})
+    for (int spared = 0; spared < 8; ++spared) {
+      std::string text = body;
+      text.replace(text.find("FAILURE"), std::strlen("FAILURE"),
+                   compose("'fail {}'", point) + (spared == 0 ? "" : compose(", 'spare {}'", spared)));
+      const Judgement judgement = judge(run_on_model(cases_of(text)[0]));
+      judged += judgement.verdict == Verdict::pass ? 1 : 0;
+      for (const Finding& finding : judgement.findings) ADD_FAILURE() << finding.message << " in\n" << text;
+    }
+  EXPECT_GT(judged, 2);
+}
+
+TEST(Verdict, ALayerThatIsAnnouncedTwiceMayTakeItsSecondPlaceAfterAFailure) {
+  expect_no_finding_under_any_failure(
+      "layers = ['new listed-twice', 'new']\n[host]\nmain = [FAILURE, 'enumerate']");
+}
+
+TEST(Verdict, AnEndingLayerIsOwedNoPlatformOfAnotherLoader) {
+  expect_no_finding_under_any_failure(R"(
+    layers = ['new']
+    [host]
+    main = [FAILURE, 'open other', 'call other', 'enumerate', 'close other']
+    [library.other]
+    loader = 'opened copy'
+    run = ['open loader', 'enumerate']
+    destructor-function = ['close loader'])");
+}
+
+TEST(Verdict, TheModelTakesALayerAfterALoadInWhichItFailed) {
+  expect_no_finding_under_any_failure(R"(
+    layers = ['new']
+    env = { OCL_ICD_FORCE_LEGACY_TERMINATION = '1' }
+    [host]
+    main = [FAILURE, 'open loader', 'enumerate', 'close loader', 'open loader', 'enumerate'])");
+}
+
+// With legacy termination no instance is ever destroyed.
+TEST(Verdict, ALoaderIsNotBlamedWhenTheMockRunsOutOfInstances) {
+  const Evidence run = run_on_model(cases_of(R"(
+    drivers = ['icd2 instances']
+    env = { OCL_ICD_FORCE_LEGACY_TERMINATION = '1' }
+    [host]
+    main = ['repeat 40', 'open loader', 'enumerate', 'close loader', 'end repeat'])")[0]);
+  ASSERT_NE(History(run.journal).first<FailureInjected>(), nullptr);
+  for (const Finding& finding : judge(run).findings) ADD_FAILURE() << finding.message;
+}
+
+TEST(Verdict, TheMockWaitsForNoThreadThatItsCallerHoldsUp) {
+  const std::string library = "main = ['open one', 'call one']\n[library.one]\nloader = 'opened'\n";
+  for (const std::string& body :
+       {library + "constructor = ['enumerate']", library + "destructor-function = ['enumerate']",
+        std::string("main = ['start thread']\nthread = ['measure']\nthread-local = ['enumerate']")}) {
+    const Case definition = cases_of("drivers = ['icd2 thread']\n[host]\nloader = 'opened'\n" + body)[0];
+    const Judgement judgement = judge(run_on_model(definition));
+    EXPECT_EQ(name_of(judgement.verdict), "pass") << judgement.reason << "\n" << body;
+  }
 }
 
 TEST(Verdict, RepeatsKeepTheWorstAndCountIt) {
