@@ -64,7 +64,10 @@ int debug_command(const Options& options) {
     if (inherited[name] != value)
       text += compose("  {} {}\n", os::system == System::on_linux ? "export" : "set",
                       os::shell_word(compose("{}={}", name, value)));
-  print(text + compose("  {}\n", os::shell_word(command.words.back())));
+  text += compose("  {}\n", os::shell_word(command.words.back()));
+  if (header.wine)
+    text += "Start Wine with WINEDLLOVERRIDES=opencl=n then, or it takes its own OpenCL.dll.\n";
+  print(text);
   return os::run_attached(command) == 0 ? nothing_failed : something_failed;
 }
 

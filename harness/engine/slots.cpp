@@ -43,9 +43,8 @@ void Relinkable::link(const Slots& files) {
   for (const Place& place : places) {
     const std::string& wanted = files.at(place.slot);
     if (wanted == linked[place.slot]) continue;
-    const std::string name = !place.is_symbol               ? wanted
-                             : wanted.starts_with("loader") ? "clGetPlatformIDs"
-                                                            : "clshutdown_anchor";
+    const bool is_loader = wanted.starts_with("loader") || wanted.starts_with("OpenCL");
+    const std::string name = !place.is_symbol ? wanted : is_loader ? "clGetPlatformIDs" : "clshutdown_anchor";
     if (name.size() > place.room)
       throw SubjectError(compose("{}: the path is longer than the limit of {} bytes", name, place.room));
     file.seekp(static_cast<std::streamoff>(place.offset))

@@ -8,6 +8,7 @@ namespace clshutdown {
 namespace {
 
 const bool on_linux = os::system == System::on_linux;
+const char* const first_loader_stem = on_linux ? "loader1" : "OpenCL";
 
 // Which build of the client or of the mock layer it is.
 const char* build_for(Binding binding) {
@@ -34,7 +35,10 @@ std::string build_for(const LayerTraits& layer) {
 }  // namespace
 
 Stage::Stage(const Subject& judged)
-    : runner(judged.options.max_events), subject(judged), announcer(runner.folder.path) {}
+    : runner(judged.options.max_events), subject(judged), announcer(runner.folder.path) {
+  // A driver may import it, also in a case that has no loader.
+  if (!on_linux) copy_of_loader(subjects_loader(), first_loader_stem);
+}
 
 std::string Stage::staged_name(const std::string& stem) const {
   return utf8(runner.folder.path / stem) + os::library_suffix;
@@ -69,16 +73,29 @@ Relinkable& Stage::client_file(const Case& definition, const ModuleInfo& client)
   return clients.try_emplace(stem, original, copy).first->second;
 }
 
-// On Linux the subject runs where it lies, so that its RUNPATH works. Windows finds a linked DLL by name, and
-// Wine answers to the name OpenCL.dll with a library of its own, so there the subject gets a new name.
+const std::string& Stage::copy_of_loader(const Path& original, const std::string& stem) {
+  const bool is_new = !copies.contains(stem);
+  const std::string& copy = copy_of(original, stem);
+  if (is_new) os::settle_loader_copy(original, to_path(copy));
+  return copy;
+}
+
+Path Stage::subjects_loader() const {
+  return subject.static_build ? shared_form(*subject.static_build) : subject.loader().path;
+}
+
+// On Linux the subject runs where it lies, so that its RUNPATH works. Windows finds a linked DLL by name, so
+// there it lies beside the host, under the name by which a driver or layer would import it.
 std::string Stage::loader_file(const Case& definition, Member loader) {
-  const Path path = subject.static_build ? shared_form(*subject.static_build) : subject.loader().path;
+  const Path path = subjects_loader();
   if (loader == the_static_loader) return "";
-  if (loader == the_loader) return on_linux && !subject.static_build ? utf8(path) : copy_of(path, "loader1");
+  if (loader == the_loader)
+    return on_linux && !subject.static_build ? utf8(path) : copy_of_loader(path, first_loader_stem);
   if (definition.copy == Copy::missing) return staged_name("loader-missing");
   if (definition.copy == Copy::outdated) return copy_of(built_library("outdated-loader"), "loader-outdated");
   const Path& second = subject.second_loader() ? subject.second_loader()->path : path;
-  return on_linux && !std::filesystem::equivalent(second, path) ? utf8(second) : copy_of(second, "loader2");
+  return on_linux && !std::filesystem::equivalent(second, path) ? utf8(second)
+                                                                : copy_of_loader(second, "loader2");
 }
 
 std::string Stage::driver_file(const ModuleInfo& driver) {
@@ -142,7 +159,7 @@ os::Command Stage::prepare(const Case& definition, const Lineup& lineup, Header&
   command.words.push_back(modules[modules.with_key(the_host.key())].path);
   for (const auto& [name, value] : definition.variables) command.variables[name] = value;
   if (on_linux) announcer.announce(modules, command.variables);
-  // On Windows each loader has left its folder, and its own DLLs behind.
+  // On Windows each loader has left its folder, and with it the DLLs that are loaded later.
   for (const Part* loader : {subject.second_loader(), &subject.loader()})
     if (loader && !on_linux)
       command.variables["PATH"] = utf8(loader->path.parent_path()) + ";" + command.variables["PATH"];

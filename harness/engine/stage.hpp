@@ -22,6 +22,8 @@ class Stage {
  private:
   std::string staged_name(const std::string& stem) const;
   const std::string& copy_of(const Path& original, const std::string& stem);
+  const std::string& copy_of_loader(const Path& original, const std::string& stem);
+  Path subjects_loader() const;
   std::uint64_t fingerprint_of(const std::string& file);
   Relinkable& client_file(const Case& definition, const ModuleInfo& client);
   std::string loader_file(const Case& definition, Member loader);

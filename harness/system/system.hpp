@@ -93,6 +93,9 @@ struct Image {
 // Throws SubjectError unless `content` is a shared library that this program's children can load.
 Image examine_library(const Path& path, const std::string& content);
 
+// loader_copy.cpp: gives a copy of a loader what it needs in order to load as its original would.
+void settle_loader_copy(const Path& original, const Path& copy);
+
 // installed.cpp: what an ordinary program would get on this machine. Nothing is loaded.
 // Throws SubjectError if there is none.
 Path installed_loader();

@@ -67,6 +67,16 @@ void CoffFile::read_tables() {
     functions[sections.at(symbol.SectionNumber - 1).offset + symbol.Value] = name;
   }
   read_exports(headers.OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT].VirtualAddress);
+  read_imports(headers.OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress);
+}
+
+void CoffFile::read_imports(std::uint64_t directory) {
+  const std::string_view table = bytes_at(directory);
+  for (std::size_t at = 0; !table.empty(); at += sizeof(IMAGE_IMPORT_DESCRIPTOR)) {
+    const DWORD name = read_at<IMAGE_IMPORT_DESCRIPTOR>(table, at).Name;
+    if (name == 0) return;
+    imports.push_back(up_to_zero(bytes_at(name)));
+  }
 }
 
 void CoffFile::read_exports(std::uint64_t directory) {

@@ -1,4 +1,4 @@
-// The tables of a DLL's or executable's file that name its code.
+// The tables of a DLL's or executable's file that name its code and what it imports.
 #pragma once
 
 #include <map>
@@ -20,6 +20,7 @@ class CoffFile {
   // The name and the CRC-32 of a separate debug file. The name is empty if there is none.
   std::pair<std::string, std::uint32_t> debug_link() const;
   std::uint32_t checksum() const;
+  std::vector<std::string> imported_libraries() const { return imports; }
 
  private:
   struct Section {
@@ -31,6 +32,7 @@ class CoffFile {
 
   void read_tables();
   void read_exports(std::uint64_t directory);
+  void read_imports(std::uint64_t directory);
   std::string_view section(std::string_view name) const;
   std::string_view bytes_at(std::uint64_t offset) const;
   std::uint64_t start_of_function_at(std::uint64_t offset) const;
@@ -41,6 +43,7 @@ class CoffFile {
   std::vector<Section> sections;
   std::map<std::uint64_t, std::string> functions;
   std::map<std::uint64_t, std::string> exports;
+  std::vector<std::string> imports;
 };
 
 }  // namespace clshutdown::os

@@ -14,23 +14,6 @@ namespace {
 // The console sends it to the program as well.
 BOOL WINAPI leave_to_the_program(DWORD event) { return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT; }
 
-// Wine would put its own library in the place of any OpenCL.dll. It reads its variable for that only from the
-// Linux environment, so this is a registry value, which concerns that one path.
-class WineOverride {
- public:
-  explicit WineOverride(Path library) : name(library.replace_extension().wstring()) {
-    constexpr wchar_t native[] = L"native";
-    RegSetKeyValueW(HKEY_CURRENT_USER, key, name.c_str(), REG_SZ, native, sizeof native);
-  }
-  ~WineOverride() { RegDeleteKeyValueW(HKEY_CURRENT_USER, key, name.c_str()); }
-  WineOverride(const WineOverride&) = delete;
-  WineOverride& operator=(const WineOverride&) = delete;
-
- private:
-  static constexpr const wchar_t* key = L"Software\\Wine\\DllOverrides";
-  std::wstring name;
-};
-
 bool is_ascii(const std::string& text) {
   return std::all_of(text.begin(), text.end(), [](unsigned char letter) { return letter < 0x80; });
 }
@@ -79,9 +62,9 @@ void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& 
   std::filesystem::copy_file(libraries.loader, copy);
   utf8(copy).copy(settings.loader, max_path - 1);
   SetDllDirectoryW(copy.parent_path().c_str());
-  // The copy has left its own DLLs behind.
+  settle_loader_copy(libraries.loader, copy);
+  // For the DLLs that it loads later.
   variables.emplace("PATH", environment()["PATH"] + ";" + utf8(libraries.loader.parent_path()));
-  if (!wine_version().empty()) static const WineOverride until_this_program_ends(copy);
 }
 
 WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Variables& changes,
