@@ -11,16 +11,14 @@ namespace {
 
 double time_limit(const Case& of, const Lineup& lineup, const Subject& subject, bool brief) {
   const bool on_linux = os::system == System::on_linux;
-  const bool is_long =
-      of.has_step(Op::sweep) || of.has_step(Op::call_each_first) || of.has_step(Op::launch_long);
-  double limit = (on_linux ? 1 : 3) * (is_long ? 5 : 1);
+  double limit = (on_linux ? 1 : 3) * (of.has_step(StepClass::slow) ? 5 : 1);
   // Each mock of a stack does the whole work.
   limit *= std::max<double>(lineup.drivers.size(), 1);
   if (of.trace.is_wanted()) limit *= 5;
   if (lineup.has_file()) limit = 30;
   if (!subject.launcher.empty()) limit = 300;
   if (subject.options.timeout != 0) limit = subject.options.timeout;
-  const bool is_quick = subject.launcher.empty() && !of.has_step(Op::sweep) && !of.has_real_vendor();
+  const bool is_quick = subject.launcher.empty() && !of.has_step(StepClass::slow) && !of.has_real_vendor();
   return brief && is_quick ? std::min(on_linux ? 0.1 : 1.0, limit) : limit;
 }
 

@@ -52,7 +52,8 @@ struct Ending {
 };
 constexpr const char* spellings(Ending::How /*tag*/) { return "exited signalled hung not-started unseen"; }
 
-// A child that is still getting somewhere at its time limit is given up to this many times as long.
+// A child that is still getting somewhere at its time limit is given up to this many times as long for one
+// step.
 inline constexpr int patience = 20;
 
 // Thrown out of a run when the user asks the program to stop.

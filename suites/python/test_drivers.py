@@ -78,6 +78,20 @@ def test_a_driver_that_will_wake_has_not_hung(clshutdown, build_driver, habit, l
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.parametrize("seconds, has_hung", [(0.03, False), (5, True)])
+def test_the_time_limit_is_for_one_step_and_not_for_fifty(clshutdown, build_driver, seconds, has_hung):
+    driver = build_driver("-DNO_HARDWARE=0", f"-DCOMPUTES_FOR={seconds}")
+    done = clshutdown("run", "driver.no-hardware", "--driver", driver, "--timeout", 1)
+    assert ("hung" in done.stdout + done.stderr) == has_hung, done.stdout + done.stderr
+    assert has_hung or "1 pass" in done.stdout or "1 warn" in done.stdout
+
+
+def test_steps_are_still_progress_once_the_journal_is_full(clshutdown, build_driver):
+    driver = build_driver("-DNO_HARDWARE=0", "-DCOMPUTES_FOR=0.03")
+    done = clshutdown("run", "driver.no-hardware", "--driver", driver, "--timeout", 0.5, "--max-events", 256)
+    assert "overflowed" in done.stdout and "hung" not in done.stdout + done.stderr
+
+
 def test_the_sound_mock_gets_a_yes_to_everything(clshutdown, tmp_path):
     done, answers = answers_of(clshutdown, tmp_path, "--driver", "mock")
     assert {one["answer"] for one in answers.values()} == {"yes"}

@@ -125,7 +125,7 @@ Ending run_child(const Command& command, const SharedSession& session, double se
   Ending ending;
   const Descriptor process{open_process(child)};
   pollfd watched[] = {{output.number, POLLIN, 0}, {process.number, POLLIN, 0}};
-  HangWatch watch(child, *session.memory, seconds);
+  HangWatch watch(child, session, seconds);
   bool hung = false;
   do {
     poll(watched, 2, process.number < 0 ? 1 : watch.milliseconds_to_wait());

@@ -4,13 +4,14 @@
 #include <chrono>
 
 #include "system/linux/processes.hpp"
+#include "system/progress.hpp"
 
 namespace clshutdown::os {
 
 class HangWatch {
  public:
-  HangWatch(pid_t process, const Session& shared, double seconds)
-      : child(process), session(shared), limit(seconds) {}
+  HangWatch(pid_t process, const SharedSession& shared, double seconds)
+      : child(process), session(*shared.memory), progress(shared), limit(seconds) {}
 
   bool has_hung();
   // How long to wait before asking again. A young child is asked often, since it mostly lives for
@@ -23,8 +24,10 @@ class HangWatch {
 
   pid_t child;
   const Session& session;
+  Progress progress;
   double limit;
   std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+  double seconds_at_last_step = 0;  // of processor time
   double next_look = 0;
   int idle_looks = 0;
   std::uint32_t events = 0;

@@ -1,6 +1,4 @@
-#include <chrono>
-
-#include "system/windows/win32.hpp"
+#include "system/windows/hang_watch.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown::os {
@@ -52,37 +50,6 @@ void drain(HANDLE pipe, Ending& ending) {
   if (ReadFile(pipe, block.data(), length, &length, nullptr)) ending.add_output({block.data(), length});
 }
 
-// Windows does not say whether a thread wants a processor. So past its limit a child has hung if it has had
-// that much processor time, or has begun and then neither computed nor written an event for half as long.
-class HangWatch {
- public:
-  HangWatch(HANDLE process, const Session& shared, double seconds)
-      : child(process), session(shared), limit(seconds) {}
-
-  bool has_hung() {
-    const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-    if (elapsed < limit / 2) return false;
-    FILETIME times[4] = {};
-    GetProcessTimes(child, &times[0], &times[1], &times[2], &times[3]);
-    const auto seconds = [](FILETIME time) {
-      return (time.dwHighDateTime * 4294967296.0 + time.dwLowDateTime) * 1e-7;
-    };
-    const std::pair now{seconds(times[2]) + seconds(times[3]), session.reserved.load()};
-    if (now != progress || now.second == 0) progressed_at = elapsed;
-    progress = now;
-    return elapsed >= limit &&
-           (elapsed - progressed_at >= limit / 2 || now.first >= limit || elapsed >= limit * patience);
-  }
-
- private:
-  HANDLE child;
-  const Session& session;
-  double limit;
-  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
-  std::pair<double, std::uint32_t> progress;
-  double progressed_at = 0;
-};
-
 }  // namespace
 
 bool start_process(const std::vector<std::string>& words, wchar_t* variables, DWORD flags,
@@ -119,7 +86,7 @@ Ending run_child(const Command& command, const SharedSession& session, double se
   ResumeThread(thread.value);
 
   Ending ending;
-  HangWatch watch(process.value, *session.memory, seconds);
+  HangWatch watch(process.value, session, seconds);
   bool hung = false;
   while (WaitForSingleObject(process.value, 50) == WAIT_TIMEOUT && !interrupted() &&
          !(hung = watch.has_hung()))

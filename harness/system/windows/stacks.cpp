@@ -1,9 +1,8 @@
 // Walks the stacks of a hung child from outside.
-#include "system/windows/win32.hpp"
+#include "system/windows/threads.hpp"
 
 #include <dbghelp.h>
 #include <psapi.h>
-#include <tlhelp32.h>
 
 #include <mutex>
 
@@ -23,29 +22,22 @@ void record_frame(HANDLE process, DWORD thread, DWORD64 address, bool is_return,
   session.append(Kind::FrameSeen, planned, thread, &frame, sizeof frame);
 }
 
-void walk(HANDLE process, DWORD id, Session& session) {
-  const Handle thread{
-      OpenThread(THREAD_GET_CONTEXT | THREAD_SUSPEND_RESUME | THREAD_QUERY_INFORMATION, FALSE, id)};
-  CONTEXT context{};
-  context.ContextFlags = CONTEXT_FULL;
-  if (!thread.value || SuspendThread(thread.value) == MAXDWORD || !GetThreadContext(thread.value, &context))
-    return;
+void walk(HANDLE process, HANDLE thread, CONTEXT context, Session& session) {
   STACKFRAME64 frame{};
 #ifdef _WIN64
   const DWORD machine = IMAGE_FILE_MACHINE_AMD64;
-  frame.AddrPC.Offset = context.Rip, frame.AddrFrame.Offset = context.Rbp,
-  frame.AddrStack.Offset = context.Rsp;
+  frame.AddrFrame.Offset = context.Rbp, frame.AddrStack.Offset = context.Rsp;
 #else
   const DWORD machine = IMAGE_FILE_MACHINE_I386;
-  frame.AddrPC.Offset = context.Eip, frame.AddrFrame.Offset = context.Ebp,
-  frame.AddrStack.Offset = context.Esp;
+  frame.AddrFrame.Offset = context.Ebp, frame.AddrStack.Offset = context.Esp;
 #endif
+  frame.AddrPC.Offset = instruction_of(context);
   frame.AddrPC.Mode = frame.AddrFrame.Mode = frame.AddrStack.Mode = AddrModeFlat;
   for (int depth = 0;
-       depth < max_frames && StackWalk64(machine, process, thread.value, &frame, &context, nullptr,
+       depth < max_frames && StackWalk64(machine, process, thread, &frame, &context, nullptr,
                                          SymFunctionTableAccess64, SymGetModuleBase64, nullptr);
        ++depth)
-    record_frame(process, id, frame.AddrPC.Offset, depth != 0, session);
+    record_frame(process, GetThreadId(thread), frame.AddrPC.Offset, depth != 0, session);
 }
 
 }  // namespace
@@ -54,11 +46,8 @@ void collect_stacks(HANDLE process, Session& session) {
   const std::lock_guard lock(debug_help_mutex());
   SymSetOptions(SYMOPT_DEFERRED_LOADS | SYMOPT_NO_PROMPTS);
   if (!SymInitialize(process, "", TRUE)) return;
-  const Handle snapshot{CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0)};
-  THREADENTRY32 thread{};
-  thread.dwSize = sizeof thread;
-  for (BOOL more = Thread32First(snapshot.value, &thread); more; more = Thread32Next(snapshot.value, &thread))
-    if (thread.th32OwnerProcessID == GetProcessId(process)) walk(process, thread.th32ThreadID, session);
+  for_each_thread(process,
+                  [&](HANDLE thread, const CONTEXT& context) { walk(process, thread, context, session); });
   SymCleanup(process);
 }
 

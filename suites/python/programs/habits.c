@@ -48,6 +48,10 @@ __attribute__((constructor)) static void start(void) {
 }
 
 __attribute__((destructor)) static void end(void) {
+#ifdef COMPUTES_FOR
+  const clock_t began = clock();
+  while (clock() - began < COMPUTES_FOR * CLOCKS_PER_SEC) continue;
+#endif
 #ifdef SLEEPS
   usleep(SLEEPS);
 #endif
