@@ -113,9 +113,9 @@ def build_library(tmp_path_factory, program):
     """Compiles a file of programs/ into a shared library, with the given flags."""
     def build(name, *flags, compiler="gcc", suffix=".so"):
         library = tmp_path_factory.mktemp("library") / (name.partition("_")[0] + suffix)
-        subprocess.run([compiler, "-w", "-g", "-shared", "-fPIC", "-DCL_TARGET_OPENCL_VERSION=300", *flags,
+        subprocess.run([compiler, "-w", "-g", "-shared", "-fPIC", "-DCL_TARGET_OPENCL_VERSION=300",
                         f"-I{program.parents[1] / 'include'}", "-o", library,
-                        Path(__file__).parent / "programs" / f"{name}.c"], check=True)
+                        Path(__file__).parent / "programs" / f"{name}.c", *flags], check=True)
         return library
 
     return build

@@ -1,9 +1,13 @@
 /* An unloadable driver with one device and no contexts. Each macro below makes a variant of it. */
 #define _GNU_SOURCE
 #include <CL/cl_icd.h>
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#endif
 
 #ifndef CLAIMS
 #define CLAIMS CL_TRUE
@@ -64,6 +68,9 @@ static cl_int platforms(cl_uint room, cl_platform_id* out, cl_uint* count) {
   void* helper = dlopen(DEEP_BINDS, RTLD_NOW | RTLD_DEEPBIND);
   ((void (*)(void))dlsym(helper, "work"))();
   dlclose(helper);
+#endif
+#ifdef LOADS_LATER
+  FreeLibrary(LoadLibraryA(LOADS_LATER));
 #endif
 #ifdef REFUSES_SET
   const cl_ulong tag = 0x4F50454E434C3331;
