@@ -68,7 +68,7 @@ def test_a_hang_shows_the_stack(clshutdown):
         "run", "driver.pending/blocked", "--driver", "mock:hangs-on-pending-work", "--timeout", 0.2
     )
     assert "the process hung" in done.stdout
-    assert re.search(r"thread 0 in +\S+on_statics_destroyed +faults.cpp:\d+ +\(driver1\)", done.stdout)
+    assert re.search(r"thread 0 in +\S*on_statics_destroyed +faults.cpp:\d+ +\(driver1\)", done.stdout)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -61,6 +61,13 @@ def test_optimisation_changes_neither_the_line_nor_the_id(subject):
         assert subject.cause["id"] == "layer:crash@tidy_up+ending"
 
 
+@pytest.mark.parametrize("detail", ["-g", "-gline-tables-only"])
+def test_a_build_by_clang_has_its_line(tmp_path, program, detail):
+    subject = Subject(tmp_path, [program], "", ".so")
+    subject.tool("clang", detail, "-shared", "-fPIC", SOURCE, "-o", subject.library)
+    assert subject.crash() == NAMED
+
+
 def test_a_separate_debug_file_counts_only_if_it_matches(subject):
     subject.build("-DANOTHER_BUILD")
     subject.split()

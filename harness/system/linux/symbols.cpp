@@ -97,12 +97,15 @@ SourceLines SymbolFile::at(std::uint64_t offset) const {
   const std::string symbol = symbol_at(reader->module, offset);
   Dwarf_Addr bias = 0;
   Dwarf_Die* unit = unit_at(reader->module, offset, bias);
+  SourceLine place = unit ? line_at(unit, offset - bias) : SourceLine{};
   std::vector<Dwarf_Die> functions;
-  if (!unit || !find_functions(*unit, offset - bias, functions))
-    return symbol.empty() ? SourceLines{} : SourceLines{{symbol}};
+  // With -g1 or -gline-tables-only, Clang describes a function only if another is inlined into it.
+  if (!unit || !find_functions(*unit, offset - bias, functions)) {
+    place.function = symbol;
+    return symbol.empty() ? SourceLines{} : SourceLines{place};
+  }
 
   SourceLines lines;
-  SourceLine place = line_at(unit, offset - bias);
   for (auto function = functions.rbegin(); function != functions.rend(); ++function) {
     place.function = name_in(*function);
     lines.push_back(place);
