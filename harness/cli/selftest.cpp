@@ -1,8 +1,8 @@
 // Tries the suite on this machine: sound mocks must pass, and each seeded fault must be caught by its rule.
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/seeded_faults.hpp"
 #include "engine/engine.hpp"
+#include "engine/seeded_subjects.hpp"
 #include "results/explanation.hpp"
 
 namespace clshutdown {
@@ -11,45 +11,26 @@ namespace {
 // A fault that rests on a race may get through some runs.
 constexpr int runs_of_a_race = 5;
 
-struct FaultTrial {
-  std::string option;
-  std::string name;
-  std::string rule;
-  std::string case_id;
-  std::string outcome;    // empty once it has been caught
-  bool is_wrong = false;  // the case was judged, and the rule held
+struct Miss {
+  bool is_wrong;  // the case was judged, and the rule held
+  std::string why;
 };
 
-void try_fault(FaultTrial& trial, const std::vector<Case>& cases) {
-  SubjectOptions subject{.loader = trial.option == "--loader" ? trial.name : "model"};
-  if (trial.option == "--driver") subject.drivers = {trial.name};
-  if (trial.option == "--layer") subject.layers = {trial.name};
+// Nothing if the fault is caught.
+std::optional<Miss> try_fault(const SeededSubject& fault, const std::vector<Case>& cases) {
   const auto definition =
-      std::find_if(cases.begin(), cases.end(), [&](const Case& one) { return one.id == trial.case_id; });
+      std::find_if(cases.begin(), cases.end(), [&](const Case& one) { return one.id == fault.case_id; });
   if (definition == cases.end())
-    throw SubjectError(compose("the installation lacks the case {}", trial.case_id));
-  Engine engine(subject);
-  for (int run = 0; run < runs_of_a_race; ++run) {
+    throw SubjectError(compose("the installation lacks the case {}", fault.case_id));
+  Engine engine(fault.options);
+  for (int run = 1;; ++run) {
     const Judgement judgement = judge(engine.run(*definition));
-    const auto is_its_rule = [&](const Finding& finding) { return finding.rule == trial.rule; };
-    if (std::any_of(judgement.findings.begin(), judgement.findings.end(), is_its_rule)) {
-      trial.outcome.clear();
-      return;
-    }
-    trial.is_wrong = is_judged(judgement.verdict);
-    trial.outcome = trial.is_wrong ? "the verdict is " + name_of(judgement.verdict) : judgement.reason;
-    if (!judgement.by_chance) return;
+    const auto is_its_rule = [&](const Finding& finding) { return finding.rule == fault.rule; };
+    if (std::any_of(judgement.findings.begin(), judgement.findings.end(), is_its_rule)) return std::nullopt;
+    if (judgement.by_chance && run < runs_of_a_race) continue;
+    const bool is_wrong = is_judged(judgement.verdict);
+    return Miss{is_wrong, is_wrong ? "the verdict is " + name_of(judgement.verdict) : judgement.reason};
   }
-}
-
-std::vector<FaultTrial> try_faults(const std::vector<Case>& cases, unsigned jobs) {
-  std::vector<FaultTrial> trials;
-  for_each_fault([&](const char* option, const char* kind, const auto& fault) {
-    if (includes(fault.systems, os::system))
-      trials.push_back({option, compose("{}:{}", kind, fault.name), fault.caught_by, fault.shown_by});
-  });
-  in_parallel(trials.size(), jobs, [&](std::size_t index) { try_fault(trials[index], cases); });
-  return trials;
 }
 
 }  // namespace
@@ -72,16 +53,21 @@ int selftest_command(const Options& given) {
                   one_line(why)));
   }
 
-  const std::vector<FaultTrial> trials = try_faults(known_cases(options), given.jobs);
-  std::size_t caught = 0;
-  for (const FaultTrial& trial : trials) {
-    caught += trial.outcome.empty() ? 1 : 0;
-    if (trial.outcome.empty()) continue;
-    (trial.is_wrong ? is_wrong : is_blind) = true;
-    print(compose("{} {} {}, which {} should catch in {}: {}\n", trial.is_wrong ? "MISSED" : "BLIND to",
-                  trial.option, trial.name, trial.rule, trial.case_id, one_line(trial.outcome)));
+  const std::vector<SeededSubject> faults = seeded_subjects(os::system);
+  const std::vector<Case> cases = known_cases(options);
+  std::vector<std::optional<Miss>> misses(faults.size());
+  in_parallel(faults.size(), given.jobs,
+              [&](std::size_t index) { misses[index] = try_fault(faults[index], cases); });
+  for (std::size_t index = 0; index < faults.size(); ++index) {
+    const SeededSubject& fault = faults[index];
+    const std::optional<Miss>& miss = misses[index];
+    if (!miss) continue;
+    (miss->is_wrong ? is_wrong : is_blind) = true;
+    print(compose("{} --{} {}, which {} should catch in {}: {}\n", miss->is_wrong ? "MISSED" : "BLIND to",
+                  name_of(fault.role), fault.name, fault.rule, fault.case_id, one_line(miss->why)));
   }
-  print(compose("Seeded faults: {} of {} are caught by their rules\n", caught, trials.size()));
+  print(compose("Seeded faults: {} of {} are caught by their rules\n",
+                std::count(misses.begin(), misses.end(), std::nullopt), faults.size()));
   print(is_wrong ? "The suite gives wrong verdicts on this machine.\n"
         : is_blind
             ? "The suite gave no wrong verdict, and cannot judge what is marked BLIND on this machine.\n"

@@ -3,46 +3,24 @@
 #include <set>
 #include <sstream>
 
+#include "engine/seeded_subjects.hpp"
 #include "results/causes.hpp"
 #include "suite.hpp"
 
 namespace clshutdown {
 namespace {
 
-struct Seeded {
-  SubjectOptions subject;
+struct Seeded : SeededSubject {
   std::string label;
-  std::string rule;
-  std::string case_id;
-  Systems systems;
 };
 
-std::vector<Seeded> all_faults() {
-  std::vector<Seeded> all;
-  const auto add = [&](const auto& faults, const std::string& kind, Role role) {
-    for (const auto& fault : faults) {
-      all.push_back({{.loader = "model"},
-                     compose("{}_{}", name_of(role), fault.name),
-                     fault.caught_by,
-                     fault.shown_by,
-                     fault.systems});
-      SubjectOptions& subject = all.back().subject;
-      const std::string name = kind + ":" + fault.name;
-      if (role == Role::loader) subject.loader = name;
-      if (role == Role::driver) subject.drivers = {name};
-      if (role == Role::layer) subject.layers = {name};
-      std::replace(all.back().label.begin(), all.back().label.end(), '-', '_');
-    }
-  };
-  add(loader_faults, "model", Role::loader);
-  add(driver_faults, "mock", Role::driver);
-  add(layer_faults, "mock", Role::layer);
-  return all;
-}
-
 std::vector<Seeded> faults_here() {
-  std::vector<Seeded> faults = all_faults();
-  std::erase_if(faults, [](const Seeded& fault) { return !includes(fault.systems, os::system); });
+  std::vector<Seeded> faults;
+  for (const SeededSubject& fault : seeded_subjects(os::system)) {
+    std::string label = compose("{}_{}", name_of(fault.role), fault.name.substr(fault.name.find(':') + 1));
+    std::replace(label.begin(), label.end(), '-', '_');
+    faults.push_back({fault, label});
+  }
   return faults;
 }
 
@@ -105,7 +83,7 @@ class Fault : public testing::TestWithParam<Seeded> {};
 TEST_P(Fault, IsCaughtByItsRuleAndOnlyWhenPresent) {
   const Seeded& fault = GetParam();
   const Case& definition = shipped(fault.case_id);
-  Engine engine(fault.subject);
+  Engine engine(fault.options);
   const Judgement with = judge(engine.run(definition), true);
   EXPECT_EQ(name_of(with.verdict), "fail") << with.reason;
   ASSERT_TRUE(breaks(with, fault.rule));
@@ -138,7 +116,8 @@ TEST(Rules, EachHasASeededFault) {
   // Only a client can break these; test_green_is_earned.py, test_blame.py and test_watch.py have one for
   // each.
   for (const std::string& rule : rule_ids(RuleClass::needs_scenario)) proven.insert(rule);
-  for (const Seeded& fault : all_faults()) proven.insert(fault.rule);
+  for (const System system : values_of<System>())
+    for (const SeededSubject& fault : seeded_subjects(system)) proven.insert(fault.rule);
   const std::vector<std::string> ids = rule_ids();
   EXPECT_EQ(proven, std::set(ids.begin(), ids.end()));
 }
