@@ -195,6 +195,7 @@ class CommandLine {
     for (CLI::Option* option :
          as_case.get_options([](CLI::Option* one) { return !one->check_lname("help"); }))
       option->needs(scenario);
+    scenario->excludes("--poison", "--name");
     watch.add_option("PROGRAM", options.program, "The program and its arguments, after --");
   }
 

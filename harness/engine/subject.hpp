@@ -46,6 +46,7 @@ struct Part {
 
   // Whether the user is owed a verdict on it that the cases cannot give.
   bool is_unjudged() const { return !trouble.empty() && !is_repeated && !(is_idle && was_found); }
+  bool is_model() const { return role == Role::loader && (name == "model" || name.starts_with("model:")); }
   void set_hash(std::string_view content);
 };
 

@@ -55,7 +55,7 @@ std::vector<Steps> lesser_than(const Step& step) {
   if (step.op == Op::use_everything) {
     Steps& each = lesser.emplace_back();
     for (const StepDefinition& use : step_definitions)
-      if (is(use.id, StepClass::use) && !is(use.id, StepClass::costly)) each.push_back({use.id});
+      if (is_part_of_everything(use.id)) each.push_back({use.id});
   }
   if (!is(step.op, StepClass::opencl) || step.op == Op::enumerate) return lesser;
   lesser.push_back({{Op::enumerate}});
@@ -140,13 +140,12 @@ const Finding* same_finding(const Judgement& judgement, const Finding& wanted) {
 std::optional<Evidence> shrink_case(const Case& definition, const std::vector<Finding>& findings,
                                     Engine& engine) {
   const auto deadline = std::chrono::steady_clock::now() + time_for_shrinking;
-  const auto shows_findings = [&](const Evidence& evidence) {
-    const Judgement judgement = judge(evidence);
+  const auto shows_findings = [&](const Judgement& judgement) {
     return std::all_of(findings.begin(), findings.end(),
                        [&](const Finding& wanted) { return same_finding(judgement, wanted); });
   };
   Evidence smallest = engine.run_plainly(definition);
-  if (!shows_findings(smallest)) return std::nullopt;
+  if (!shows_findings(judge(smallest))) return std::nullopt;
 
   Engine sound(sound_twin_of(engine.subject()));
   const auto sound_outcome = [&](const Case& one) {
@@ -160,9 +159,10 @@ std::optional<Evidence> shrink_case(const Case& definition, const std::vector<Fi
     if (!read || !tried.insert(write_scenario(*read)).second || std::chrono::steady_clock::now() > deadline)
       return false;
     Evidence evidence = engine.run(*read, true);
-    if (!shows_findings(evidence)) return false;
-    for (int more = judge(evidence).by_chance ? runs_of_a_race - 1 : 0; more > 0; --more)
-      if (!shows_findings(engine.run(*read, true))) return false;
+    const Judgement judgement = judge(evidence);
+    if (!shows_findings(judgement)) return false;
+    for (int more = judgement.by_chance ? runs_of_a_race - 1 : 0; more > 0; --more)
+      if (!shows_findings(judge(engine.run(*read, true)))) return false;
     const auto [verdict, is_all_seen] = sound_outcome(*read);
     if ((verdict != Verdict::pass && verdict != before.first) || (before.second && !is_all_seen))
       return false;

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <windows.h>
 
+static char name[64];
+
 // A driver's value is 0, and a layer's is its priority.
 static void announce(HKEY root, const char* path, char* files, DWORD step) {
   HKEY key = NULL;
@@ -16,7 +18,6 @@ static void announce(HKEY root, const char* path, char* files, DWORD step) {
 __attribute__((constructor)) static void replace_registry(void) {
   char drivers[] = DRIVERS;
   char layers[] = LAYERS;
-  char name[64];
   HKEY root = NULL;
   wsprintfA(name, "Software\\OpenCL reproducer %lu", GetCurrentProcessId());
   RegDeleteTreeA(HKEY_CURRENT_USER, name);
@@ -25,4 +26,7 @@ __attribute__((constructor)) static void replace_registry(void) {
   announce(root, "SOFTWARE\\Khronos\\OpenCL\\Layers", layers, 1);
   RegOverridePredefKey(HKEY_LOCAL_MACHINE, root);
 }
+
+// After a crash the key stays until the user logs off.
+__attribute__((destructor)) static void remove_key(void) { RegDeleteTreeA(HKEY_CURRENT_USER, name); }
 #endif

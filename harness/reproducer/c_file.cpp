@@ -1,5 +1,6 @@
 #include "reproducer/c_file.hpp"
 
+#include "protocol/capacities.hpp"
 #include "protocol/object.hpp"
 #include "protocol/step.hpp"
 #include "text/compose.hpp"
@@ -91,16 +92,15 @@ Lines CFile::directive(const Lines& words) {
   if (name == "steps") return {"@steps"};
   Lines lines;
   if (name == "variables") {
+    const std::string each = holds("several") ? compose("[{}]", max_platforms) : "";
     for (const Handle& one : handles)
-      lines.push_back(
-          compose("static {} {}{};", one.type, one.name, holds("several") && !one.is_library ? "[16]" : ""));
+      lines.push_back(compose("static {} {}{};", one.type, one.name, one.is_library ? "" : each));
   } else if (name == "uses") {
     const std::string number = values["n"];
     for (const StepDefinition& step : step_definitions) {
       values["n"] = compose("{}_{}", number, ordinal(step.id));
       const std::string& id = step_ids()[ordinal(step.id)];
-      if (is(step.id, StepClass::use) && !step.classes.has_any(StepClass::costly, StepClass::probed) &&
-          was_taken(id))
+      if (is_part_of_everything(step.id) && !is(step.id, StepClass::probed) && was_taken(id))
         append(lines, unless_held(id));
     }
     values["n"] = number;

@@ -52,7 +52,7 @@ SubjectOptions options_for(const Example& example) {
   SubjectOptions options = example.options;
   options.installed = false, options.drivers.clear(), options.layers.clear();
   for (const Part& part : example.parts) {
-    const bool is_built_in = part.path.empty() || part.name == "model" || part.name.starts_with("model:");
+    const bool is_built_in = part.path.empty() || part.is_model();
     const std::string name = is_built_in ? part.name : utf8(part.path);
     if (part.role == Role::driver) options.drivers.push_back(name);
     if (part.role == Role::layer) options.layers.push_back(name);
@@ -65,8 +65,8 @@ SubjectOptions options_for(const Example& example) {
 void try_real_drivers(Example& example) {
   Case definition = example.evidence.scenario.value();
   const Finding& wanted = example.findings[0];
-  if (wanted.blame != Blame::loader || example.parts[0].name.starts_with("model") ||
-      definition.drivers.size() != 1 || definition.has_real_vendor())
+  if (wanted.blame != Blame::loader || example.parts[0].is_model() || definition.drivers.size() != 1 ||
+      definition.has_real_vendor())
     return;
   definition.drivers = {{DriverTrait::subject}};
   for (const std::string& driver : os::installed_drivers()) try {

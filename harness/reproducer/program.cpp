@@ -21,6 +21,11 @@ std::string as_comment(std::string text) {
   return text;
 }
 
+// Whether a line of C is a statement that registers a handler for the end of a thread or the process.
+bool registers_hook(const std::string& line) {
+  return matches("*atexit(*);*", line) || matches("*at_thread_exit(*);*", line);
+}
+
 // Writes the file of one client, and that of the calls which an adapter makes for it.
 class ClientWriter {
  public:
@@ -84,6 +89,8 @@ class ClientWriter {
                   is_real && options.device != 0 ? "other_device" : ""};
     for (const auto& hook : hooks)
       if (!client[hook.id].empty()) file.facts.insert(hook_ids()[ordinal(hook.id)]);
+    for (const StepDefinition& step : step_definitions)
+      if (client.count_steps(step.id) != 0) file.facts.insert("takes:" + step_ids()[ordinal(step.id)]);
     Lines words;
     for (const std::uint32_t word : spir_v_module) words.push_back(std::to_string(word));
     file.values = {{"self", identifier_of(definition, member)},
@@ -95,6 +102,7 @@ class ClientWriter {
                    {"options", definition.has_step(Op::avoid_caches) ? "fresh_options()" : "\"\""},
                    {"platform", std::to_string(options.platform)},
                    {"device", std::to_string(options.device)},
+                   {"most", std::to_string(max_platforms)},
                    {"spirv", join(words, ", ")}};
   }
 
@@ -122,10 +130,7 @@ class ClientWriter {
   }
 
   std::size_t number_of(Place place) const {
-    std::size_t number = place.second + 1;
-    for (std::size_t later = ordinal(place.first) + 1; later < hooks.size(); ++later)
-      number += client.scripts[later].size();
-    return number;
+    return first_step_number(place.first, [&](Hook hook) { return client[hook].size(); }) + place.second;
   }
 
   Lines expand_step(CFile& file, Place place) {
@@ -175,10 +180,11 @@ class ClientWriter {
       const auto* step = event.as<StepTaken>();
       if (!step || step->module != module || step->position >= client[step->hook].size()) continue;
       const Place place{step->hook, step->position};
-      const auto earlier_calls = adapted;
+      const auto calls_here = [&] { return adapted.contains(place) ? adapted.at(place) : Lines{}; };
+      const Lines earlier_calls = calls_here();
       const auto [text, is_first] = texts.try_emplace(place);
       const Lines earlier = std::exchange(text->second, text_at(place));
-      is_steady = is_steady && (is_first || (earlier == text->second && earlier_calls == adapted));
+      is_steady = is_steady && (is_first || (earlier == text->second && earlier_calls == calls_here()));
     }
     for (const auto& hook : hooks)
       for (Place place{hook.id, 0}; place.second < client[hook.id].size(); ++place.second)
@@ -226,7 +232,7 @@ class ClientWriter {
 
   Lines function_for(Hook hook, Program& program) {
     const Lines frame = own.expand(c_texts().at("hook:" + hook_ids()[ordinal(hook)]));
-    const bool arms_others = !is(hook, HookClass::teardown) && hook != Hook::thread && frame.size() > 3;
+    const bool arms_others = hook != Hook::thread && std::any_of(frame.begin(), frame.end(), registers_hook);
     const bool is_called = hook == Hook::run && std::any_of(definition.clients.begin(),
                                                             definition.clients.end(), [&](const Client& one) {
                                                               return one.count_steps(Op::call, member) != 0;

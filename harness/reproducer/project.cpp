@@ -11,47 +11,45 @@ namespace {
 
 std::string shipped_file(const std::string& name) { return read_text(data_folder("kit") / name, 1); }
 
-// Returns false if the minimal driver or layer lacks one of the traits.
-bool add_mock(const std::string& role, const std::string& key, std::vector<std::string> traits,
-              Json& project) {
-  const std::string source = shipped_file(role + ".c");
+// Nothing if the minimal driver or layer lacks one of the traits.
+std::optional<Json> minimal_mock(Member member, std::vector<std::string> traits) {
+  const std::string source = shipped_file(name_of(member.role) + ".c");
   const std::vector<std::string> known = words_of(source.substr(0, source.find("#include")));
   for (std::string& trait : traits) {
     for (char& letter : trait) letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
-    if (std::find(known.begin(), known.end(), trait) == known.end()) return false;
+    if (std::find(known.begin(), known.end(), trait) == known.end()) return std::nullopt;
   }
-  project["mocks"].push_back({{"role", role}, {"key", key}, {"definitions", traits}});
-  project["files"][role + ".c"] = source;
-  return true;
+  return Json{{"role", name_of(member.role)}, {"key", member.key()}, {"definitions", traits}};
 }
 
-// Returns whether the program can run without the suite's mocks.
-bool add_mocks(const Example& example, Json& project) {
+// Nothing if the program cannot run without the suite's own mocks.
+std::optional<Json> minimal_mocks(const Example& example) {
   const Case& definition = example.evidence.scenario.value();
-  const auto count_files = [&](Role role) {
+  const auto files_of = [&](Role role) {
     return std::count_if(example.parts.begin(), example.parts.end(),
                          [&](const Part& part) { return part.role == role && !part.path.empty(); });
   };
-  const auto count_subjects = []<class Trait>(const std::vector<Set<Trait>>& mocks) {
-    return std::count_if(mocks.begin(), mocks.end(), [](const auto& one) { return one.has(Trait::subject); });
-  };
-  bool is_whole = count_files(Role::driver) == count_subjects(definition.drivers) &&
-                  count_files(Role::layer) == count_subjects(definition.layers);
-  Json with_mocks = project;
+  std::map<Role, std::ptrdiff_t> subjects;
+  Json mocks = Json::array();
   for (const Member member : definition.members()) {
-    if (member.role == Role::driver && !definition.drivers[member.number].has(DriverTrait::subject))
-      is_whole = is_whole &&
-                 add_mock("driver", member.key(), names_in(definition.drivers[member.number]), with_mocks);
-    if (member.role == Role::layer && !definition.layers[member.number].has(LayerTrait::subject))
-      is_whole =
-          is_whole && add_mock("layer", member.key(), names_in(definition.layers[member.number]), with_mocks);
+    if (!is_driver_or_layer(member.role)) continue;
+    const std::vector<std::string> traits = member.role == Role::driver
+                                                ? names_in(definition.drivers[member.number])
+                                                : names_in(definition.layers[member.number]);
+    if (std::find(traits.begin(), traits.end(), name_of(DriverTrait::subject)) != traits.end()) {
+      ++subjects[member.role];
+      continue;
+    }
+    const std::optional<Json> mock = minimal_mock(member, traits);
+    if (!mock) return std::nullopt;
+    mocks.push_back(*mock);
   }
+  if (subjects[Role::driver] != files_of(Role::driver) || subjects[Role::layer] != files_of(Role::layer))
+    return std::nullopt;
   // Their functions that take any arguments would leave those on the stack of 32-bit Windows.
-  if (example.results.system != System::on_linux && example.results.bits == 32 &&
-      !with_mocks["mocks"].empty())
-    return false;
-  if (is_whole) project = with_mocks;
-  return is_whole;
+  if (example.results.system != System::on_linux && example.results.bits == 32 && !mocks.empty())
+    return std::nullopt;
+  return mocks;
 }
 
 void add_clients(const Case& definition, const Program& program, Json& project) {
@@ -60,7 +58,6 @@ void add_clients(const Case& definition, const Program& program, Json& project) 
     Json& one = project["clients"].emplace_back(
         Json{{"key", member.key()},
              {"target", target_of(definition, member)},
-             {"identifier", identifier_of(definition, member)},
              {"binding", is_static(client.binding) ? "static" : name_of(client.binding)},
              {"source", client.source == nobody ? "" : target_of(definition, client.source)},
              {"links", Json::array()}});
@@ -86,7 +83,6 @@ void add_findings(const Example& example, Json& project) {
                                    {"message", finding.message},
                                    {"holds", rule->holds},
                                    {"basis", rule->basis_on(example.results.system)},
-                                   {"cause", finding.diagnosis.signature.id()},
                                    {"remedy", remedy_of({.signature = finding.diagnosis.signature})},
                                    {"stacks", printable(describe_stacks(stacks, false))},
                                    {"function", place ? place->function : ""},
@@ -119,6 +115,7 @@ Json describe_project(const Path& folder, const std::string& id, bool shrinks) {
                {"wine", results.wine},
                {"size", example.size},
                {"real_drivers", example.real_drivers},
+               {"is_model", example.parts.at(0).is_model()},
                {"uses_loader", definition.uses(the_loader)},
                {"copy", definition.uses(the_copy) ? name_of(definition.copy) : ""},
                {"excuses_crashes", definition.crash_level == CrashLevel::observation},
@@ -131,8 +128,7 @@ Json describe_project(const Path& folder, const std::string& id, bool shrinks) {
                {"timeout", example.options.timeout},
                {"assume_unloadable", example.options.assume_unloadable},
                {"files", program.files}};
-  for (const char* list : {"parts", "mocks", "clients", "statuses", "findings"})
-    project[list] = Json::array();
+  for (const char* list : {"parts", "clients", "statuses", "findings"}) project[list] = Json::array();
   for (const auto& file : program.files) project["program"].push_back(file.first);
   for (const Part& part : example.parts)
     project["parts"].push_back({{"role", name_of(part.role)},
@@ -143,7 +139,13 @@ Json describe_project(const Path& folder, const std::string& id, bool shrinks) {
   add_clients(definition, program, project);
   add_findings(example, project);
   project["files"]["case.toml"] = write_scenario(definition);
-  const bool runs_alone = add_mocks(example, project);
+  const std::optional<Json> mocks = minimal_mocks(example);
+  const bool runs_alone = mocks.has_value();
+  project["mocks"] = mocks.value_or(Json::array());
+  for (const Json& mock : project.at("mocks")) {
+    const std::string file = mock.at("role").get<std::string>() + ".c";
+    project["files"][file] = shipped_file(file);
+  }
   const Journal& journal = example.evidence.journal;
   project["runs_alone"] = runs_alone;
   project["shows_alone"] = runs_alone && !program.lacks_steps && !example.findings.empty() &&

@@ -50,6 +50,22 @@ def test_a_linux_package_runs_the_suite_and_the_reports_without_a_compiler(
     assert "exit.clean" in (tmp_path / "page.html").read_text() and sorted(home.rglob("*")) == before
 
 
+def test_an_installed_suite_explores_and_writes_reproducers_that_find_it(prefix, tmp_path):
+    installed = prefix / "bin/clshutdown"
+    assert "0 groups" in output_of(installed, "explore", "--loader", "model", "--cases", 50, cwd=tmp_path)
+    case = "exit.clean/return/icd2-unloadable"
+    subprocess.run([installed, "run", case, "--loader", "model:unloads-during-exit", "--out", "run"],
+                   cwd=tmp_path)
+    output_of(installed, "repro", case, "--from", tmp_path / "run", "--out", tmp_path / "bug")
+    assert not any(str(ROOT) in file.read_text() for file in (tmp_path / "bug").iterdir())
+    output_of("cmake", "-S", "bug", "-B", "build", "-G", "Ninja", cwd=tmp_path)
+    output_of("cmake", "--build", tmp_path / "build")
+    for fault, status in [("unloads-during-exit", 8), ("", 0)]:
+        done = subprocess.run(["ctest", "--output-on-failure"], cwd=tmp_path / "build", capture_output=True,
+                              text=True, env={**os.environ, "CLSHUTDOWN_MODEL_FAULT": fault})
+        assert done.returncode == status and ("no-unload-during-exit" in done.stdout) == bool(fault)
+
+
 @pytest.mark.skipif("WINEPREFIX" not in os.environ, reason="ci/test starts Wine for this")
 def test_the_windows_package_runs_and_refuses_wines_own_opencl(tmp_path_factory, tmp_path, clshutdown):
     run = ["wine", unpacked(tmp_path_factory, "windows", "ZIP") / "bin/clshutdown.exe", "run", "double-init"]

@@ -41,6 +41,14 @@ def edited(stored, tmp_path):
     return edit
 
 
+def test_a_launch_after_a_long_one_is_short_again(clshutdown, scenario, repro, tmp_path):
+    steps = '[host]\nlinks = ["loader"]\nmain = ["launch long", "launch", "finish", "release all"]'
+    assert clshutdown("run", *scenario(steps), "--loader", "model", "--out", tmp_path / "run").returncode == 0
+    assert repro("mine.case", run=tmp_path / "run").returncode == 0
+    second = (tmp_path / "out/host.c").read_text().partition("// 2. launch")[2]
+    assert second.index("rounds = 0;") < second.index("clEnqueueNDRangeKernel")
+
+
 def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 

@@ -294,7 +294,7 @@ def test_hostile_text_stays_text(linux, tmp_path):
         """)
     linux.generate(tmp_path, "hostile", "--scenario", tmp_path / "hostile.toml", "--loader", "model",
                    "--env", f"GIVEN={HOSTILE}")
-    linux.build(tmp_path, "-DWRAP=bash;-c;cp /proc/$$/environ seen && exec $0")
+    linux.build(tmp_path, "-DWRAP=bash;-c;cat /proc/$$/environ >seen && exec $0")
     assert outcome(tmp_path) == "passed"
     seen = (tmp_path / "build/seen").read_text().split("\0")
     assert f"GIVEN={HOSTILE}" in seen and f"{name}={value}" in seen

@@ -25,11 +25,10 @@ def render_project(project: dict[str, Any], suite: Path) -> dict[str, str]:
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"), undefined=jinja2.StrictUndefined,
         extensions=[_StatementLines], trim_blocks=True, keep_trailing_newline=True)
     templates.filters.update(cmake=quoting.cmake_string, markdown=quoting.markdown, shell=quoting.shell_word)
-    parts = {role: [part for part in project["parts"] if part["role"] == role]
-             for role in ("loader", "driver", "layer")}
-    vendors = {role.upper(): parts[role] for role in ("driver", "layer") if parts[role]}
-    is_model = parts["loader"][0]["name"].partition(":")[0] == "model"
-    needed = {"LOADER": (project["uses_loader"] or project["copy"] == "subject") and not is_model,
+    vendors = {role.upper(): parts for role in ("driver", "layer")
+               if (parts := [part for part in project["parts"] if part["role"] == role])}
+    has_loader = project["uses_loader"] or project["copy"] == "subject"
+    needed = {"LOADER": has_loader and not project["is_model"],
               "OLD_LOADER": project["copy"] == "outdated",
               "STATIC_LOADER": any(client["binding"] == "static" for client in project["clients"]),
               **{name: not all(part["is_mock"] for part in own) for name, own in vendors.items()}}
@@ -37,7 +36,7 @@ def render_project(project: dict[str, Any], suite: Path) -> dict[str, str]:
     # Five times the runs that show it once on average will show it 99 times in 100.
     enough_runs = math.ceil(5 * project["runs"] / max(project["worst_runs"], 1))
     context = project | {
-        "vendors": vendors, "is_model": is_model, "needed": [name for name in needed if needed[name]],
+        "vendors": vendors, "needed": [name for name in needed if needed[name]],
         "repeats": min(enough_runs, _MOST_RUNS) if is_rare else 1,
         "suite": suite.as_posix()}
     rendered = {name: re.sub(r"\n{3,}", "\n\n", templates.get_template(f"{name}.j2").render(context))
