@@ -1,5 +1,7 @@
 #include "engine/announcer.hpp"
 
+#include <fstream>
+
 #include "text/compose.hpp"
 
 namespace clshutdown {
@@ -20,6 +22,15 @@ std::vector<const ModuleInfo*> announcements_of(const ModuleTable& modules, Role
     if (module->driver.has(DriverTrait::listed_twice) || module->layer.has(LayerTrait::listed_twice))
       all.push_back(module);
   return all;
+}
+
+// A file that is emptied first costs more than all the rest of staging, as ext4 then writes it to the disk.
+void overwrite(const Path& path, const std::string& content) {
+  std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+  file << content;
+  file.close();
+  if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + utf8(path));
+  fs::resize_file(path, content.size());
 }
 
 }  // namespace
@@ -88,7 +99,7 @@ const Announcer::Folder& Announcer::folder_with(Role role, const std::vector<Not
   Folder& found = folders[name];
   for (std::size_t index = 0; index < notices.size(); ++index)
     if (found.contents[index] != notices[index].content)
-      write_file(found.files[index], found.contents[index] = notices[index].content);
+      overwrite(found.files[index], found.contents[index] = notices[index].content);
   return found;
 }
 

@@ -14,7 +14,7 @@ constexpr std::size_t most_calls_named = 10;
 std::string listed(const std::set<std::string>& values) { return join({values.begin(), values.end()}, ", "); }
 
 void observe_calls(const History& history, Variables& seen) {
-  std::map<std::string, std::set<std::string>> answers;
+  std::map<std::pair<Entry, bool>, std::set<std::string>> answers;  // by the entry point, and whether late
   std::map<std::string, std::size_t> totals;
   std::set<std::string> reached;
   for (const Call& call : history.calls) {
@@ -24,13 +24,15 @@ void observe_calls(const History& history, Variables& seen) {
                                         : call.began->thread != 0 && history.during_exit(*call.began) &&
                                               !history.around(*call.began).in_teardown;
     if (!(call.late || is_asked_for) || is_chance) continue;
-    answers[compose("{}{}", call.late ? "late " : "", call.entry().name)].insert(answer_to(call));
-    ++totals[answer_to(call)];
+    const std::string answer = answer_to(call);
+    answers[{call.began->entry, call.late}].insert(answer);
+    ++totals[answer];
     if (call.late && call.answer)
       reached.insert(call.answer->after_statics ? "a destroyed driver" : "a live driver");
   }
   if (answers.size() <= most_calls_named)
-    for (const auto& [name, values] : answers) seen[name] = listed(values);
+    for (const auto& [call, values] : answers)
+      seen[compose("{}{}", call.second ? "late " : "", info_of(call.first).name)] = listed(values);
   else
     for (const auto& [answer, count] : totals) seen["calls answered " + answer] = std::to_string(count);
   const bool any_late =
