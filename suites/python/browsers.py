@@ -1,6 +1,7 @@
 """Drives one tab of headless Chromium or Firefox. Both offer the same few commands."""
 import json
 import os
+import re
 import select
 import shutil
 import subprocess
@@ -149,6 +150,9 @@ class Firefox(Browser):
 
     PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "fission.autostart": False,
                    "dom.ipc.processPrelaunch.enabled": False, "general.smoothScroll": False}
+    # Firefox 140 logs this when a sandboxed frame may not change its address, even if the script catches the
+    # exception. One that is not caught is logged apart.
+    REFUSED_ADDRESS = re.compile(r"Security Error: .* may not load data from file:.*\.html#.*")
 
     def __init__(self, profile):
         super().__init__()
@@ -219,7 +223,8 @@ class Firefox(Browser):
                      {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0})
 
     def errors(self):
-        return [one for one in self.heard("log.entryAdded") if one["level"] == "error"]
+        return [one for one in self.heard("log.entryAdded")
+                if one["level"] == "error" and not self.REFUSED_ADDRESS.fullmatch(one["text"])]
 
     def requests(self):
         return [one["request"]["url"] for one in self.heard("network.beforeRequestSent")]
