@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What ci/check, ci/test and ci/bench need from the machine: packages, builds and Wine. Source it.
+# What the scripts here need from the machine: packages, builds and Wine. Source it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -45,11 +45,12 @@ build() {
   }
 }
 
+wine_settings=(WINEDEBUG=-all 'WINEDLLOVERRIDES=winedbg.exe=d;winemenubuilder.exe=d;mscoree=d;mshtml=d' LC_ALL=C.UTF-8)
+
 # A prefix of its own for each run, with one server that stays: a child takes 20 ms with it and seconds without.
 start_wine() {
   WINEPREFIX=$(mktemp -d)
-  export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe=d;winemenubuilder.exe=d;mscoree=d;mshtml=d'
-  export LC_ALL=C.UTF-8
+  export WINEPREFIX "${wine_settings[@]}"
   trap 'wineserver --kill; wineserver --wait; rm -rf "$WINEPREFIX"' EXIT
   # With a random layout, one Wine process in some thousands finds an address that it needs taken, and does
   # not start. Containers may forbid turning that off; clshutdown then starts its own children again.
@@ -62,6 +63,14 @@ start_wine() {
   wineserver --persistent </dev/null >/dev/null 2>&1
   DISPLAY='' wine wineboot --init </dev/null >/dev/null 2>&1
 }
+
+debian_mirror() {
+  # shellcheck disable=SC2016  # apt expands this one
+  apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Created-By: Packages' | head -n 1
+}
+
+# from_conda_forge PREFIX ARGUMENT...
+from_conda_forge() { micromamba create -q -y -p "$1" -c conda-forge --override-channels "${@:2}"; }
 
 debian_ocl_icd() {
   dpkg-query -L "ocl-icd-libopencl1:$(dpkg --print-architecture)" | grep '/libOpenCL\.so\.1$'

@@ -30,6 +30,9 @@ jobs:
           cmake --preset msvc -DCLSHUTDOWN_BUILD_TESTS=OFF "-DCMAKE_PREFIX_PATH=%RUNNER_TEMP%\headers\Library" || exit /b
           cmake --build --preset msvc
 
+      - name: Find out whether the suite works on this machine
+        run: build\msvc\bin\clshutdown.exe selftest
+
       - name: Judge
         env:
           LOADER: ${{ inputs.loader }}

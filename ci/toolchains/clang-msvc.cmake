@@ -1,0 +1,46 @@
+# Clang in its MSVC mode, without anything of Microsoft's: Wine's headers and import libraries, libc++'s headers,
+# and the start-up code in msvc/. There is no C++ library to link, so this builds C and the suite's children.
+# With -DMSVC_STATIC_RUNTIME=ON each module has an allocator of its own, as under /MT.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER clang-cl-14)
+set(CMAKE_CXX_COMPILER clang-cl-14)
+set(CMAKE_LINKER lld-link-14)
+set(CMAKE_AR llvm-lib-14)
+set(CMAKE_RC_COMPILER llvm-rc-14)
+set(CMAKE_MT llvm-mt-14)
+set(CMAKE_TRY_COMPILE_CONFIGURATION Release)
+set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES MSVC_STATIC_RUNTIME)
+
+set(own "${CMAKE_CURRENT_LIST_DIR}/msvc")
+set(wine /usr/include/wine/wine)
+set(flags --target=x86_64-pc-windows-msvc -fms-compatibility-version=19.30 /X /GS- /Zl
+  -D_UCRT -D_ACRTIMP= -DWINE_UNICODE_NATIVE "/FI${own}/gaps.h")
+if(MSVC_STATIC_RUNTIME)
+  list(APPEND flags -DSTATIC_RUNTIME)
+endif()
+set(headers "/imsvc${own}" /imsvc${wine}/msvcrt /imsvc${wine}/windows)
+string(JOIN " " CMAKE_C_FLAGS_INIT ${flags} ${headers})
+string(JOIN " " CMAKE_CXX_FLAGS_INIT ${flags} -D_LIBCPP_NO_VCRUNTIME -D_LIBCPP_DISABLE_EXTERN_TEMPLATE
+  -D_LIBCPP_DISABLE_VISIBILITY_ANNOTATIONS /imsvc/usr/lib/llvm-14/include/c++/v1 ${headers})
+set(CMAKE_RC_FLAGS_INIT "-I${wine}/windows -I${wine}/msvcrt")
+
+# The linker looks for Microsoft's names.
+set(libraries "${CMAKE_BINARY_DIR}/system")
+if(NOT EXISTS "${libraries}/dll.obj")
+  file(MAKE_DIRECTORY "${libraries}")
+  file(GLOB archives /usr/lib/x86_64-linux-gnu/wine/x86_64-windows/lib*.a)
+  foreach(archive IN LISTS archives)
+    string(REGEX REPLACE ".*/lib(.*)\\.a$" "\\1" name "${archive}")
+    file(CREATE_LINK "${archive}" "${libraries}/${name}.lib" SYMBOLIC)
+  endforeach()
+  file(CREATE_LINK winecrt0.lib "${libraries}/delayimp.lib" SYMBOLIC)
+  file(CREATE_LINK combase.lib "${libraries}/runtimeobject.lib" SYMBOLIC)
+  set(compile ${CMAKE_C_COMPILER} ${flags} ${headers} /O1 /c "/Tc${own}/runtime.c")
+  execute_process(COMMAND ${compile} "/Fo${libraries}/exe.obj" COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${compile} -DFOR_DLL "/Fo${libraries}/dll.obj" COMMAND_ERROR_IS_FATAL ANY)
+endif()
+set(linking "/manifest:no /nodefaultlib /libpath:${libraries} vcruntime140.lib ucrtbase.lib ntdll.lib")
+set(CMAKE_EXE_LINKER_FLAGS_INIT "exe.obj /entry:mainCRTStartup ${linking}")
+set(CMAKE_SHARED_LINKER_FLAGS_INIT "dll.obj ${linking}")
+set(CMAKE_MODULE_LINKER_FLAGS_INIT "dll.obj ${linking}")
