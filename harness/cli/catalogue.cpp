@@ -25,10 +25,9 @@ int list_command(const Options& options) {
 }
 
 int faults_command(const Options& options) {
-  for_each_fault([&](std::string_view option, const char* kind, const auto& fault) {
-    if (!includes(fault.systems, os::system) || (option == "--layer") != options.layers) return;
-    print(compose("{:<37} {} Caught by {} in {}\n", compose("{}:{}", kind, fault.name), fault.does,
-                  fault.caught_by, fault.shown_by));
+  for_each_fault([&](Role role, const std::string& name, const auto& fault) {
+    if (!includes(fault.systems, os::system) || (role == Role::layer) != options.layers) return;
+    print(compose("{:<37} {} Caught by {} in {}\n", name, fault.does, fault.caught_by, fault.shown_by));
   });
   return nothing_failed;
 }

@@ -50,11 +50,11 @@ std::string scenario_tables(const std::vector<Case>& cases) {
 std::string fault_table() {
   std::string text =
       "\n## Seeded faults\n\n| fault | what it does | caught by | in the case |\n|---|---|---|---|\n";
-  for_each_fault([&](const char* option, const char* kind, const auto& fault) {
+  for_each_fault([&](Role role, const std::string& name, const auto& fault) {
     const char* only = fault.systems == Systems::both         ? ""
                        : fault.systems == Systems::linux_only ? " Linux only."
                                                               : " Windows only.";
-    text += compose("| `{} {}:{}` | {}{} | `{}` | `{}` |\n", option, kind, fault.name, fault.does, only,
+    text += compose("| `--{} {}` | {}{} | `{}` | `{}` |\n", name_of(role), name, fault.does, only,
                     fault.caught_by, fault.shown_by);
   });
   return text;

@@ -1,24 +1,17 @@
-// The seeded faults of the model loader and of the mocks, as one list.
+// The seeded faults that prove a rule, as the options that seed them.
 #pragma once
 
-#include "protocol/seeded_faults.hpp"
+#include "engine/seeded_subjects.hpp"
 #include "rules/rule.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {
 
-template <class Visit>
-void for_each_fault(Visit visit) {
-  for (const auto& fault : loader_faults) visit("--loader", "model", fault);
-  for (const auto& fault : driver_faults) visit("--driver", "mock", fault);
-  for (const auto& fault : layer_faults) visit("--layer", "mock", fault);
-}
-
 inline std::vector<std::string> faults_caught_by(const Rule& rule) {
   std::vector<std::string> names;
-  for_each_fault([&](const char* option, const char* kind, const auto& fault) {
+  for_each_fault([&](Role role, const std::string& name, const auto& fault) {
     if (std::string_view(fault.caught_by) == rule.id)
-      names.push_back(compose("{} {}:{}", option, kind, fault.name));
+      names.push_back(compose("--{} {}", name_of(role), name));
   });
   return names;
 }
