@@ -53,9 +53,14 @@ void add_drivers_of_class(std::vector<std::string>& entries, const std::wstring&
 
 }  // namespace
 
+Path system_folder() {
+  wchar_t folder[MAX_PATH] = L"";
+  GetSystemDirectoryW(folder, MAX_PATH);
+  return folder;
+}
+
 Path installed_loader() {
-  wchar_t folder[MAX_PATH];
-  Path loader = Path(std::wstring(folder, GetSystemDirectoryW(folder, MAX_PATH))) / "OpenCL.dll";
+  Path loader = system_folder() / "OpenCL.dll";
   if (!std::filesystem::exists(loader))
     throw SubjectError("no OpenCL.dll is installed; name a loader with --loader");
   return loader;

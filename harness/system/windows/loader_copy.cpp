@@ -32,10 +32,8 @@ void keep_from_wine(const Path& library) {
 }
 
 bool lies_in_system_folder(const Path& library) {
-  wchar_t folder[MAX_PATH] = L"";
-  GetSystemDirectoryW(folder, MAX_PATH);
   std::error_code either_is_missing;
-  return std::filesystem::equivalent(library.parent_path(), folder, either_is_missing);
+  return std::filesystem::equivalent(library.parent_path(), system_folder(), either_is_missing);
 }
 
 // PATH would not do for these: the system looks in its own folders first.

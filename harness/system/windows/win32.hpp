@@ -18,6 +18,7 @@ struct Handle {
 
 std::wstring widen(const std::string& text);
 std::string narrow(std::wstring_view text);
+Path system_folder();
 // For the last error.
 std::system_error failure(const std::string& what);
 
