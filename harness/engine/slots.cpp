@@ -41,10 +41,10 @@ void Relinkable::link(const Slots& files) {
   if (files == linked) return;
   std::fstream file = open_to_patch(path);
   for (const Place& place : places) {
-    const std::string& wanted = files.at(place.slot);
+    const Slot& wanted = files.at(place.slot);
     if (wanted == linked[place.slot]) continue;
-    const bool is_loader = wanted.starts_with("loader") || wanted.starts_with("OpenCL");
-    const std::string name = !place.is_symbol ? wanted : is_loader ? "clGetPlatformIDs" : "clshutdown_anchor";
+    const char* symbol = wanted.is_loader ? "clGetPlatformIDs" : "clshutdown_anchor";
+    const std::string name = place.is_symbol ? symbol : wanted.file;
     if (name.size() > place.room)
       throw SubjectError(compose("{}: the path is longer than the limit of {} bytes", name, place.room));
     file.seekp(static_cast<std::streamoff>(place.offset))

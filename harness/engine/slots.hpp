@@ -13,7 +13,13 @@ namespace clshutdown {
 inline constexpr std::size_t probe_slot = 0;
 inline constexpr std::size_t loader_slot = 6;
 static_assert(loader_slot == probe_slot + max_links + 1, "fixtures/CMakeLists.txt makes the slots");
-using Slots = std::array<std::string, loader_slot + 1>;
+
+struct Slot {
+  std::string file;
+  bool is_loader = false;  // it lacks the function that the suite's own libraries export for a link's sake
+  bool operator==(const Slot&) const = default;
+};
+using Slots = std::array<Slot, loader_slot + 1>;
 
 // A copy of a client that can be linked again and again.
 class Relinkable {

@@ -125,14 +125,17 @@ void Stage::link(const Case& definition, Member member, const ModuleTable& modul
   const auto as_linked = [](const std::string& file) {
     return on_linux ? file : file.substr(file.rfind('\\') + 1);
   };
+  const auto slot_for = [&](Module linked) {
+    return Slot{as_linked(modules[linked].path), modules[linked].role == Role::loader};
+  };
   const std::string probe = as_linked(copy_of(built_library("libclshutdown_probe"), "libclshutdown_probe"));
   Slots slots;
-  slots.fill(on_linux ? "libc.so.6" : probe);
-  slots[probe_slot] = probe;
+  slots.fill({on_linux ? "libc.so.6" : probe});
+  slots[probe_slot] = {probe};
   for (std::size_t index = 0; index < client.links.size(); ++index)
-    slots[probe_slot + 1 + index] = as_linked(modules[modules.with_key(client.links[index].key())].path);
+    slots[probe_slot + 1 + index] = slot_for(modules.with_key(client.links[index].key()));
   if (client.binding == Binding::linked || client.binding == Binding::delayed)
-    slots[loader_slot] = as_linked(modules[module.source].path);
+    slots[loader_slot] = slot_for(module.source);
   client_file(definition, module).link(slots);
 }
 
