@@ -23,11 +23,12 @@ ALLOWED: dict[str, set[str]] = {
     "mock_icd/loader": PROTOCOL | {"loader"},
     **{f"harness/{part}": PROTOCOL | set(HARNESS[:place + 1]) for place, part in enumerate(HARNESS)},
     "suites": PROTOCOL | set(HARNESS) - {"cli"},
+    "ci/tests": PROTOCOL | set(HARNESS) - {"cli"},
 }
 
 
 def violations() -> Iterator[str]:
-    sources = (path for top in ("fixtures", "harness", "mock_icd", "suites")
+    sources = (path for top in ("fixtures", "harness", "mock_icd", "suites", "ci/tests")
                for path in sorted((ROOT / top).rglob("*.[ch]*")) if path.suffix in (".cpp", ".hpp", ".h"))
     for path in sources:
         name = path.relative_to(ROOT).as_posix()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-PACKAGE = Path(__file__).resolve().parents[2] / "harness" / "python"
+PACKAGE = Path(__file__).resolve().parents[3] / "harness" / "python"
 FAILED = {"scenario": "exit.a", "verdict": "fail", "findings": [{"message": "it broke →"}]}
 
 

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 SOURCE = Path(__file__).parent / "programs/crashing_layer.c"
 LINE = next(number for number, line in enumerate(SOURCE.read_text().splitlines(), 1) if "volatile" in line)
 CASE = "vendor-layer.unload/current/launched"

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 OCL_ICD = f"/usr/lib/{platform.machine()}-linux-gnu/libOpenCL.so.1"
 UNLOAD = "vendor-layer.unload/current/enumerated"
 LATE_RELEASE = """

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 SOURCES = Path(__file__).parent / "programs/watched"
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 FLAGS = ["-w", "-g", "-DCL_TARGET_OPENCL_VERSION=300"]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 STORED = Path(__file__).parent / "stored" / "format-1"
 RUNS = sorted((STORED / "runs").iterdir())
 SCHEMA = json.loads((ROOT / "harness/python/clshutdown/schema.json").read_text())

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 VERDICTS = ("pass", "skip", "warn", "inconclusive", "fail", "error")
 PROGRAM = ROOT / os.environ.get("CLSHUTDOWN_PROGRAM", "build/linux/bin/clshutdown")
 os.environ["CLSHUTDOWN_PROGRAM"] = str(PROGRAM)

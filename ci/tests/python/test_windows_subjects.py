@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-PROGRAM = Path(__file__).resolve().parents[2] / "build/windows/bin/clshutdown.exe"
+PROGRAM = Path(__file__).resolve().parents[3] / "build/windows/bin/clshutdown.exe"
 COMPILER = "x86_64-w64-mingw32-gcc-posix"
 UNLOADS = "vendor-layer.unload/current/launched"
 CYCLES = "driver.unload-cycles/enumerated"

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 WORKERS = 2
 HOSTILE = "<b>&\"'\\*/${HOME}@HOME@;$<1:x>]]#`|%s\x1b\x7fé??/\\"
 LAYER = """

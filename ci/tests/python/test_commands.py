@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 CRASHES = ["exit.clean/return/icd1", "--loader", "model:reads-freed-list"]
 WARNS = ["exit.clean/return/icd2-unloadable", "--loader", "model:unloads-during-exit"]
 COMMANDS = "run list faults explain judge baseline diff repro report explore debug export".split()
