@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PROTOCOL = {"protocol"}
 # Each part of the harness may use those before it.
 HARNESS = ["text", "system", "journal", "rules", "diagnosis", "scenario", "verdict", "engine", "results",
-           "explorer", "reproducer", "cli"]
+           "wording", "storage", "baseline", "explorer", "reproducer", "cli"]
 # Journals and rules come before scenarios, and of the judge only this file may see one.
 SEES_THE_CASE = "harness/verdict/confirmation.cpp"
 ALLOWED: dict[str, set[str]] = {

@@ -1,6 +1,6 @@
 file(GLOB harness_sources CONFIGURE_DEPENDS
-  diagnosis/*.cpp engine/*.cpp explorer/*.cpp journal/*.cpp reproducer/*.cpp results/*.cpp rules/*.cpp scenario/*.cpp
-  text/*.cpp verdict/*.cpp system/${CLSHUTDOWN_SYSTEM}/*.cpp)
+  baseline/*.cpp diagnosis/*.cpp engine/*.cpp explorer/*.cpp journal/*.cpp reproducer/*.cpp results/*.cpp rules/*.cpp
+  scenario/*.cpp storage/*.cpp text/*.cpp verdict/*.cpp wording/*.cpp system/${CLSHUTDOWN_SYSTEM}/*.cpp)
 add_library(clshutdown_harness STATIC ${harness_sources})
 target_include_directories(clshutdown_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(clshutdown_harness

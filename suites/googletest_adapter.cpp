@@ -2,14 +2,14 @@
 // CLSHUTDOWN_LAYER and CLSHUTDOWN_BASELINE, which mean what the options of those names do.
 #include <gtest/gtest.h>
 
+#include "baseline/baseline.hpp"
 #include "engine/engine.hpp"
 #include "engine/installation.hpp"
-#include "results/baseline.hpp"
-#include "results/cause_words.hpp"
 #include "results/causes.hpp"
-#include "results/explanation.hpp"
 #include "scenario/selection.hpp"
 #include "text/compose.hpp"
+#include "wording/cause_words.hpp"
+#include "wording/explanation.hpp"
 
 namespace clshutdown {
 namespace {

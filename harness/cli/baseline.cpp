@@ -1,9 +1,9 @@
 // Prints a baseline for some runs, or brings one up to date with them.
+#include "baseline/baseline_update.hpp"
+#include "baseline/baseline_writer.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "results/baseline_update.hpp"
-#include "results/baseline_writer.hpp"
-#include "results/stored_runs.hpp"
+#include "storage/stored_runs.hpp"
 
 namespace clshutdown {
 

@@ -2,11 +2,10 @@
 
 #include <cstdio>
 
-#include "results/answers.hpp"
-#include "results/cause_words.hpp"
-#include "results/explanation.hpp"
-#include "results/program_words.hpp"
 #include "text/compose.hpp"
+#include "wording/cause_words.hpp"
+#include "wording/explanation.hpp"
+#include "wording/program_words.hpp"
 
 namespace clshutdown {
 namespace {

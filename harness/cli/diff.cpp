@@ -1,9 +1,9 @@
 // Shows what changed between two stored runs.
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "results/cause_words.hpp"
-#include "results/explanation.hpp"
-#include "results/stored_runs.hpp"
+#include "storage/stored_runs.hpp"
+#include "wording/cause_words.hpp"
+#include "wording/explanation.hpp"
 
 namespace clshutdown {
 namespace {

@@ -2,7 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "reproducer/project.hpp"
-#include "results/stored_runs.hpp"
+#include "storage/stored_runs.hpp"
 
 namespace clshutdown {
 

@@ -1,12 +1,12 @@
 // What run and explore have in common: a subject that has been tried out, and somewhere for results to go.
 #pragma once
 
+#include "baseline/baseline.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "engine/engine.hpp"
-#include "results/baseline.hpp"
-#include "results/run_folder.hpp"
 #include "scenario/selection.hpp"
+#include "storage/run_folder.hpp"
 
 namespace clshutdown {
 

@@ -2,7 +2,7 @@
 #include "cli/case_runner.hpp"
 #include "results/answers.hpp"
 #include "results/causes.hpp"
-#include "results/stored_runs.hpp"
+#include "storage/stored_runs.hpp"
 
 namespace clshutdown {
 namespace {

@@ -2,7 +2,7 @@
 #include "cli/commands.hpp"
 #include "engine/installation.hpp"
 #include "results/causes.hpp"
-#include "results/stored_runs.hpp"
+#include "storage/stored_runs.hpp"
 
 namespace clshutdown {
 

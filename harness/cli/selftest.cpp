@@ -3,7 +3,7 @@
 #include "cli/console.hpp"
 #include "engine/engine.hpp"
 #include "engine/seeded_subjects.hpp"
-#include "results/explanation.hpp"
+#include "wording/explanation.hpp"
 
 namespace clshutdown {
 namespace {

@@ -1,7 +1,7 @@
 #include "reproducer/example.hpp"
 
 #include "explorer/case_shrinker.hpp"
-#include "results/stored_runs.hpp"
+#include "storage/stored_runs.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown::reproducer {

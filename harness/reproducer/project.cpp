@@ -3,8 +3,8 @@
 #include "engine/installation.hpp"
 #include "reproducer/example.hpp"
 #include "reproducer/program.hpp"
-#include "results/cause_words.hpp"
 #include "scenario/scenario_file.hpp"
+#include "wording/cause_words.hpp"
 
 namespace clshutdown::reproducer {
 namespace {

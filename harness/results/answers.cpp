@@ -7,9 +7,6 @@
 namespace clshutdown {
 namespace {
 
-constexpr const char* survives = "survives";
-constexpr const char* may_claim = "may claim cl_khr_icd_unloadable";
-
 bool leaves_work_unfinished(const Case& definition) {
   bool unfinished = false;
   for (const Step& step : definition.client(the_host)[Hook::run])
@@ -112,24 +109,6 @@ std::vector<Answer> unloading_answers(const std::vector<Case>& cases, Engine& en
     if (!trials.empty()) answers.push_back(unloading_of(*driver, judgements));
   }
   return answers;
-}
-
-std::string describe_answers(const std::vector<Answer>& answers) {
-  std::vector<std::string> survived;
-  std::string endings;
-  std::string claims;
-  for (const Answer& one : answers) {
-    if (one.question != survives) {
-      claims += compose("May {} claim cl_khr_icd_unloadable? {}\n", one.about, name_of(one.answer));
-      for (const std::string& reason : one.reasons) claims += compose("  {}\n", one_line(reason));
-    } else if (one.answer == Answer::Is::yes) {
-      survived.push_back(one.about);
-    } else {
-      endings += compose("  {:<7} {}: {}\n", name_of(one.answer), one.about, join(one.reasons, "; "));
-    }
-  }
-  if (!survived.empty()) endings += compose("  yes     {}\n", join(survived, "; "));
-  return printable((endings.empty() ? "" : "Does it survive each way of ending?\n") + endings + claims);
 }
 
 }  // namespace clshutdown

@@ -1,4 +1,4 @@
-// The results of a run, as results.json holds them. docs/formats.md describes the file.
+// The results of a run.
 #pragma once
 
 #include "engine/subject.hpp"
@@ -99,13 +99,5 @@ struct Results {
 };
 
 Results results_for(const Subject& subject);
-
-inline constexpr std::size_t largest_results_mebibytes = 256;
-
-std::string write_results(const Results& results);
-// Only the key "causes".
-std::string write_causes(const Results& results);
-// From a run's folder. Throws InputError.
-Results read_results(const Path& folder);
 
 }  // namespace clshutdown

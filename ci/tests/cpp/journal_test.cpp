@@ -1,6 +1,6 @@
 #include "journal/fields.hpp"
 #include "journal/journal_json.hpp"
-#include "results/journal_file.hpp"
+#include "storage/journal_file.hpp"
 #include "suite.hpp"
 
 namespace clshutdown {

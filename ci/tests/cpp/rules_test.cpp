@@ -2,7 +2,7 @@
 #include <set>
 
 #include "hand_built.hpp"
-#include "results/journal_file.hpp"
+#include "storage/journal_file.hpp"
 
 namespace clshutdown {
 namespace {

@@ -1,7 +1,8 @@
-#include "results/explanation.hpp"
+#include "wording/explanation.hpp"
 
 #include <cctype>
 
+#include "results/answers.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {
@@ -128,6 +129,24 @@ std::string describe_features(const Results& results) {
   for (const auto& [name, demand] : results.missing_features)
     text += compose("MISSING {}: the subject lacks this feature, and {}\n", name, demand);
   return printable(text);
+}
+
+std::string describe_answers(const std::vector<Answer>& answers) {
+  std::vector<std::string> survived;
+  std::string endings;
+  std::string claims;
+  for (const Answer& one : answers) {
+    if (one.question != survives) {
+      claims += compose("May {} claim cl_khr_icd_unloadable? {}\n", one.about, name_of(one.answer));
+      for (const std::string& reason : one.reasons) claims += compose("  {}\n", one_line(reason));
+    } else if (one.answer == Answer::Is::yes) {
+      survived.push_back(one.about);
+    } else {
+      endings += compose("  {:<7} {}: {}\n", name_of(one.answer), one.about, join(one.reasons, "; "));
+    }
+  }
+  if (!survived.empty()) endings += compose("  yes     {}\n", join(survived, "; "));
+  return printable((endings.empty() ? "" : "Does it survive each way of ending?\n") + endings + claims);
 }
 
 std::string summarise(const Results& results) {

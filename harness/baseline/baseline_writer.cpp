@@ -1,4 +1,4 @@
-#include "results/baseline_writer.hpp"
+#include "baseline/baseline_writer.hpp"
 
 #include "text/compose.hpp"
 #include "text/toml_file.hpp"

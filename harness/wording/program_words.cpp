@@ -1,9 +1,9 @@
-#include "results/program_words.hpp"
+#include "wording/program_words.hpp"
 
 #include "diagnosis/deeds.hpp"
-#include "results/cause_words.hpp"
 #include "rules/observations.hpp"
 #include "text/compose.hpp"
+#include "wording/cause_words.hpp"
 
 namespace clshutdown {
 namespace {

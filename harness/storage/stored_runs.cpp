@@ -1,4 +1,4 @@
-#include "results/stored_runs.hpp"
+#include "storage/stored_runs.hpp"
 
 #include "results/causes.hpp"
 

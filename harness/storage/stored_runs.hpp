@@ -1,8 +1,8 @@
 // Reads what runs have stored, in any format.
 #pragma once
 
-#include "results/journal_file.hpp"
-#include "results/results.hpp"
+#include "storage/journal_file.hpp"
+#include "storage/results_file.hpp"
 
 namespace clshutdown {
 

@@ -1,4 +1,4 @@
-#include "results/baseline.hpp"
+#include "baseline/baseline.hpp"
 
 #include "text/compose.hpp"
 #include "text/toml_file.hpp"

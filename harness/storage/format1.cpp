@@ -1,4 +1,4 @@
-#include "results/format1.hpp"
+#include "storage/format1.hpp"
 
 #include <charconv>
 

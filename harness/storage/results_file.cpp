@@ -1,6 +1,7 @@
-#include "results/cause_json.hpp"
-#include "results/results.hpp"
+#include "storage/results_file.hpp"
+
 #include "scenario/selection.hpp"
+#include "storage/cause_json.hpp"
 #include "text/json.hpp"
 
 namespace clshutdown {

@@ -1,7 +1,7 @@
-#include "results/cause_json.hpp"
+#include "storage/cause_json.hpp"
 
-#include "results/cause_words.hpp"
 #include "results/causes.hpp"
+#include "wording/cause_words.hpp"
 
 namespace clshutdown {
 namespace {

@@ -1,4 +1,4 @@
-#include "results/run_folder.hpp"
+#include "storage/run_folder.hpp"
 
 #include <cctype>
 

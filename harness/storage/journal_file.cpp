@@ -1,8 +1,8 @@
-#include "results/journal_file.hpp"
+#include "storage/journal_file.hpp"
 
 #include "journal/journal_json.hpp"
-#include "results/format1.hpp"
 #include "scenario/scenario_file.hpp"
+#include "storage/format1.hpp"
 
 namespace clshutdown {
 namespace {

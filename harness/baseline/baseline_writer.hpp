@@ -1,7 +1,7 @@
 // From results to the text of a baseline.
 #pragma once
 
-#include "results/baseline.hpp"
+#include "baseline/baseline.hpp"
 
 namespace clshutdown {
 

@@ -1,8 +1,8 @@
 // The folder that --out names. It replaces an earlier run's files and touches no others.
 #pragma once
 
-#include "results/journal_file.hpp"
-#include "results/results.hpp"
+#include "storage/journal_file.hpp"
+#include "storage/results_file.hpp"
 
 namespace clshutdown {
 

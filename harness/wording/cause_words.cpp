@@ -1,10 +1,10 @@
-#include "results/cause_words.hpp"
+#include "wording/cause_words.hpp"
 
 #include "diagnosis/mistakes.hpp"
 #include "results/causes.hpp"
-#include "results/explanation.hpp"
 #include "text/compose.hpp"
 #include "text/demangle.hpp"
+#include "wording/explanation.hpp"
 
 namespace clshutdown {
 namespace {

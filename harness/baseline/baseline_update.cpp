@@ -1,6 +1,6 @@
-#include "results/baseline_update.hpp"
+#include "baseline/baseline_update.hpp"
 
-#include "results/baseline_writer.hpp"
+#include "baseline/baseline_writer.hpp"
 #include "text/compose.hpp"
 #include "text/toml_editor.hpp"
 

@@ -1,7 +1,7 @@
 // Brings a baseline's file up to date with some runs, and changes only what they show to have changed.
 #pragma once
 
-#include "results/baseline.hpp"
+#include "baseline/baseline.hpp"
 
 namespace clshutdown {
 
