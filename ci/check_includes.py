@@ -7,6 +7,7 @@ from typing import Iterator
 
 ROOT = Path(__file__).resolve().parent.parent
 PROTOCOL = {"protocol"}
+TABLES = PROTOCOL | {"faults"}
 # Each part of the harness may use those before it.
 HARNESS = ["text", "system", "journal", "rules", "diagnosis", "scenario", "verdict", "engine", "results",
            "wording", "storage", "baseline", "explorer", "reproducer", "cli"]
@@ -17,13 +18,13 @@ ALLOWED: dict[str, set[str]] = {
     "fixtures/runtime_loader": set(),
     "fixtures/probe": PROTOCOL | {"probe"},
     "fixtures/client": PROTOCOL | {"client", "runtime_loader"},
-    "mock_icd/mischief": PROTOCOL | {"mischief"},
-    "mock_icd/driver": PROTOCOL | {"driver", "mischief"},
-    "mock_icd/layer": PROTOCOL | {"layer", "mischief"},
-    "mock_icd/loader": PROTOCOL | {"loader"},
-    **{f"harness/{part}": PROTOCOL | set(HARNESS[:place + 1]) for place, part in enumerate(HARNESS)},
-    "suites": PROTOCOL | set(HARNESS) - {"cli"},
-    "ci/tests": PROTOCOL | set(HARNESS) - {"cli"},
+    "mock_icd/faults": PROTOCOL | {"faults"},
+    "mock_icd/driver": PROTOCOL | {"driver", "faults"},
+    "mock_icd/layer": PROTOCOL | {"layer", "faults"},
+    "mock_icd/loader": PROTOCOL | {"loader", "faults"},
+    **{f"harness/{part}": TABLES | set(HARNESS[:place + 1]) for place, part in enumerate(HARNESS)},
+    "suites": TABLES | set(HARNESS) - {"cli"},
+    "ci/tests": TABLES | set(HARNESS) - {"cli"},
 }
 
 

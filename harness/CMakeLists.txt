@@ -2,7 +2,7 @@ file(GLOB harness_sources CONFIGURE_DEPENDS
   baseline/*.cpp diagnosis/*.cpp engine/*.cpp explorer/*.cpp journal/*.cpp reproducer/*.cpp results/*.cpp rules/*.cpp
   scenario/*.cpp storage/*.cpp text/*.cpp verdict/*.cpp wording/*.cpp system/${CLSHUTDOWN_SYSTEM}/*.cpp)
 add_library(clshutdown_harness STATIC ${harness_sources})
-target_include_directories(clshutdown_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(clshutdown_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/mock_icd")
 target_link_libraries(clshutdown_harness
   PUBLIC clshutdown_settings clshutdown_fmt clshutdown_json Threads::Threads
   PRIVATE clshutdown_toml clshutdown_xxhash $<$<PLATFORM_ID:Windows>:advapi32 dbghelp psapi shell32>)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/subject.hpp"
-#include "protocol/seeded_faults.hpp"
+#include "faults/seeded_faults.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {

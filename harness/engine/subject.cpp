@@ -2,6 +2,7 @@
 
 #include "engine/installation.hpp"
 #include "engine/static_loader.hpp"
+#include "faults/seeded_faults.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {

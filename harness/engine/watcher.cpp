@@ -5,6 +5,7 @@
 
 #include "engine/installation.hpp"
 #include "engine/symbolizer.hpp"
+#include "faults/seeded_faults.hpp"
 #include "journal/describe.hpp"
 #include "system/watching.hpp"
 #include "text/compose.hpp"

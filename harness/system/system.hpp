@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "protocol/seeded_faults.hpp"
 #include "protocol/session.hpp"
 #include "text/checker_output.hpp"
 #include "text/files.hpp"

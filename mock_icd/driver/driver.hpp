@@ -3,9 +3,9 @@
 
 #include <atomic>
 
+#include "faults/seeded_faults.hpp"
 #include "protocol/opencl.hpp"
 #include "protocol/probe.hpp"
-#include "protocol/seeded_faults.hpp"
 #include "protocol/workload.hpp"
 
 namespace clshutdown::driver {

@@ -4,8 +4,8 @@
 
 #include <atomic>
 
+#include "faults/seeded_faults.hpp"
 #include "protocol/opencl.hpp"
-#include "protocol/seeded_faults.hpp"
 
 namespace clshutdown::model {
 

@@ -7,10 +7,10 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "mischief/mischief.hpp"
+#include "faults/effects.hpp"
 #include "protocol/probe.hpp"
 
-namespace clshutdown::mischief {
+namespace clshutdown::effects {
 namespace {
 
 void start(void* (*body)(void*)) {
@@ -75,4 +75,4 @@ void crash_a_worker_quietly() {
   start([](void*) -> void* { crash(); });
 }
 
-}  // namespace clshutdown::mischief
+}  // namespace clshutdown::effects

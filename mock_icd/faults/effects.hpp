@@ -1,7 +1,7 @@
 // Ways of leaving something behind in a process, for the seeded faults of mock drivers and layers.
 #pragma once
 
-namespace clshutdown::mischief {
+namespace clshutdown::effects {
 
 [[noreturn]] inline void crash() {
   int* volatile nowhere = nullptr;
@@ -22,4 +22,4 @@ void crash_a_worker_quietly();
 void reset_sigpipe();
 unsigned long process_id();
 
-}  // namespace clshutdown::mischief
+}  // namespace clshutdown::effects

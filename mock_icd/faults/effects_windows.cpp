@@ -1,9 +1,9 @@
 #include <windows.h>
 
-#include "mischief/mischief.hpp"
+#include "faults/effects.hpp"
 #include "protocol/probe.hpp"
 
-namespace clshutdown::mischief {
+namespace clshutdown::effects {
 namespace {
 
 DWORD WINAPI wait_for_ever(void* /*unused*/) {
@@ -37,4 +37,4 @@ void crash_in_quick_exit() {}
 void crash_a_worker_quietly() {}
 void reset_sigpipe() {}
 
-}  // namespace clshutdown::mischief
+}  // namespace clshutdown::effects

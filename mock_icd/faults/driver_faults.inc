@@ -1,0 +1,118 @@
+// The faults that the mock driver can be told to have. seeded_faults.hpp explains the fields.
+CLSHUTDOWN_FAULT(crashes_on_late_release, "crashes-on-late-release",
+  .does = "Dereferences a null pointer in a release that comes after its statics are destroyed.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.library-releases/static-destructor/launched")
+CLSHUTDOWN_FAULT(uses_freed_state, "uses-freed-state",
+  .does = "Frees its state in a static destructor and uses it in a later release.",
+  .caught_by = "no-call-into-dead-code", .shown_by = "driver.library-releases/static-destructor/launched")
+CLSHUTDOWN_FAULT(hangs_on_late_release, "hangs-on-late-release",
+  .does = "Waits for a worker that is gone in a late release.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.library-releases/static-destructor/launched")
+CLSHUTDOWN_FAULT(hangs_on_pending_work, "hangs-on-pending-work",
+  .does = "Waits at exit for work that will never run.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.pending/blocked")
+CLSHUTDOWN_FAULT(crashes_on_leaks, "crashes-on-leaks",
+  .does = "Crashes at exit if a context is still alive.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.leak/launched")
+CLSHUTDOWN_FAULT(hides_a_worker_crash, "hides-a-worker-crash",
+  .does = "Lets a worker crash at exit into a signal handler of its own, so the process exits 0.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.exit/launched/return",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(aborts_in_forked_child, "aborts-in-forked-child",
+  .does = "Aborts when a forked child exits.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.fork/launched",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(drops_late_work, "drops-late-work",
+  .does = "Reports success for late launches that it does not run.",
+  .caught_by = "work-is-right", .shown_by = "driver.library-late-work/launch")
+CLSHUTDOWN_FAULT(stale_root_device, "stale-root-device",
+  .does = "Leaves the old dispatch data in its root device after a second set call.",
+  .caught_by = "objects-carry-dispatch-data", .shown_by = "driver.icd2-second-set/enumerated")
+CLSHUTDOWN_FAULT(ignores_second_set, "ignores-second-set",
+  .does = "Accepts a second set call and keeps the first value.",
+  .caught_by = "objects-carry-dispatch-data", .shown_by = "driver.icd2-second-set/enumerated")
+CLSHUTDOWN_FAULT(bare_events, "bare-events",
+  .does = "Returns events without dispatch data.",
+  .caught_by = "objects-carry-dispatch-data", .shown_by = "driver.icd2-objects")
+CLSHUTDOWN_FAULT(half_tagged, "half-tagged",
+  .does = "Sets only one of the two ICD2 tags.",
+  .caught_by = "driver-is-well-formed", .shown_by = "driver.icd-interface")
+CLSHUTDOWN_FAULT(leaves_a_thread, "leaves-a-thread",
+  .does = "Leaves a thread waiting in its code when it is unloaded.",
+  .caught_by = "unloadable-claim-holds", .shown_by = "driver.unload/launched")
+CLSHUTDOWN_FAULT(leaves_a_signal_handler, "leaves-a-signal-handler",
+  .does = "Leaves a signal or exception handler installed.",
+  .caught_by = "unloadable-claim-holds", .shown_by = "driver.unload/launched")
+CLSHUTDOWN_FAULT(leaves_a_thread_exit_handler, "leaves-a-thread-exit-handler",
+  .does = "Leaves a thread-local key with a destructor.",
+  .caught_by = "unloadable-claim-holds", .shown_by = "driver.unload/launched")
+CLSHUTDOWN_FAULT(leaves_an_exit_handler, "leaves-an-exit-handler",
+  .does = "Registers an exit handler that unloading does not remove.",
+  .caught_by = "unloadable-claim-holds", .shown_by = "driver.unload/launched",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(leaks_memory, "leaks-memory",
+  .does = "Loses a heap block each time it is loaded.",
+  .caught_by = "driver-reload-leaks-nothing", .shown_by = "driver.unload-cycles/enumerated")
+CLSHUTDOWN_FAULT(leaks_a_handle, "leaks-a-handle",
+  .does = "Loses a file each time it is loaded.",
+  .caught_by = "driver-reload-leaks-nothing", .shown_by = "driver.unload-cycles/enumerated")
+CLSHUTDOWN_FAULT(resets_sigpipe, "resets-sigpipe",
+  .does = "Restores the default action of SIGPIPE when it starts.",
+  .caught_by = "host-signals-stay", .shown_by = "driver.signals",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(leaves_a_worker_behind, "leaves-a-worker-behind",
+  .does = "Starts a worker that uses its statics every 30 ms, and never stops it.",
+  .caught_by = "ends-cleanly", .shown_by = "workload.cold/kernel",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(races_for_devices, "races-for-devices",
+  .does = "Tells a thread that there is no device while another is still looking for them.",
+  .caught_by = "work-succeeds", .shown_by = "workload.race/cold")
+CLSHUTDOWN_FAULT(crashes_on_late_image, "crashes-on-late-image",
+  .does = "Crashes if an image is released after its statics are destroyed.",
+  .caught_by = "ends-cleanly", .shown_by = "workload.released-late/image")
+CLSHUTDOWN_FAULT(crashes_without_compiler, "crashes-without-compiler",
+  .does = "Crashes in a build after its compiler has been unloaded.",
+  .caught_by = "ends-cleanly", .shown_by = "workload.compiler-unloaded/builds-again")
+CLSHUTDOWN_FAULT(loses_its_compiler, "loses-its-compiler",
+  .does = "Refuses to build after its compiler has been unloaded.",
+  .caught_by = "work-succeeds", .shown_by = "workload.compiler-unloaded/builds-again")
+CLSHUTDOWN_FAULT(crashes_in_quick_exit, "crashes-in-quick-exit",
+  .does = "Crashes in a handler of `at_quick_exit`.",
+  .caught_by = "ends-cleanly", .shown_by = "workload.endings/unfinished/quick_exit",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(needs_its_first_thread, "needs-its-first-thread",
+  .does = "Crashes if its statics are destroyed on a thread other than the one that started it.",
+  .caught_by = "ends-cleanly", .shown_by = "workload.endings/released/pthread_exit",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(replaces_a_signal_handler, "replaces-a-signal-handler",
+  .does = "Installs a signal handler that does not pass the signal on to the program's.",
+  .caught_by = "host-handlers-run", .shown_by = "workload.signal-handlers",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(leaves_a_variable, "leaves-a-variable",
+  .does = "Gives `putenv` a string of its own.",
+  .caught_by = "unloadable-claim-holds", .shown_by = "driver.unload/enumerated",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(unloads_its_variable, "unloads-its-variable",
+  .does = "Gives `putenv` a string and then unmaps it, as if it had unloaded a plugin.",
+  .caught_by = "host-is-left-alone", .shown_by = "driver.leak/launched",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(leaves_a_signal_stack, "leaves-a-signal-stack",
+  .does = "Gives `sigaltstack` an array of its own.",
+  .caught_by = "unloadable-claim-holds", .shown_by = "driver.unload/enumerated",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(leaves_a_stream_buffer, "leaves-a-stream-buffer",
+  .does = "Gives `setvbuf` an array of its own.",
+  .caught_by = "unloadable-claim-holds", .shown_by = "driver.unload/enumerated",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(crashes_without_hardware, "crashes-without-hardware",
+  .does = "Crashes when it is opened for the twentieth time without finding hardware.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.no-hardware")
+CLSHUTDOWN_FAULT(hangs_in_forked_child, "hangs-in-forked-child",
+  .does = "Waits for a lock in a forked child that asks for devices.",
+  .caught_by = "ends-cleanly", .shown_by = "workload.fork/lists",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(deadlocks_at_exit, "deadlocks-at-exit",
+  .does = "Waits for ever when its statics are destroyed at exit.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.leak/created",
+  .systems = Systems::linux_only)
+#undef CLSHUTDOWN_FAULT

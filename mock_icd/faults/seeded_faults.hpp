@@ -1,0 +1,54 @@
+// The faults that the mocks can be told to have, which show that the rules can fail.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "protocol/definition.hpp"
+
+namespace clshutdown {
+
+template <class Id>
+struct SeededFault {
+  Id id;
+  const char* name;
+  const char* does;
+  const char* caught_by;  // the rule that must notice it
+  const char* shown_by;   // a case in which that rule does
+  Systems systems = Systems::both;
+};
+
+// The model loader is a subject like any other and has no plan, so its fault comes from the environment.
+inline constexpr const char* model_fault_variable = "CLSHUTDOWN_MODEL_FAULT";
+
+enum class LoaderFault : std::uint8_t {
+  none,
+#define CLSHUTDOWN_FAULT(fault, ...) fault,
+#include "faults/loader_faults.inc"
+};
+inline constexpr auto loader_faults = std::to_array<SeededFault<LoaderFault>>({
+#define CLSHUTDOWN_FAULT(fault, spelling, ...) {.id = LoaderFault::fault, .name = spelling, __VA_ARGS__},
+#include "faults/loader_faults.inc"
+});
+
+enum class DriverFault : std::uint8_t {
+  none,
+#define CLSHUTDOWN_FAULT(fault, ...) fault,
+#include "faults/driver_faults.inc"
+};
+inline constexpr auto driver_faults = std::to_array<SeededFault<DriverFault>>({
+#define CLSHUTDOWN_FAULT(fault, spelling, ...) {.id = DriverFault::fault, .name = spelling, __VA_ARGS__},
+#include "faults/driver_faults.inc"
+});
+
+enum class LayerFault : std::uint8_t {
+  none,
+#define CLSHUTDOWN_FAULT(fault, ...) fault,
+#include "faults/layer_faults.inc"
+};
+inline constexpr auto layer_faults = std::to_array<SeededFault<LayerFault>>({
+#define CLSHUTDOWN_FAULT(fault, spelling, ...) {.id = LayerFault::fault, .name = spelling, __VA_ARGS__},
+#include "faults/layer_faults.inc"
+});
+
+}  // namespace clshutdown
