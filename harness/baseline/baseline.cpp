@@ -15,14 +15,14 @@ bool lists(const std::vector<std::string>& names, const std::string& name) {
 
 std::string known_name(const toml::node& node, const char* what, const std::vector<std::string>& names) {
   std::string name = string_of(node);
-  if (!lists(names, name)) throw mistake_at(node.source(), unknown(what, name, names).what());
+  if (!lists(names, name)) throw error_at(node.source(), unknown(what, name, names).what());
   return name;
 }
 
 template <class Value>
 Value optional_value(const toml::table& table, const char* key, const char* expected) {
   const toml::node* node = table.get(key);
-  if (node && !node->is<Value>()) throw mistake_at(node->source(), compose("{} is expected here", expected));
+  if (node && !node->is<Value>()) throw error_at(node->source(), compose("{} is expected here", expected));
   return node ? node->as<Value>()->get() : Value{};
 }
 
@@ -38,8 +38,8 @@ BaselineEntry read_known(const toml::table& known) {
       .size = static_cast<std::uint64_t>(optional_value<std::int64_t>(known, "size", "a whole number")),
       .intermittent = optional_value<bool>(known, "intermittent", "true or false")};
   if (known.contains("cause") && !is_cause_id(entry.cause))
-    throw mistake_at(known.get("cause")->source(),
-                     "the id of a cause is expected here, such as loader:hang+reentrant");
+    throw error_at(known.get("cause")->source(),
+                   "the id of a cause is expected here, such as loader:hang+reentrant");
   if (entry.cause.empty() || known.contains("rule"))
     entry.rule = known_name(required(known, "rule"), "rule", rule_ids());
   return entry;
@@ -47,7 +47,7 @@ BaselineEntry read_known(const toml::table& known) {
 
 BaselineEntry with_cases(BaselineEntry entry, const toml::table& table, const std::string& file_name) {
   entry.reason = string_of(required(table, "reason"));
-  if (entry.reason.empty()) throw mistake_at(table.get("reason")->source(), "a known finding needs a reason");
+  if (entry.reason.empty()) throw error_at(table.get("reason")->source(), "a known finding needs a reason");
   if (entry.cause.empty()) required(table, "cases");
   for (const toml::node* element : each(table, "cases")) {
     entry.cases.push_back(string_of(*element));

@@ -154,8 +154,8 @@ void refuse_inline_tables(const toml::table& file) {
     if (const toml::node* list = file.get(key))
       for (const toml::node* node : elements_of(*list))
         if (table_of(*node).is_inline() || node == list)
-          throw mistake_at(node->source(),
-                           compose("--update needs each entry under a line [[{}]] of its own", key));
+          throw error_at(node->source(),
+                         compose("--update needs each entry under a line [[{}]] of its own", key));
 }
 
 }  // namespace

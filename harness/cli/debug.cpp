@@ -47,8 +47,8 @@ int debug_command(const Options& options) {
   Stage stage(subject);
   Runner& runner = stage.runner;
   Header header;
-  const Lineup lineup = lineup_for(definition, subject);
-  os::Command command = stage.prepare(cast(definition, lineup), lineup, header);
+  const Participants participants = participants_for(definition, subject);
+  os::Command command = stage.prepare(cast(definition, participants), participants, header);
   // The session becomes a file, so that the child can be started again after this program has gone.
   const Path session = runner.folder.path / "plan";
   write_file(session, {reinterpret_cast<const char*>(runner.session.memory), sizeof(Session)});

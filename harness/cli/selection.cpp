@@ -4,7 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "engine/installation.hpp"
-#include "engine/lineup.hpp"
+#include "engine/participants.hpp"
 
 namespace clshutdown {
 namespace {

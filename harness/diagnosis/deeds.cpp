@@ -15,16 +15,16 @@ bool is_use_after_free(const Event& event) {
          (event.as<Faulted>() && event.as<Faulted>()->site == FaultSite::freed_memory);
 }
 
-bool loses_only_handles(const Breach& breach) {
-  return breach.details.contains(name_of(Resource::handles)) &&
-         !breach.details.contains(name_of(Resource::heap_blocks));
+bool loses_only_handles(const Violation& violation) {
+  return violation.details.contains(name_of(Resource::handles)) &&
+         !violation.details.contains(name_of(Resource::heap_blocks));
 }
 
 // A client sees the harm once the subject has returned. The subject was last on the stack when it called the
 // mock.
-const Event* last_with_subject(const Breach& breach, const History& history) {
-  const Event& event = *breach.event;
-  const Module mock = mock_concerned(breach, history);
+const Event* last_with_subject(const Violation& violation, const History& history) {
+  const Event& event = *violation.event;
+  const Module mock = mock_concerned(violation, history);
   const Event* call = history.last_before<CallBegan>(event, event.module);
   const std::size_t earliest = call && (mock == Module::none || event.as<CallEnded>()) ? call->at : 0;
   for (std::size_t at = event.at; at-- > earliest;) {
@@ -40,9 +40,9 @@ const Event* last_with_subject(const Breach& breach, const History& history) {
   return call && event.as<CallEnded>() ? call : &event;
 }
 
-const Event* making_of_live_instance(const Breach& breach, const History& history) {
+const Event* making_of_live_instance(const Violation& violation, const History& history) {
   std::set<std::uint64_t> destroyed;
-  for (std::size_t at = breach.event->at; at-- > 0;) {
+  for (std::size_t at = violation.event->at; at-- > 0;) {
     const Event& event = history.events[at];
     if (const auto* end = event.as<InstanceDestroyed>()) destroyed.insert(end->instance);
     if (const auto* made = event.as<InstanceCreated>(); made && destroyed.erase(made->instance) == 0)
@@ -52,18 +52,18 @@ const Event* making_of_live_instance(const Breach& breach, const History& histor
 }
 
 // For a hang, the last thing that the thread did. Null for a crash that has no earlier deed.
-const Event* telling_event(const Breach& breach, const Event& origin, const History& history) {
-  if (&origin != breach.event) return &origin;
+const Event* telling_event(const Violation& violation, const Event& origin, const History& history) {
+  if (&origin != violation.event) return &origin;
   if (const auto* fault = origin.as<Faulted>())
     return fault->site == FaultSite::unloaded_code ? unloading_of(history, fault->target, origin) : nullptr;
   if (origin.as<WroteFreed>()) return nullptr;
   if (origin.as<Finalised>()) return unloading_of(history, origin.module, origin);
-  if (breach.harm == Harm::entered_ended_layer)
+  if (violation.harm == Harm::entered_ended_layer)
     return history.last_before<LayerEnding>(origin, origin.module);
-  if (breach.harm == Harm::left_mapped)
-    return history.last_before<Loaded>(origin, mock_concerned(breach, history));
-  if (breach.harm == Harm::instance_left) return making_of_live_instance(breach, history);
-  if (is(origin.kind, EventClass::from_client)) return last_with_subject(breach, history);
+  if (violation.harm == Harm::left_mapped)
+    return history.last_before<Loaded>(origin, mock_concerned(violation, history));
+  if (violation.harm == Harm::instance_left) return making_of_live_instance(violation, history);
+  if (is(origin.kind, EventClass::from_client)) return last_with_subject(violation, history);
   for (std::size_t at = origin.at + 1; at-- > 0;)
     if (const Event& event = history.events[at];
         event.thread == origin.thread && !is(event.kind, EventClass::frame))
@@ -95,15 +95,15 @@ Frames crash_frames(const History& history, const EventOf<Faulted>& fault) {
 
 }  // namespace
 
-Frames freer_frames(const Breach& breach, const History& history) {
-  const Frames frames = deed_frames(history, *breach.event, Deed::freed);
-  const auto* write = breach.event->as<WroteFreed>();
+Frames freer_frames(const Violation& violation, const History& history) {
+  const Frames frames = deed_frames(history, *violation.event, Deed::freed);
+  const auto* write = violation.event->as<WroteFreed>();
   return frames.empty() && write ? frames_at(history, write->place) : frames;
 }
 
-std::vector<Frames> leaker_frames(const Breach& breach, const History& history) {
-  if (breach.harm != Harm::leak) return {};
-  return all_deed_frames(history, loses_only_handles(breach) ? Deed::opened : Deed::allocated);
+std::vector<Frames> leaker_frames(const Violation& violation, const History& history) {
+  if (violation.harm != Harm::leak) return {};
+  return all_deed_frames(history, loses_only_handles(violation) ? Deed::opened : Deed::allocated);
 }
 
 std::vector<Stack> late_call_stacks(const History& history, const Event& late) {
@@ -117,43 +117,43 @@ std::vector<Stack> late_call_stacks(const History& history, const Event& late) {
   return stacks;
 }
 
-std::vector<Stack> stacks_for(const Breach& breach, const Event& origin, const History& history) {
-  const Event& event = *breach.event;
+std::vector<Stack> stacks_for(const Violation& violation, const Event& origin, const History& history) {
+  const Event& event = *violation.event;
   std::vector<Stack> stacks;
   const auto add = [&](const std::string& deed, const Frames& frames) {
     if (!frames.empty() && std::find(stacks.begin(), stacks.end(), Stack{deed, frames}) == stacks.end())
       stacks.push_back({deed, frames});
   };
-  if (breach.harm == Harm::hang) return hung_threads(history);
+  if (violation.harm == Harm::hang) return hung_threads(history);
   if (const auto* busy = event.as<StillInCall>()) return {{"called by", frames_at(history, busy->place)}};
   if (event.as<CalledLate>()) return late_call_stacks(history, event);
   if (const auto* fault = event.as<Faulted>())
     add(fault->site == FaultSite::elsewhere ? "crashed in" : "used by", crash_frames(history, *fault));
-  add("freed by", freer_frames(breach, history));
+  add("freed by", freer_frames(violation, history));
   if (const auto* write = event.as<WroteOutside>();
       write && deed_frames(history, event, Deed::happened).empty())
     add("freed by", frames_at(history, write->place));
   if (!is_on_clients_thread(history, event)) add("started by", deed_frames(history, event, Deed::started));
   add("set by", deed_frames(history, event, Deed::set));
-  for (const Frames& frames : leaker_frames(breach, history))
+  for (const Frames& frames : leaker_frames(violation, history))
     if (stacks.size() < most_leaks_shown)
-      add(loses_only_handles(breach) ? "opened by" : "allocated by", frames);
-  if (const Event* telling = telling_event(breach, origin, history))
+      add(loses_only_handles(violation) ? "opened by" : "allocated by", frames);
+  if (const Event* telling = telling_event(violation, origin, history))
     if (const Frames frames = deed_frames(history, *telling, Deed::happened);
         likeliest_frame(frames) || telling->as<CloseBegan>())
       add(deed_of(*telling), frames);
   return stacks;
 }
 
-Trace trace_for(const Breach& breach, const Event& origin, const History& history) {
-  Trace trace{.allocations = breach.harm == Harm::leak};
-  if (const Frames freer = freer_frames(breach, history);
-      is_use_after_free(*breach.event) && !freer.empty()) {
+Trace trace_for(const Violation& violation, const Event& origin, const History& history) {
+  Trace trace{.allocations = violation.harm == Harm::leak};
+  if (const Frames freer = freer_frames(violation, history);
+      is_use_after_free(*violation.event) && !freer.empty()) {
     trace.frees = true;
     trace.freer = place_in_page(freer.front().offset);
   }
-  if (const auto* write = breach.event->as<WroteFreed>()) trace.guarded_size = write->size;
-  const Event* telling = telling_event(breach, origin, history);
+  if (const auto* write = violation.event->as<WroteFreed>()) trace.guarded_size = write->size;
+  const Event* telling = telling_event(violation, origin, history);
   if (!telling) return trace;
   trace.kind = telling->kind;
   for (const Event& event : history.events)

@@ -7,14 +7,14 @@
 
 namespace clshutdown {
 
-// `origin` is the event at which the mistake behind the breach was made, or else the breach's own.
-std::vector<Stack> stacks_for(const Breach& breach, const Event& origin, const History& history);
-Trace trace_for(const Breach& breach, const Event& origin, const History& history);
+// `origin` is the event at which the mistake behind the violation was made, or else the violation's own.
+std::vector<Stack> stacks_for(const Violation& violation, const Event& origin, const History& history);
+Trace trace_for(const Violation& violation, const Event& origin, const History& history);
 
-// Who freed the block that the breach is about. It is empty for any other breach.
-Frames freer_frames(const Breach& breach, const History& history);
-// Who took what the breach says is lost. Likewise.
-std::vector<Frames> leaker_frames(const Breach& breach, const History& history);
+// Who freed the block that the violation is about. It is empty for any other violation.
+Frames freer_frames(const Violation& violation, const History& history);
+// Who took what the violation says is lost. Likewise.
+std::vector<Frames> leaker_frames(const Violation& violation, const History& history);
 // Who made a watched program's late call, and which function the exit was running.
 std::vector<Stack> late_call_stacks(const History& history, const Event& late);
 

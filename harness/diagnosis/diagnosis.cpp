@@ -26,14 +26,15 @@ bool is_entry_point(const Frame& frame) {
 }
 
 // Two lines of one function are two places. An abort is mostly raised by a helper, so its caller counts too.
-void place_crash(Signature& signature, const Frames& frames, const History& history, const Breach& breach) {
+void place_crash(Signature& signature, const Frames& frames, const History& history,
+                 const Violation& violation) {
   constexpr std::uint32_t abort_signal = 6;
   const Frame* frame = likeliest_frame(frames);
   // A loader's entry points are all alike, and what they trip over lies elsewhere.
-  if (!frame || (history.role(breach.blamed) == Role::loader && is_entry_point(*frame))) return;
+  if (!frame || (history.role(violation.blamed) == Role::loader && is_entry_point(*frame))) return;
   signature.function = short_name(frame->function);
   signature.spot = frame->line != 0 ? frame->place() : compose("{:#x}", frame->offset);
-  const auto* fault = breach.event->as<Faulted>();
+  const auto* fault = violation.event->as<Faulted>();
   if (fault && fault->signal == abort_signal && frame != &frames.back())
     signature.spot += " " + frame[1].place();
 }
@@ -56,54 +57,54 @@ void place_deeds(Signature& signature, const std::vector<Frames>& stacks) {
   signature.spot = join({spots.begin(), spots.end()}, " ");
 }
 
-void place(Signature& signature, const Breach& breach, const History& history) {
-  const Event& event = *breach.event;
+void place(Signature& signature, const Violation& violation, const History& history) {
+  const Event& event = *violation.event;
   const auto* fault = event.as<Faulted>();
   if (event.as<WroteFreed>() || (fault && fault->site == FaultSite::freed_memory)) {
     signature.what = used_after_free;
-    place_deeds(signature, {freer_frames(breach, history)});
-  } else if (breach.harm == Harm::leak) {
-    place_deeds(signature, leaker_frames(breach, history));
+    place_deeds(signature, {freer_frames(violation, history)});
+  } else if (violation.harm == Harm::leak) {
+    place_deeds(signature, leaker_frames(violation, history));
   } else if (const auto* left = event.as<LeftBehind>()) {
     signature.suspects = {name_of(left->what)};
   } else if (const auto* checked = event.as<HostChecked>()) {
     signature.suspects = {name_of(checked->what)};
-  } else if (breach.harm == Harm::checker_report) {
-    signature.function = short_name(breach.details.at("function"));
-  } else if (breach.harm == Harm::crash ||
-             (breach.harm == Harm::hang && is_vendors(history.modules[breach.blamed]))) {
+  } else if (violation.harm == Harm::checker_report) {
+    signature.function = short_name(violation.details.at("function"));
+  } else if (violation.harm == Harm::crash ||
+             (violation.harm == Harm::hang && is_vendors(history.modules[violation.blamed]))) {
     // A loader that hangs has mostly jumped to where it waits, and so its frames differ from build to build.
     if (fault && fault->site == FaultSite::outside_block) signature.what = out_of_bounds;
-    place_crash(signature, own_frames(history, event), history, breach);
+    place_crash(signature, own_frames(history, event), history, violation);
   }
 }
 
 // The library is named without its version, which a rebuild may change.
-Signature signature_of_late_call(const Breach& breach, const History& history) {
-  const std::string& library = history.name(breach.blamed);
-  Signature signature{.what = name_of(breach.harm)};
+Signature signature_of_late_call(const Violation& violation, const History& history) {
+  const std::string& library = history.name(violation.blamed);
+  Signature signature{.what = name_of(violation.harm)};
   signature.suspects = {short_name(library.substr(0, library.find('.')))};
-  const Frames hook = deed_frames(history, *breach.event, Deed::hooked);
+  const Frames hook = deed_frames(history, *violation.event, Deed::hooked);
   if (hook.empty()) return signature;
   signature.function = short_name(hook.back().function);
   signature.spot = compose("{:#x}", hook.back().offset);
   return signature;
 }
 
-Signature signature_by_kind(const Breach& breach, const History& history) {
-  if (breach.details.contains("hook")) return signature_of_late_call(breach, history);
-  Signature signature{.what = name_of(breach.harm)};
-  place(signature, breach, history);
-  if (signature.what == name_of(Harm::crash) || breach.harm == Harm::hang)
-    signature.suspects = moments_of(breach, history);
-  if (breach.harm == Harm::leak && !breach.details.contains(name_of(Resource::heap_blocks)))
-    signature.suspects = {breach.details.begin()->first};
+Signature signature_by_kind(const Violation& violation, const History& history) {
+  if (violation.details.contains("hook")) return signature_of_late_call(violation, history);
+  Signature signature{.what = name_of(violation.harm)};
+  place(signature, violation, history);
+  if (signature.what == name_of(Harm::crash) || violation.harm == Harm::hang)
+    signature.suspects = moments_of(violation, history);
+  if (violation.harm == Harm::leak && !violation.details.contains(name_of(Resource::heap_blocks)))
+    signature.suspects = {violation.details.begin()->first};
   if (signature.function.empty() || signature.function == unnamed_function)
-    signature.suspects.merge(oddities_of(breach, history));
+    signature.suspects.merge(oddities_of(violation, history));
   const bool is_about_consent =
-      breach.harm == Harm::unloaded_without_consent || breach.harm == Harm::platform_left_out;
+      violation.harm == Harm::unloaded_without_consent || violation.harm == Harm::platform_left_out;
   if (is_about_consent &&
-      any_is(history.modules[mock_concerned(breach, history)].driver, TraitClass::near_miss))
+      any_is(history.modules[mock_concerned(violation, history)].driver, TraitClass::near_miss))
     signature.topic = misreads_extension_names;
   return signature;
 }
@@ -113,32 +114,33 @@ std::vector<std::string> last_lines_of(const std::string& output) {
   return {lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), 3), lines.end()};
 }
 
-Diagnosis diagnose_one(const Breach& breach, const History& history) {
-  const ModuleInfo& blamed = history.modules[breach.blamed];
-  Diagnosis diagnosis{{.what = name_of(breach.harm)}};
-  if (breach.event) {
+Diagnosis diagnose_one(const Violation& violation, const History& history) {
+  const ModuleInfo& blamed = history.modules[violation.blamed];
+  Diagnosis diagnosis{{.what = name_of(violation.harm)}};
+  if (violation.event) {
     const Event* origin = nullptr;
     for (const Mistake& mistake : known_mistakes())
-      if (!origin && (origin = mistake.find(breach, history))) diagnosis.signature.what = mistake.name;
-    if (!origin) diagnosis.signature = signature_by_kind(breach, history);
-    diagnosis.stacks = stacks_for(breach, origin ? *origin : *breach.event, history);
-    diagnosis.trace = trace_for(breach, origin ? *origin : *breach.event, history);
+      if (!origin && (origin = mistake.find(violation, history))) diagnosis.signature.what = mistake.name;
+    if (!origin) diagnosis.signature = signature_by_kind(violation, history);
+    diagnosis.stacks = stacks_for(violation, origin ? *origin : *violation.event, history);
+    diagnosis.trace = trace_for(violation, origin ? *origin : *violation.event, history);
   }
-  if (is_damage(breach.harm)) diagnosis.last_words = last_lines_of(history.ending.output);
+  if (is_damage(violation.harm)) diagnosis.last_words = last_lines_of(history.ending.output);
   diagnosis.signature.party = blamed.label.empty() ? name_of(blame_for(blamed.role)) : blamed.label;
   return diagnosis;
 }
 
 // A loader that starts layers of version 200 with clInitLayer must leave out one that lacks that function.
-bool explains_missing_layer(const Breach& effect, const Breach& source, const History& history) {
+bool explains_missing_layer(const Violation& effect, const Violation& source, const History& history) {
   const ModuleInfo& missing = history.modules[mock_concerned(effect, history)];
   if (source.harm == Harm::old_layer_left_out) return mock_concerned(source, history) == missing.id;
   return source.harm == Harm::wrong_layer_start && source.details.at("known") == truth(true) &&
          missing.layer.has(LayerTrait::layer_api_200) && missing.layer.has(LayerTrait::new_only);
 }
 
-// The breaches are in the order of the rules, where those for any crash come first.
-bool follows_from(const Breach& effect, const Breach& source, bool source_is_first, const History& history) {
+// The violations are in the order of the rules, where those for any crash come first.
+bool follows_from(const Violation& effect, const Violation& source, bool source_is_first,
+                  const History& history) {
   if (!effect.event || !source.event) return false;
   if (effect.harm == Harm::layer_left_out && explains_missing_layer(effect, source, history)) return true;
   const auto* fault = effect.event->as<Faulted>();
@@ -158,19 +160,19 @@ bool follows_from(const Breach& effect, const Breach& source, bool source_is_fir
 
 }  // namespace
 
-std::vector<Diagnosis> diagnose(const std::vector<Breach>& breaches, const History& history) {
+std::vector<Diagnosis> diagnose(const std::vector<Violation>& violations, const History& history) {
   std::vector<Diagnosis> diagnoses;
-  diagnoses.reserve(breaches.size());
-  for (const Breach& breach : breaches) diagnoses.push_back(diagnose_one(breach, history));
+  diagnoses.reserve(violations.size());
+  for (const Violation& violation : violations) diagnoses.push_back(diagnose_one(violation, history));
   const auto source_of = [&](std::size_t effect) {
-    for (std::size_t source = 0; source < breaches.size(); ++source)
-      if (source != effect && follows_from(breaches[effect], breaches[source], source < effect, history))
+    for (std::size_t source = 0; source < violations.size(); ++source)
+      if (source != effect && follows_from(violations[effect], violations[source], source < effect, history))
         return source;
     return effect;
   };
-  for (std::size_t effect = 0; effect < breaches.size(); ++effect) {
+  for (std::size_t effect = 0; effect < violations.size(); ++effect) {
     std::size_t root = effect;
-    for (std::size_t links = 0; links < breaches.size(); ++links) root = source_of(root);
+    for (std::size_t links = 0; links < violations.size(); ++links) root = source_of(root);
     diagnoses[effect].signature = diagnoses[root].signature;
     diagnoses[effect].follows = root != effect;
   }

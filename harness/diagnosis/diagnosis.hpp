@@ -1,4 +1,4 @@
-// From the breaches of one journal to the bugs behind them.
+// From the violations of one journal to the bugs behind them.
 #pragma once
 
 #include "diagnosis/signature.hpp"
@@ -13,10 +13,10 @@ struct Diagnosis {
   std::vector<Stack> stacks;
   Trace trace;
   std::vector<std::string> last_words;  // the end of the output, which may say why it aborted
-  bool follows = false;  // it only follows from another breach of the journal, whose signature it has
+  bool follows = false;  // it only follows from another violation of the journal, whose signature it has
 };
 
-// One for each breach.
-std::vector<Diagnosis> diagnose(const std::vector<Breach>& breaches, const History& history);
+// One for each violation.
+std::vector<Diagnosis> diagnose(const std::vector<Violation>& violations, const History& history);
 
 }  // namespace clshutdown

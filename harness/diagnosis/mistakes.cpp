@@ -7,16 +7,16 @@
 namespace clshutdown {
 namespace {
 
-const EventOf<Faulted>* fault_at(const Breach& breach, FaultSite site) {
-  const auto* fault = breach.event->as<Faulted>();
+const EventOf<Faulted>* fault_at(const Violation& violation, FaultSite site) {
+  const auto* fault = violation.event->as<Faulted>();
   return fault && fault->site == site ? fault : nullptr;
 }
 
 // Without the data that it has offered, a loader follows null or what an earlier load has freed.
-const Event* ignores_refused_set(const Breach& breach, const History& history) {
+const Event* ignores_refused_set(const Violation& violation, const History& history) {
   constexpr std::uint64_t near_null = 65536;
-  const auto* fault = breach.event->as<Faulted>();
-  if (!fault || history.role(breach.blamed) != Role::loader ||
+  const auto* fault = violation.event->as<Faulted>();
+  if (!fault || history.role(violation.blamed) != Role::loader ||
       (fault->site != FaultSite::freed_memory && fault->address >= near_null))
     return nullptr;
   std::set<std::uint64_t> platforms;
@@ -26,16 +26,16 @@ const Event* ignores_refused_set(const Breach& breach, const History& history) {
   return nullptr;
 }
 
-const Event* frees_shared_data(const Breach& breach, const History& history) {
-  const auto* fault = fault_at(breach, FaultSite::freed_memory);
+const Event* frees_shared_data(const Violation& violation, const History& history) {
+  const auto* fault = fault_at(violation, FaultSite::freed_memory);
   return fault && history.role(fault->target) == Role::loader && history.around(*fault).call &&
                  fault->target != loader_at(history, fault)
              ? fault
              : nullptr;
 }
 
-const Event* frees_under_a_call(const Breach& breach, const History& history) {
-  const auto* fault = fault_at(breach, FaultSite::freed_memory);
+const Event* frees_under_a_call(const Violation& violation, const History& history) {
+  const auto* fault = fault_at(violation, FaultSite::freed_memory);
   const Call* call = fault ? history.around(*fault).call : nullptr;
   return call && history.role(fault->target) == Role::loader && history.during_exit(*fault) &&
                  !history.during_exit(*call->began) && fault->thread != history.exit->thread
@@ -43,34 +43,34 @@ const Event* frees_under_a_call(const Breach& breach, const History& history) {
              : nullptr;
 }
 
-const Event* shares_a_layer(const Breach& breach, const History& history) {
+const Event* shares_a_layer(const Violation& violation, const History& history) {
   // The layer passes every call to the later loader, whose first platform may be another.
-  const bool concerns_a_layer = is_damage(breach.harm) || breach.harm == Harm::table_failed_in_deinit ||
-                                breach.harm == Harm::table_failed_in_atexit ||
-                                breach.harm == Harm::wrong_default;
+  const bool concerns_a_layer = is_damage(violation.harm) || violation.harm == Harm::table_failed_in_deinit ||
+                                violation.harm == Harm::table_failed_in_atexit ||
+                                violation.harm == Harm::wrong_default;
   if (!concerns_a_layer || history.modules.with_role(Role::loader).size() < 2) return nullptr;
   for (const auto& started : history.all<LayerInitialised>()) {
     const auto* earlier = history.last_before<LayerInitialised>(started, started.module);
     const Event* ended = history.last_before<LayerEnding>(started, started.module);
-    if (started.at < breach.event->at && started.code == 0 && earlier && earlier->code == 0 &&
+    if (started.at < violation.event->at && started.code == 0 && earlier && earlier->code == 0 &&
         (!ended || ended->at < earlier->at) && loader_at(history, earlier) != loader_at(history, &started))
       return &started;
   }
   return nullptr;
 }
 
-// Of the module in whose unloaded code the breach lies, if that has the role.
-const Event* unloading_behind(const Breach& breach, const History& history, Role role) {
-  const auto* fault = fault_at(breach, FaultSite::unloaded_code);
-  return fault && history.role(fault->target) == role && history.role(breach.blamed) == Role::loader
+// Of the module in whose unloaded code the violation lies, if that has the role.
+const Event* unloading_behind(const Violation& violation, const History& history, Role role) {
+  const auto* fault = fault_at(violation, FaultSite::unloaded_code);
+  return fault && history.role(fault->target) == role && history.role(violation.blamed) == Role::loader
              ? unloading_of(history, fault->target, *fault)
              : nullptr;
 }
 
 // Once another library has taken its addresses, only the start of its thread leads to an unloaded driver.
-const Event* unloading_of_starter(const Breach& breach, const History& history) {
-  const Event& fault = *breach.event;
-  if (!fault.as<Faulted>() || history.role(breach.blamed) != Role::loader) return nullptr;
+const Event* unloading_of_starter(const Violation& violation, const History& history) {
+  const Event& fault = *violation.event;
+  if (!fault.as<Faulted>() || history.role(violation.blamed) != Role::loader) return nullptr;
   const Frames starter = deed_frames(history, fault, Deed::started);
   for (const ModuleInfo& driver : history.modules) {
     if (driver.role != Role::driver || starter.empty() || starter.front().module != driver.name) continue;
@@ -82,53 +82,54 @@ const Event* unloading_of_starter(const Breach& breach, const History& history) 
   return nullptr;
 }
 
-const Event* unloads_rejected_driver(const Breach& breach, const History& history) {
-  const Event* unloading = unloading_behind(breach, history, Role::driver);
-  if (!unloading) unloading = unloading_of_starter(breach, history);
+const Event* unloads_rejected_driver(const Violation& violation, const History& history) {
+  const Event* unloading = unloading_behind(violation, history, Role::driver);
+  if (!unloading) unloading = unloading_of_starter(violation, history);
   return unloading && history.around(*unloading).call ? unloading : nullptr;
 }
 
-const Event* unloads_under_exit(const Breach& breach, const History& history) {
+const Event* unloads_under_exit(const Violation& violation, const History& history) {
   for (const Role role : {Role::driver, Role::layer})
-    if (const Event* unloading = unloading_behind(breach, history, role);
+    if (const Event* unloading = unloading_behind(violation, history, role);
         unloading && history.during_exit(*unloading) && unloading->thread != history.exit->thread)
       return unloading;
   return nullptr;
 }
 
-const Event* leaves_a_layer_behind(const Breach& breach, const History& history) {
-  return history.around(*breach.event).in_layer_end ? unloading_behind(breach, history, Role::loader)
-                                                    : nullptr;
+const Event* leaves_a_layer_behind(const Violation& violation, const History& history) {
+  return history.around(*violation.event).in_layer_end ? unloading_behind(violation, history, Role::loader)
+                                                       : nullptr;
 }
 
 // In a race the place of the harm is chance, so what the threads were doing has to name it.
-const Event* lost_in_race(const Breach& breach, const History& history, Op step) {
-  const bool is_harm =
-      is_damage(breach.harm) || breach.harm == Harm::wrong_result || breach.harm == Harm::lost_a_race;
+const Event* lost_in_race(const Violation& violation, const History& history, Op step) {
+  const bool is_harm = is_damage(violation.harm) || violation.harm == Harm::wrong_result ||
+                       violation.harm == Harm::lost_a_race;
   for (const auto& taken : history.all<StepTaken>())
-    if (taken.op == step && is_harm && is_vendors(history.modules[breach.blamed]) &&
-        taken.at < breach.event->at)
-      return breach.event;
+    if (taken.op == step && is_harm && is_vendors(history.modules[violation.blamed]) &&
+        taken.at < violation.event->at)
+      return violation.event;
   return nullptr;
 }
 
-const Event* races_with_itself(const Breach& breach, const History& history) {
-  return history.during_exit(*breach.event) ? nullptr : lost_in_race(breach, history, Op::race_stages);
+const Event* races_with_itself(const Violation& violation, const History& history) {
+  return history.during_exit(*violation.event) ? nullptr : lost_in_race(violation, history, Op::race_stages);
 }
 
-const Event* ends_under_a_call(const Breach& breach, const History& history) {
-  return history.during_exit(*breach.event) ? lost_in_race(breach, history, Op::start_busy_thread) : nullptr;
+const Event* ends_under_a_call(const Violation& violation, const History& history) {
+  return history.during_exit(*violation.event) ? lost_in_race(violation, history, Op::start_busy_thread)
+                                               : nullptr;
 }
 
-const Event* thread_outlives_statics(const Breach& breach, const History& history) {
-  const Event& event = *breach.event;
+const Event* thread_outlives_statics(const Violation& violation, const History& history) {
+  const Event& event = *violation.event;
   const bool is_own_thread = event.as<Faulted>() && history.during_exit(event) &&
                              event.thread != history.exit->thread && !history.around(event).step &&
                              !history.first<Forked>() && !is_on_clients_thread(history, event);
-  return is_own_thread && is_vendors(history.modules[breach.blamed]) ? &event : nullptr;
+  return is_own_thread && is_vendors(history.modules[violation.blamed]) ? &event : nullptr;
 }
 
-const Event* never(const Breach& /*breach*/, const History& /*history*/) { return nullptr; }
+const Event* never(const Violation& /*violation*/, const History& /*history*/) { return nullptr; }
 
 constexpr Mistake mistakes[] = {
     {"ignores-refused-set", ignores_refused_set,

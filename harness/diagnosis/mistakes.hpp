@@ -8,8 +8,8 @@ namespace clshutdown {
 
 struct Mistake {
   const char* name;
-  // The event at which the mistake was made, or else the breach's own. Null if it is another mistake.
-  const Event* (*find)(const Breach&, const History&);
+  // The event at which the mistake was made, or else the violation's own. Null if it is another mistake.
+  const Event* (*find)(const Violation&, const History&);
   const char* remedy;
 };
 

@@ -7,11 +7,11 @@
 
 namespace clshutdown {
 
-// The driver or layer that the breach is about, or none.
-Module mock_concerned(const Breach& breach, const History& history);
+// The driver or layer that the violation is about, or none.
+Module mock_concerned(const Violation& violation, const History& history);
 // What the thread was in the middle of: "late", "ending", "forked".
-std::set<std::string> moments_of(const Breach& breach, const History& history);
+std::set<std::string> moments_of(const Violation& violation, const History& history);
 // The odd traits of the mock concerned, or else of every mock; a failure that was injected; a second loader.
-std::set<std::string> oddities_of(const Breach& breach, const History& history);
+std::set<std::string> oddities_of(const Violation& violation, const History& history);
 
 }  // namespace clshutdown

@@ -51,7 +51,7 @@ std::string control_failure(const Journal& journal) {
   if (std::string reason = harness_failure(history); !reason.empty()) return reason;
   for (const Rule& rule : all_rules())
     if (rule.classes.has(RuleClass::judges_control))
-      for (const Breach& breach : rule.check(history).breaches) return describe(breach, history);
+      for (const Violation& violation : rule.check(history).violations) return describe(violation, history);
   return failed_set_up(history);
 }
 

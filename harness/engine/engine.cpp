@@ -9,36 +9,36 @@ namespace clshutdown {
 
 namespace {
 
-double time_limit(const Case& of, const Lineup& lineup, const Subject& subject, bool brief) {
+double time_limit(const Case& of, const Participants& participants, const Subject& subject, bool brief) {
   const bool on_linux = os::system == System::on_linux;
   double limit = (on_linux ? 1 : 3) * (of.has_step(StepClass::slow) ? 5 : 1);
   // Each mock of a stack does the whole work.
-  limit *= std::max<double>(lineup.drivers.size(), 1);
+  limit *= std::max<double>(participants.drivers.size(), 1);
   if (of.trace.is_wanted()) limit *= 5;
-  if (lineup.has_file()) limit = 30;
+  if (participants.has_file()) limit = 30;
   if (!subject.launcher.empty()) limit = 300;
   if (subject.options.timeout != 0) limit = subject.options.timeout;
   const bool is_quick = subject.launcher.empty() && !of.has_step(StepClass::slow) && !of.has_real_vendor();
   return brief && is_quick ? std::min(on_linux ? 0.1 : 1.0, limit) : limit;
 }
 
-std::string key_for(const Case& definition, const Lineup& lineup) {
+std::string key_for(const Case& definition, const Participants& participants) {
   std::string key = write_scenario(definition);
-  for (const Part* part : lineup.all()) key += part->label + '\n';
+  for (const Part* part : participants.all()) key += part->label + '\n';
   return key;
 }
 
 }  // namespace
 
 Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
-  const RunTrial run_trial = [this](const Case& definition, const Lineup& lineup) {
-    return run_once(cast(definition, lineup), lineup);
+  const RunTrial run_trial = [this](const Case& definition, const Participants& participants) {
+    return run_once(cast(definition, participants), participants);
   };
   try_subject(judged, run_trial);
   find_features(judged, run_trial);
 }
 
-Journal Engine::run_once(const Case& definition, const Lineup& lineup, bool brief) {
+Journal Engine::run_once(const Case& definition, const Participants& participants, bool brief) {
   if (definition.has_binding(Binding::static_subject) && !has_static_clients(judged) &&
       definition.own_clients.empty())
     return {{.system = os::system,
@@ -52,9 +52,9 @@ Journal Engine::run_once(const Case& definition, const Lineup& lineup, bool brie
   }
   if (!stage) stage = std::make_unique<Stage>(judged);
   Header header;
-  const os::Command command = stage->prepare(definition, lineup, header);
+  const os::Command command = stage->prepare(definition, participants, header);
   Journal journal =
-      stage->runner.run(std::move(header), command, time_limit(definition, lineup, judged, brief));
+      stage->runner.run(std::move(header), command, time_limit(definition, participants, judged, brief));
   symbolizer.add_symbols(journal);
   const std::lock_guard lock(mutex);
   idle_stages.push_back(std::move(stage));
@@ -73,11 +73,11 @@ Result Engine::once(std::map<std::string, std::shared_future<Result>>& known, co
 
 // Many cases share their steps, and so their control run. Each driver has its own, since whether they work
 // together is for the case to show.
-Engine::Control Engine::control_for(const Case& definition, const Lineup& lineup) {
+Engine::Control Engine::control_for(const Case& definition, const Participants& participants) {
   Control all;
-  for (std::size_t number = 0; number < std::max<std::size_t>(lineup.drivers.size(), 1); ++number) {
-    Lineup one{.layers = lineup.layers};
-    if (!lineup.drivers.empty()) one.drivers = {lineup.drivers[number]};
+  for (std::size_t number = 0; number < std::max<std::size_t>(participants.drivers.size(), 1); ++number) {
+    Participants one{.layers = participants.layers};
+    if (!participants.drivers.empty()) one.drivers = {participants.drivers[number]};
     const Case control = cast(control_of(definition), one);
     const Control own = once(controls, key_for(control, one), [this, control, one] {
       const Journal journal = run_once(control, one);
@@ -87,26 +87,26 @@ Engine::Control Engine::control_for(const Case& definition, const Lineup& lineup
       return outcome;
     });
     if (all.failure.empty() && !own.failure.empty())
-      all.failure =
-          lineup.drivers.size() > 1 ? compose("{} ({})", own.failure, one.drivers[0]->label) : own.failure;
+      all.failure = participants.drivers.size() > 1 ? compose("{} ({})", own.failure, one.drivers[0]->label)
+                                                    : own.failure;
     all.reports.insert(all.reports.end(), own.reports.begin(), own.reports.end());
   }
   return all;
 }
 
-Evidence Engine::run_with(const Case& definition, const Lineup& lineup, bool brief) {
+Evidence Engine::run_with(const Case& definition, const Participants& participants, bool brief) {
   if (os::interrupted()) throw Interrupted{};
-  const Case as_run = cast(definition, lineup);
-  Evidence evidence{run_once(as_run, lineup, brief), as_run};
+  const Case as_run = cast(definition, participants);
+  Evidence evidence{run_once(as_run, participants, brief), as_run};
   if (!definition.has_real_vendor() || !needs_control(evidence)) return evidence;
-  const Control control = control_for(definition, lineup);
+  const Control control = control_for(definition, participants);
   evidence.journal.header.control_failure = control.failure;
   evidence.journal.header.control_reports = control.reports;
   return evidence;
 }
 
 Engine::RuleIds Engine::broken_alone(const Case& definition, const Part& part, bool by_chance) {
-  const Lineup alone = Lineup::of(part);
+  const Participants alone = Participants::of(part);
   return once(runs_alone, key_for(definition, alone), [this, definition, alone, by_chance] {
     Case apart = definition;
     if (alone.layers.empty()) std::erase(apart.layers, LayerTraits{LayerTrait::subject});
@@ -123,8 +123,8 @@ Engine::RuleIds Engine::broken_alone(const Case& definition, const Part& part, b
 }
 
 Evidence Engine::run_plainly(const Case& definition) {
-  const Case as_run = as_cast(definition);
-  return {run_once(as_run, lineup_for(definition, judged)), as_run};
+  const Case as_run = with_subject(definition);
+  return {run_once(as_run, participants_for(definition, judged)), as_run};
 }
 
 Evidence Engine::run(const Case& definition, bool brief) {
@@ -136,14 +136,14 @@ Evidence Engine::run(const Case& definition, bool brief) {
           .lacks = part.trouble.empty() ? "the case is for a driver that finds no hardware" : part.trouble}},
         definition};
   }
-  const Lineup lineup = lineup_for(definition, judged);
-  Evidence evidence = run_with(definition, lineup, brief);
-  if (brief || lineup.all().size() < 2) return evidence;
+  const Participants participants = participants_for(definition, judged);
+  Evidence evidence = run_with(definition, participants, brief);
+  if (brief || participants.all().size() < 2) return evidence;
   const Judgement together = judge(evidence);
   if (together.findings.empty()) return evidence;
   ModuleTable& modules = evidence.journal.header.modules;
   for (const Member member : evidence.scenario.value().members())
-    if (const Part* part = lineup.part_for(member))
+    if (const Part* part = participants.part_for(member))
       modules.edit(modules.with_key(member.key())).broken_alone =
           broken_alone(definition, *part, together.by_chance);
   return evidence;

@@ -22,7 +22,9 @@ class Engine {
   // Once, with no control run and no runs of its parts alone.
   Evidence run_plainly(const Case& definition);
   // The case as it will run, with a place for each of the subject's drivers and layers.
-  Case as_cast(const Case& definition) const { return cast(definition, lineup_for(definition, judged)); }
+  Case with_subject(const Case& definition) const {
+    return cast(definition, participants_for(definition, judged));
+  }
   const Subject& subject() const { return judged; }
 
  private:
@@ -33,9 +35,9 @@ class Engine {
   // Nothing if the case could not be judged.
   using RuleIds = std::optional<std::vector<std::string>>;
 
-  Journal run_once(const Case& definition, const Lineup& lineup, bool brief = false);
-  Evidence run_with(const Case& definition, const Lineup& lineup, bool brief = false);
-  Control control_for(const Case& definition, const Lineup& lineup);
+  Journal run_once(const Case& definition, const Participants& participants, bool brief = false);
+  Evidence run_with(const Case& definition, const Participants& participants, bool brief = false);
+  Control control_for(const Case& definition, const Participants& participants);
   RuleIds broken_alone(const Case& definition, const Part& part, bool by_chance);
   template <class Result, class Work>
   Result once(std::map<std::string, std::shared_future<Result>>& known, const std::string& key, Work work);
@@ -51,12 +53,12 @@ class Engine {
 // Calls `work` with each number below `count`, on `jobs` threads. The first exception ends the work.
 void in_parallel(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work);
 
-// Casts a case with the lineup, and runs it once.
-using RunTrial = std::function<Journal(const Case&, const Lineup&)>;
+// Casts a case with the participants, and runs it once.
+using RunTrial = std::function<Journal(const Case&, const Participants&)>;
 // preflight.cpp: learns the subject's versions, and which of its drivers and layers cannot be judged. Throws
 // SubjectError if a loader cannot, or none of them.
 void try_subject(Subject& subject, const RunTrial& run);
-// trials.cpp: learns what the subject has.
+// feature_tests.cpp: learns what the subject has.
 void find_features(Subject& subject, const RunTrial& run);
 
 // control.cpp: the case's OpenCL steps, all inside main, in a process that then ends without any teardown.

@@ -81,7 +81,7 @@ void try_layer(Part& layer, const RunTrial& run) {
   definition.layers = {LayerTraits{}.add(LayerTrait::subject)};
   for (const bool legacy : {false, true}) {
     definition.variables[legacy_switch] = legacy ? "1" : "0";
-    const Journal journal = run(definition, Lineup::of(layer));
+    const Journal journal = run(definition, Participants::of(layer));
     check_it_ran(layer, journal);
     layer.needs_legacy_mode = legacy;
     if (History(journal).first<LayerSeen>()) return;
@@ -93,7 +93,8 @@ void try_layer(Part& layer, const RunTrial& run) {
 void try_vendor(Part& part, const Subject& subject, const RunTrial& run) {
   try {
     if (part.role == Role::driver)
-      try_driver(part, subject.options, run(trial(Binding::direct, DriverTrait::subject), Lineup::of(part)));
+      try_driver(part, subject.options,
+                 run(trial(Binding::direct, DriverTrait::subject), Participants::of(part)));
     else
       try_layer(part, run);
   } catch (const SubjectError& error) {

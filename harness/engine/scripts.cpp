@@ -14,7 +14,7 @@ void write_script(const Steps& steps, const ModuleTable& modules, Script& script
 
 }  // namespace
 
-void write_scripts(const Case& definition, const ModuleTable& modules, const Lineup& lineup,
+void write_scripts(const Case& definition, const ModuleTable& modules, const Participants& participants,
                    const SubjectOptions& options, Plan& plan) {
   std::uint8_t place = 0;
   for (const Member member : definition.client_members()) {
@@ -24,7 +24,7 @@ void write_scripts(const Case& definition, const ModuleTable& modules, const Lin
   }
   for (const Member member : definition.members()) {
     ModulePlan& module = plan.modules[place_of(modules.with_key(member.key()))];
-    if (const Part* part = lineup.part_for(member)) module.fault = part->fault;
+    if (const Part* part = participants.part_for(member)) module.fault = part->fault;
     // The mock that stands in for a vendor's driver has every feature, so that no case skips it.
     if (module.real && module.role == Role::driver)
       module.driver.add({DriverTrait::icd2, DriverTrait::unloadable});

@@ -139,7 +139,7 @@ void Stage::link(const Case& definition, Member member, const ModuleTable& modul
   client_file(definition, module).link(slots);
 }
 
-os::Command Stage::prepare(const Case& definition, const Lineup& lineup, Header& header) {
+os::Command Stage::prepare(const Case& definition, const Participants& participants, Header& header) {
   ModuleTable& modules = header.modules = modules_of(definition);
   header.features = subject.loader_features;
   header.blames_late_calls = definition.blames_late_calls;
@@ -147,10 +147,10 @@ os::Command Stage::prepare(const Case& definition, const Lineup& lineup, Header&
   header.assume_unloadable = subject.options.assume_unloadable || definition.assume_unloadable;
   for (const Member member : definition.members()) {
     ModuleInfo& module = modules.edit(modules.with_key(member.key()));
-    const Part* part = lineup.part_for(member);
+    const Part* part = participants.part_for(member);
     module.path = part && !part->path.empty() ? utf8(part->path) : file_of(definition, member, module);
     if (originals.contains(module.path)) module.original = originals.at(module.path);
-    if (part && lineup.all().size() > 1) module.name = part->label;
+    if (part && participants.all().size() > 1) module.name = part->label;
     if (part && subject.with_role(part->role).size() > 1) module.label = part->label;
     if (member == the_copy && subject.second_loader()) module.label = "second-loader";
     if (member.role == Role::loader && !module.missing && !module.linked_in)
@@ -167,7 +167,7 @@ os::Command Stage::prepare(const Case& definition, const Lineup& lineup, Header&
     if (loader && !on_linux)
       command.variables["PATH"] = utf8(loader->path.parent_path()) + ";" + command.variables["PATH"];
   for (const std::string& name : definition.unset) command.variables.erase(name);
-  write_scripts(definition, modules, lineup, subject.options, runner.prepare(header, command));
+  write_scripts(definition, modules, participants, subject.options, runner.prepare(header, command));
   return command;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/announcer.hpp"
-#include "engine/lineup.hpp"
+#include "engine/participants.hpp"
 #include "engine/runner.hpp"
 #include "engine/slots.hpp"
 #include "scenario/case.hpp"
@@ -14,8 +14,8 @@ class Stage {
   explicit Stage(const Subject& judged);
 
   // Stages the case's modules, fills in the header and the plan, and returns the command that starts it.
-  // The case must have been cast with the lineup.
-  os::Command prepare(const Case& definition, const Lineup& lineup, Header& header);
+  // The case must have been cast with the participants.
+  os::Command prepare(const Case& definition, const Participants& participants, Header& header);
 
   Runner runner;
 

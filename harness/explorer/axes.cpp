@@ -46,7 +46,7 @@ class AxisList {
       const bool first = &driver == model.drivers.data();
       const std::size_t present = add(driver.generation, first ? 3 : 1, first ? 0 : 40);
       add_sized(driver.consent, consents().size(), first ? 2 : 1, 30, {present});
-      add_sized(driver.oddity, driver_oddities().size(), 1, 65, {present});
+      add_sized(driver.trait, explored_driver_traits().size(), 1, 65, {present});
     }
     for (const ListPlace& layer : model.layers)
       add_sized(layer, layer_kinds().size(), &layer == model.layers.data() ? 2 : 1, 50);

@@ -56,7 +56,7 @@ struct ClientAxes {
 struct DriverAxes {
   Generation generation;
   ListPlace consent;
-  ListPlace oddity;
+  ListPlace trait;
 };
 
 struct Program {

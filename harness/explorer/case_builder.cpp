@@ -12,7 +12,7 @@ bool has_broken_icd2(const DriverTraits& driver) { return any_is(driver, TraitCl
 
 bool is_usable(const DriverTraits& driver) {
   return !has_broken_icd2(driver) && !any_is(driver, TraitClass::malformed) &&
-         !any_is(driver, TraitClass::may_be_left_out) && !any_is(driver, TraitClass::barren);
+         !any_is(driver, TraitClass::may_be_left_out) && !any_is(driver, TraitClass::creates_nothing);
 }
 
 bool may_be_closed(Load load) { return load == Load::opened_and_closed || load == Load::by_a_library; }
@@ -94,7 +94,7 @@ class CaseBuilder {
   void add_drivers() {
     for (const DriverAxes& values : program.drivers) {
       if (values.generation == Generation::absent) continue;
-      DriverTraits driver = driver_oddities()[values.oddity];
+      DriverTraits driver = explored_driver_traits()[values.trait];
       if (is_foreign(driver) || (driver.has(thread) && any_driver(thread))) driver = {};
       // A driver that leaves a thread running may not claim to be unloadable.
       if (!driver.has(thread)) driver.add(consents()[values.consent]);

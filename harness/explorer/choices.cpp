@@ -43,11 +43,11 @@ const std::vector<DriverTraits>& consents() {
   return all;
 }
 
-const std::vector<DriverTraits>& driver_oddities() {
+const std::vector<DriverTraits>& explored_driver_traits() {
   static const std::vector<DriverTraits> all = [] {
     std::vector<DriverTraits> list{{}};
     for (const auto& trait : driver_traits) {
-      if (!is(trait.id, TraitClass::oddity)) continue;
+      if (!is(trait.id, TraitClass::explored)) continue;
       list.push_back({trait.id});
       if (trait.classes.has_any(TraitClass::needs_icd2, TraitClass::explored_as_icd2))
         list.back().add(DriverTrait::icd2);
@@ -63,7 +63,7 @@ const std::vector<LayerTraits>& layer_kinds() {
   static const std::vector<LayerTraits> all = [] {
     std::vector<LayerTraits> list{{}, {new_init}, {old_init, calls_at_end}};
     for (const auto& trait : layer_traits) {
-      if (is(trait.id, TraitClass::oddity)) list.push_back({new_init, trait.id});
+      if (is(trait.id, TraitClass::explored)) list.push_back({new_init, trait.id});
       if (is(trait.id, TraitClass::generation) && !LayerTraits{new_init, old_init, subject}.has(trait.id))
         list.push_back({trait.id});
     }

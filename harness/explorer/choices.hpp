@@ -12,7 +12,7 @@ const std::vector<std::optional<Hook>>& release_places();
 const std::vector<Op>& uses();
 // What a driver says about being unloaded.
 const std::vector<DriverTraits>& consents();
-const std::vector<DriverTraits>& driver_oddities();
+const std::vector<DriverTraits>& explored_driver_traits();
 // The first has no trait, and stands for no layer.
 const std::vector<LayerTraits>& layer_kinds();
 

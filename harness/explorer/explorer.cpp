@@ -58,7 +58,7 @@ std::vector<Explorer::Trial> Explorer::next_batch() {
        ++rejections) {
     const std::optional<Program> program = generator.next();
     if (!program) break;
-    Case definition = engine.as_cast(case_of(*program, os::system, settings.target));
+    Case definition = engine.with_subject(case_of(*program, os::system, settings.target));
     const std::uint64_t digest = digest_of(definition);
     if (!settings.shard.holds(digest) || would_hang(definition) || !programs.insert(digest).second) continue;
     batch.push_back({*program, std::move(definition)});

@@ -51,7 +51,7 @@ Ingredients ingredients_of(const Case& definition) {
     ingredients.emplace("layer");
     if (layer.has(LayerTrait::old_init)) ingredients.emplace("old-layer");
     for (const auto& trait : layer_traits)
-      if (layer.has(trait.id) && is(trait.id, TraitClass::oddity))
+      if (layer.has(trait.id) && is(trait.id, TraitClass::explored))
         ingredients.emplace(compose("layer.{}", trait.name));
   }
   const auto note = [&](bool is_there, const char* name) {

@@ -17,7 +17,7 @@ void shrink(Program program, Target target, Symptom& symptom, Evidence& evidence
   const bool by_chance = judge(evidence).by_chance;
   std::map<std::uint64_t, bool> tried{{digest_of(evidence.scenario.value()), true}};
   const auto adopt = [&](const Program& smaller) {
-    const Case definition = engine.as_cast(case_of(smaller, os::system, target));
+    const Case definition = engine.with_subject(case_of(smaller, os::system, target));
     // With a new ingredient it could have the same symptom from another cause.
     if (!Failure{symptom, ingredients_of(definition)}.explains(symptom,
                                                                ingredients_of(evidence.scenario.value())))

@@ -1,4 +1,4 @@
-// CLSHUTDOWN_FEATURE(id, name, sentence). harness/engine/trials.cpp finds out whether a subject has each.
+// CLSHUTDOWN_FEATURE(id, name, sentence). harness/engine/feature_tests.cpp finds out whether a subject has each.
 CLSHUTDOWN_FEATURE(layers, "layers",
   "The loader takes a layer that has both `clInitLayer` and `clInitLayerWithProperties`, or the layer that `--layer` names.")
 CLSHUTDOWN_FEATURE(old_layers, "old-layers",

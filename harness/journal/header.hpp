@@ -67,7 +67,7 @@ struct Header {
   bool wine = false;
   ModuleTable modules;
   Variables switches;  // those of the three above that were set
-  Set<Means> observed;
+  Set<Instrument> observed;
   std::uint32_t max_events = default_max_events;
   bool assume_unloadable = false;
   bool watched = false;            // the process is an unmodified program, and no mock is in it

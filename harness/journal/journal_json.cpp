@@ -93,7 +93,7 @@ Header read_header(const Json& line) {
           .wine = line.at("wine"),
           .modules = read_modules(line.at("modules")),
           .switches = line.at("switches"),
-          .observed = parse_set<Means>("means", line.at("observed")),
+          .observed = parse_set<Instrument>("means", line.at("observed")),
           .max_events = line.value("max_events", default_max_events),
           .assume_unloadable = line.value("assume_unloadable", false),
           .watched = line.value("watched", false),

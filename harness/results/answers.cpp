@@ -101,7 +101,7 @@ std::vector<Answer> unloading_answers(const std::vector<Case>& cases, Engine& en
     std::vector<Case> trials;
     for (const Case& one : cases)
       if (one.has_binding(Binding::direct) && one.has_step(StepClass::closes) && !wants_idle_driver(one) &&
-          lineup_for(one, engine.subject()).drivers == std::vector{driver})
+          participants_for(one, engine.subject()).drivers == std::vector{driver})
         trials.emplace_back(one).assume_unloadable = true;
     std::vector<Judgement> judgements(trials.size());
     in_parallel(trials.size(), jobs,

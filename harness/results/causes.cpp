@@ -5,7 +5,7 @@
 namespace clshutdown {
 namespace {
 
-struct Sighting {
+struct Occurrence {
   std::size_t row;
   const CaseResult* result;
   Finding* finding;
@@ -13,7 +13,7 @@ struct Sighting {
   const Signature& signature() const { return finding->diagnosis.signature; }
 };
 
-using Sightings = std::vector<Sighting>;
+using Occurrences = std::vector<Occurrence>;
 
 template <class Things, class Key>
 void sort_by(Things& things, Key key) {
@@ -22,13 +22,13 @@ void sort_by(Things& things, Key key) {
 }
 
 // The plainest signatures come first, so that each takes in those that it explains.
-std::vector<Sightings> grouped(Sightings all) {
-  sort_by(all, [](const Sighting& one) {
+std::vector<Occurrences> grouped(Occurrences all) {
+  sort_by(all, [](const Occurrence& one) {
     return std::tuple(one.signature().suspects.size(), one.signature().spot.empty(), one.signature().id());
   });
-  std::vector<Sightings> groups;
-  for (const Sighting& one : all) {
-    auto group = std::find_if(groups.begin(), groups.end(), [&](const Sightings& members) {
+  std::vector<Occurrences> groups;
+  for (const Occurrence& one : all) {
+    auto group = std::find_if(groups.begin(), groups.end(), [&](const Occurrences& members) {
       return members.front().signature().explains(one.signature());
     });
     if (group == groups.end()) group = groups.emplace(groups.end());
@@ -37,20 +37,20 @@ std::vector<Sightings> grouped(Sightings all) {
   return groups;
 }
 
-auto rank_as_example(const Sighting& one) {
+auto rank_as_example(const Occurrence& one) {
   const Rule* rule = find_rule(one.finding->rule);
   return std::tuple(!one.finding->known.empty(), one.finding->level, one.signature().suspects.size(),
                     one.result->is_intermittent(), one.result->size, one.finding->event, one.row,
                     rule && rule->classes.has(RuleClass::covers_every_crash));
 }
 
-Cause cause_of(Sightings group) {
+Cause cause_of(Occurrences group) {
   Cause cause{.id = group.front().signature().id(), .signature = group.front().signature()};
   sort_by(group, rank_as_example);
   cause.finding = *group.front().finding;
   cause.row = group.front().row;
   std::set<std::string> seen;
-  for (const Sighting& one : group) {
+  for (const Occurrence& one : group) {
     if (!seen.insert(one.result->id).second) continue;
     cause.cases.push_back(one.result->id);
     cause.programs += one.result->occurrences;
@@ -61,16 +61,16 @@ Cause cause_of(Sightings group) {
 }  // namespace
 
 void find_causes(Results& results) {
-  Sightings all;
+  Occurrences all;
   for (std::size_t row = 0; row < results.cases.size(); ++row)
     for (Finding& finding : results.cases[row].findings)
       if (!finding.declared) all.push_back({row, &results.cases[row], &finding});
   results.causes.clear();
   std::map<std::string, int> namesakes;
-  for (const Sightings& group : grouped(std::move(all))) {
+  for (const Occurrences& group : grouped(std::move(all))) {
     Cause& cause = results.causes.emplace_back(cause_of(group));
     if (const int number = ++namesakes[cause.id]; number > 1) cause.id += compose("/{}", number);
-    for (const Sighting& one : group) one.finding->cause = cause.id;
+    for (const Occurrence& one : group) one.finding->cause = cause.id;
   }
   sort_by(results.causes, [](const Cause& cause) {
     return std::tuple(!cause.finding.known.empty(), cause.finding.level, -std::ssize(cause.cases), cause.id);

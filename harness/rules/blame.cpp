@@ -128,7 +128,7 @@ Module blame_for_damage(const History& history, const Event* where) {
     const auto* fault = where->as<Faulted>();
     const bool another_freed_it = fault && fault->site == FaultSite::freed_memory &&
                                   history.role(fault->target) != Role::loader &&
-                                  history.header.observed.has(Means::freers);
+                                  history.header.observed.has(Instrument::freers);
     if (!another_freed_it && (!history.around(*where).call || (ended && ended->exiting)))
       return where->module;
   }

@@ -70,20 +70,20 @@ const Call* parent_released_first(const History& history) {
 Outcome releases_arrive(const History& history) {
   Outcome outcome = not_applicable();
   for (const auto& dropped : history.all<ReleaseDropped>())
-    outcome.breaches.push_back(
+    outcome.violations.push_back(
         {&dropped,
          dropped.module,
          Harm::release_dropped,
          {{"object", name_of(dropped.object)}, {"adapter", history.name(dropped.target)}}});
   if (const Call* child = parent_released_first(history))
-    outcome.breaches.push_back({child->began, child->began->holder, Harm::parent_released_first});
+    outcome.violations.push_back({child->began, child->began->holder, Harm::parent_released_first});
   for (const Call& call : history.calls) {
     if (!is(call.op, StepClass::releases) || !drivers_are_visible(history)) continue;
     outcome.applies = true;
     if (call.late || !call.ended || call.answer || !driver_has_entry(history, call) ||
         call.ended->code <= runtime_loader_errors || history.during_exit(*call.ended))
       continue;
-    outcome.breaches.push_back({call.ended, loader_at(history, call.ended), Harm::release_swallowed});
+    outcome.violations.push_back({call.ended, loader_at(history, call.ended), Harm::release_swallowed});
     break;
   }
   outcome.applies = outcome.applies || outcome.is_broken();

@@ -32,7 +32,7 @@ Outcome assertions_hold(const History& history) {
   for (const auto& [name, wanted] : history.header.assertions) {
     const std::string value = seen.contains(name) ? seen.at(name) : "";
     if (value == wanted) continue;
-    outcome.breaches.push_back(
+    outcome.violations.push_back(
         {history.events.empty() ? nullptr : &history.events.back(),
          blame_for_damage(history),
          Harm::assertion_failed,

@@ -49,21 +49,21 @@ Outcome ends_cleanly(const History& history) {
   if (history.ended_as_planned()) return exit_cut_short(history);
 
   const Ending& ending = history.ending;
-  Breach breach{last_seen(history), blamed, Harm::hang};
+  Violation violation{last_seen(history), blamed, Harm::hang};
   // The top of a stack shows where a vendor's library hangs, but not in a loader that is waiting for one.
-  if (breach.event && breach.event->as<FrameSeen>() &&
+  if (violation.event && violation.event->as<FrameSeen>() &&
       (history.header.watched ||
-       (history.role(breach.event->module) != Role::loader && !vendors_of(history).empty())))
-    breach.blamed = blame_for_damage(history, breach.event);
+       (history.role(violation.event->module) != Role::loader && !vendors_of(history).empty())))
+    violation.blamed = blame_for_damage(history, violation.event);
   if (ending.is_crash()) {
-    breach.harm = Harm::killed;
-    breach.details = {{"signal", describe_signal(ending.status, history.header.system)}};
+    violation.harm = Harm::killed;
+    violation.details = {{"signal", describe_signal(ending.status, history.header.system)}};
   } else if (ending.how != Ending::How::hung) {
-    breach.harm = Harm::wrong_status;
-    breach.details = {{"status", std::to_string(ending.status)}, {"was_ending", truth(history.exit)}};
-    if (history.exit) breach.details["planned"] = std::to_string(history.exit->status);
+    violation.harm = Harm::wrong_status;
+    violation.details = {{"status", std::to_string(ending.status)}, {"was_ending", truth(history.exit)}};
+    if (history.exit) violation.details["planned"] = std::to_string(history.exit->status);
   }
-  return {.breaches = {breach}};
+  return {.violations = {violation}};
 }
 
 Outcome no_call_into_dead_code(const History& history) {
@@ -89,12 +89,12 @@ Outcome checker_is_quiet(const History& history) {
   const std::vector<std::string>& anyway = history.header.control_reports;
   for (const CheckerReport& report : history.ending.checker_reports)
     if (std::find(anyway.begin(), anyway.end(), report.key()) == anyway.end())
-      return {.breaches = {{history.crash ? history.crash : last_seen(history),
-                            blame_for_damage(history),
-                            Harm::checker_report,
-                            {{"error", report.error}, {"function", report.function}}}}};
+      return {.violations = {{history.crash ? history.crash : last_seen(history),
+                              blame_for_damage(history),
+                              Harm::checker_report,
+                              {{"error", report.error}, {"function", report.function}}}}};
   // A checker puts its own allocator in the probe's place.
-  return held_if(!history.header.observed.has(Means::heap));
+  return held_if(!history.header.observed.has(Instrument::heap));
 }
 
 Outcome work_is_right(const History& history) {

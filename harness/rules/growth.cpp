@@ -17,7 +17,7 @@ Events<Measured> counts_of(const History& history, Resource resource) {
 
 bool was_measured(const History& history, Resource resource) {
   const bool is_heap = resource == Resource::heap_blocks || resource == Resource::heap_bytes;
-  if (is_heap && !history.header.observed.has(Means::heap)) return false;
+  if (is_heap && !history.header.observed.has(Instrument::heap)) return false;
   return counts_of(history, resource).size() >= warm_up_cycles + fewest_cycles_compared;
 }
 

@@ -5,8 +5,8 @@
 namespace clshutdown {
 namespace {
 
-Outcome breach_about(const History& history, Module layer, const Event& event, Harm harm,
-                     Details details = {}) {
+Outcome violation_about(const History& history, Module layer, const Event& event, Harm harm,
+                        Details details = {}) {
   details["layer"] = history.name(layer);
   return broken(event, loader_at(history, &event), harm, std::move(details));
 }
@@ -24,7 +24,7 @@ Outcome table_works_at_end(const History& history, bool in_deinit, Harm crashed,
   if (history.crash && history.around(*history.crash).in_layer_end)
     if (const auto* ending = history.last_before<LayerEnding>(*history.crash);
         ending && ending->in_deinit == in_deinit)
-      return breach_about(history, ending->module, *history.crash, crashed);
+      return violation_about(history, ending->module, *history.crash, crashed);
   bool was_tested = false;
   for (const auto& ended : history.all<LayerEnded>()) {
     if (ended.in_deinit != in_deinit) continue;
@@ -57,7 +57,7 @@ Outcome ends_once(const History& history, const ModuleInfo& layer) {
     const auto* close = event.as<CloseEnded>();
     if (owed && close && !history.during_exit(event) && !history.around(event).is_closing() &&
         outlived_loaders(history, layer.id, *close))
-      return breach_about(history, layer.id, event, Harm::layer_never_ended);
+      return violation_about(history, layer.id, event, Harm::layer_never_ended);
     if (event.module != layer.id) continue;
     if (const auto* start = event.as<LayerInitialised>(); start && start->code == 0) {
       ++started;
@@ -65,7 +65,7 @@ Outcome ends_once(const History& history, const ModuleInfo& layer) {
           start->with_properties && !layer.layer.has(LayerTrait::no_deinit) && is_off(history, legacy_switch);
     }
     if (const auto* ending = event.as<LayerEnding>(); ending && ending->in_deinit) {
-      if (--started < 0) return breach_about(history, layer.id, event, Harm::layer_ended_twice);
+      if (--started < 0) return violation_about(history, layer.id, event, Harm::layer_ended_twice);
       owed = false;
     }
   }
@@ -85,7 +85,7 @@ Outcome layers_end_while_alive(const History& history) {
     const Event* finalised = history.last_before<Finalised>(ending, ending.module);
     const Event* started = history.last_before<LayerInitialised>(ending, ending.module);
     if (finalised && (!started || started->at < finalised->at))
-      return breach_about(history, ending.module, ending, Harm::layer_ended_too_late);
+      return violation_about(history, ending.module, ending, Harm::layer_ended_too_late);
     was_tested = true;
   }
   return held_if(was_tested);
@@ -128,8 +128,8 @@ Outcome valid_layer_started(const History& history) {
       if (!should_take(history, layer) || was_failed(history, layer.id, *call.ended)) continue;
       const Event* entered = history.last_before<LayerCalled>(*call.ended, layer.id);
       if (!entered || entered->at < call.began->at)
-        return breach_about(history, layer.id, *call.ended, Harm::layer_left_out,
-                            {{"traits", traits_of(layer)}});
+        return violation_about(history, layer.id, *call.ended, Harm::layer_left_out,
+                               {{"traits", traits_of(layer)}});
       was_tested = true;
     }
   }

@@ -60,7 +60,7 @@ Harm harm_in(const Group& group) {
   return has_failed(*group.shown) ? Harm::refused_after_loader : Harm::call_after_loader;
 }
 
-Breach breach_of(const Group& group, const History& history) {
+Violation violation_of(const Group& group, const History& history) {
   const Call& call = *group.shown;
   const CalledLate late = circumstances_of(call, history);
   return {call.watched ? static_cast<const Event*>(call.watched) : call.began,
@@ -80,18 +80,18 @@ Outcome no_late_calls(const History& history) {
   if (!history.header.blames_late_calls) return not_applicable();
   Outcome outcome;
   for (const Group& group : groups_of_late_calls(history))
-    outcome.breaches.push_back(breach_of(group, history));
+    outcome.violations.push_back(violation_of(group, history));
   for (const auto& busy : history.all<StillInCall>()) {
-    const auto is_told = [&](const Breach& one) {
+    const auto is_told = [&](const Violation& one) {
       return one.harm == Harm::thread_in_opencl && one.blamed == busy.module;
     };
-    if (std::none_of(outcome.breaches.begin(), outcome.breaches.end(), is_told))
-      outcome.breaches.push_back({&busy,
-                                  busy.module,
-                                  Harm::thread_in_opencl,
-                                  {{"caller", history.name(busy.module)},
-                                   {"entry", info_of(busy.entry).name},
-                                   {"hook", name_of(Hook::thread)}}});
+    if (std::none_of(outcome.violations.begin(), outcome.violations.end(), is_told))
+      outcome.violations.push_back({&busy,
+                                    busy.module,
+                                    Harm::thread_in_opencl,
+                                    {{"caller", history.name(busy.module)},
+                                     {"entry", info_of(busy.entry).name},
+                                     {"hook", name_of(Hook::thread)}}});
   }
   return outcome;
 }

@@ -7,7 +7,7 @@ namespace {
 
 Outcome follow(const History& history, const Call& call) {
   const EventOf<CallBegan>& sent = *call.began;
-  const auto breach = [&](const Event& event, Harm harm, Details details = {}) {
+  const auto violation = [&](const Event& event, Harm harm, Details details = {}) {
     details.insert({{"entry", call.entry().name},
                     {"driver", history.name(sent.owner)},
                     {"module", history.name(event.module)}});
@@ -18,21 +18,21 @@ Outcome follow(const History& history, const Call& call) {
   for (const auto& answer : history.within<DriverCalled>(call)) {
     if (answer.arguments != sent.arguments) continue;
     if (answer.module != sent.owner)
-      return breach(answer, Harm::wrong_driver, {{"other", history.name(answer.module)}});
+      return violation(answer, Harm::wrong_driver, {{"other", history.name(answer.module)}});
     if (answer.entry != sent.entry)
-      return breach(answer, Harm::wrong_entry, {{"other", info_of(answer.entry).name}});
-    if (answer.wrong_platform) return breach(answer, Harm::wrong_platform);
-    if (arrival) return breach(answer, Harm::call_repeated);
+      return violation(answer, Harm::wrong_entry, {{"other", info_of(answer.entry).name}});
+    if (answer.wrong_platform) return violation(answer, Harm::wrong_platform);
+    if (arrival) return violation(answer, Harm::call_repeated);
     arrival = &answer;
   }
-  if (!arrival && call.answer) return breach(*call.answer, Harm::arguments_changed);
+  if (!arrival && call.answer) return violation(*call.answer, Harm::arguments_changed);
   if (!arrival)
     return loader_is_up(history, call) && driver_has_entry(history, call)
-               ? breach(*call.ended, Harm::call_not_delivered,
-                        {{"due", call.is_vital() && call.has_code() ? "0" : ""}})
+               ? violation(*call.ended, Harm::call_not_delivered,
+                           {{"due", call.is_vital() && call.has_code() ? "0" : ""}})
                : not_applicable();
   if (arrival->code == call.ended->code && arrival->pointer == call.ended->pointer) return held();
-  return breach(
+  return violation(
       *call.ended, Harm::answer_changed,
       {{"answer", std::to_string(arrival->code)}, {"same_code", truth(arrival->code == call.ended->code)}});
 }
@@ -74,7 +74,7 @@ bool has_no_ordained_place(const History& history, const ModuleInfo& layer) {
 
 Outcome follow_through_layers(const History& history, const Call& call) {
   const std::vector<const ModuleInfo*> due = layers_due(history, call);
-  const auto breach = [&](const Event& event, Harm harm, Module layer, Details details = {}) {
+  const auto violation = [&](const Event& event, Harm harm, Module layer, Details details = {}) {
     details.insert({{"entry", call.entry().name}, {"module", history.name(layer)}});
     return broken(event, loader_at(history, call.began), harm, std::move(details));
   };
@@ -85,10 +85,10 @@ Outcome follow_through_layers(const History& history, const Call& call) {
       if (entered.module != layer->id || entered.entry != call.began->entry ||
           entered.arguments != call.began->arguments)
         continue;
-      if (pass) return breach(entered, Harm::call_repeated, layer->id);
+      if (pass) return violation(entered, Harm::call_repeated, layer->id);
       pass = &entered;
     }
-    if (!pass) return breach(*call.ended, Harm::layer_bypassed, layer->id);
+    if (!pass) return violation(*call.ended, Harm::layer_bypassed, layer->id);
     // If its first announcement failed, it stands where its second one puts it.
     if (!layer->layer.has(LayerTrait::listed_twice) || !was_failed(history, layer->id, *call.ended))
       passes.push_back(pass);
@@ -97,8 +97,8 @@ Outcome follow_through_layers(const History& history, const Call& call) {
     if (passes[at]->at > passes[at - 1]->at) continue;
     const ModuleInfo& upper = history.modules[passes[at - 1]->module];
     const ModuleInfo& lower = history.modules[passes[at]->module];
-    Outcome outcome = breach(*passes[at], Harm::layers_out_of_order, lower.id, {{"other", upper.name}});
-    outcome.breaches[0].only_advisory =
+    Outcome outcome = violation(*passes[at], Harm::layers_out_of_order, lower.id, {{"other", upper.name}});
+    outcome.violations[0].only_advisory =
         has_no_ordained_place(history, lower) || has_no_ordained_place(history, upper);
     return outcome;
   }

@@ -30,7 +30,7 @@ constexpr bool is_damage(Harm harm) {
   return rows[ordinal(harm)];
 }
 
-struct Breach {
+struct Violation {
   const Event* event;  // null if the journal is empty
   Module blamed;
   Harm harm;
@@ -38,17 +38,17 @@ struct Breach {
   bool only_advisory = false;  // in these circumstances, whatever the rule's level
 };
 
-// The one place where a breach becomes words.
-std::string describe(const Breach& breach, const History& history);
+// The one place where a violation becomes words.
+std::string describe(const Violation& violation, const History& history);
 const char* remedy_for(Harm harm);
 // What follows that message if a stack's parts were tried alone.
 std::string describe_parts_alone(const Details& details);
 
 struct Outcome {
   bool applies = true;
-  std::vector<Breach> breaches;
+  std::vector<Violation> violations;
 
-  bool is_broken() const { return !breaches.empty(); }
+  bool is_broken() const { return !violations.empty(); }
 };
 
 inline Outcome held() { return {}; }
@@ -56,7 +56,7 @@ inline Outcome not_applicable() { return {.applies = false}; }
 // Held if the journal has anything that could have broken the rule.
 inline Outcome held_if(bool was_tested) { return {.applies = was_tested}; }
 inline Outcome broken(const Event& event, Module blamed, Harm harm, Details details = {}) {
-  return {.breaches = {{&event, blamed, harm, std::move(details)}}};
+  return {.violations = {{&event, blamed, harm, std::move(details)}}};
 }
 
 enum class RuleClass : std::uint8_t {

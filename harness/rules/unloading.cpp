@@ -74,7 +74,8 @@ Outcome under_switch(const History& history, const char* name, Outcome (*check)(
   const Setting setting = setting_of(history, name);
   if (setting == Setting::off || setting == Setting::unclear) return not_applicable();
   Outcome outcome = check(history);
-  for (Breach& breach : outcome.breaches) breach.only_advisory = setting == Setting::on_for_khronos;
+  for (Violation& violation : outcome.violations)
+    violation.only_advisory = setting == Setting::on_for_khronos;
   return outcome;
 }
 

@@ -33,9 +33,9 @@ bool had_gone(const History& history, Module vendors, const Event& event) {
          (was_taken(history, vendors, *close) || (claim && claim->is_idle));
 }
 
-// One breach for each kind of thing that the first close to leave anything left behind.
-std::vector<Breach> leftovers(const History& history, bool assumed) {
-  std::vector<Breach> breaches;
+// One violation for each kind of thing that the first close to leave anything left behind.
+std::vector<Violation> leftovers(const History& history, bool assumed) {
+  std::vector<Violation> violations;
   std::map<std::pair<Module, Leftover>, std::size_t> counts;
   const Event* first_close = nullptr;
   for (const auto& left : history.all<LeftBehind>()) {
@@ -45,12 +45,12 @@ std::vector<Breach> leftovers(const History& history, bool assumed) {
       continue;
     first_close = close;
     if (counts[{left.target, left.what}]++ == 0)
-      breaches.push_back({&left, left.target, Harm::left_behind, {{"what", name_of(left.what)}}, assumed});
+      violations.push_back({&left, left.target, Harm::left_behind, {{"what", name_of(left.what)}}, assumed});
   }
-  for (Breach& breach : breaches)
-    breach.details["more"] =
-        std::to_string(counts[{breach.blamed, breach.event->as<LeftBehind>()->what}] - 1);
-  return breaches;
+  for (Violation& violation : violations)
+    violation.details["more"] =
+        std::to_string(counts[{violation.blamed, violation.event->as<LeftBehind>()->what}] - 1);
+  return violations;
 }
 
 Outcome unloadable_claim_holds(const History& history) {
@@ -58,9 +58,9 @@ Outcome unloadable_claim_holds(const History& history) {
   if (vendors.empty() || !history.first<CloseEnded>()) return not_applicable();
   // For a driver that makes no claim, everything that stands in the way is listed, also if it stayed mapped.
   const bool assumed = unloads_without_claim(history);
-  Outcome outcome{.breaches = leftovers(history, assumed)};
+  Outcome outcome{.violations = leftovers(history, assumed)};
   if (const auto* pinned = history.first<Pinned>(); pinned && assumed)
-    outcome.breaches.push_back({pinned, pinned->target, Harm::pinned, {}, true});
+    outcome.violations.push_back({pinned, pinned->target, Harm::pinned, {}, true});
   return outcome;
 }
 

@@ -1,4 +1,4 @@
-// From a breach to its message.
+// From a violation to its message.
 #include "rules/growth.hpp"
 #include "text/compose.hpp"
 
@@ -54,15 +54,15 @@ std::string describe_parts_alone(const Details& details) {
       details);
 }
 
-std::string describe(const Breach& breach, const History& history) {
-  Details details = breach.details;
-  details["blamed"] = history.name(breach.blamed);
+std::string describe(const Violation& violation, const History& history) {
+  Details details = violation.details;
+  details["blamed"] = history.name(violation.blamed);
   details["losses"] = losses_in(details);
-  if (breach.event) {
-    details["event"] = history.says(*breach.event);
-    details["when"] = circumstances(history, *breach.event);
+  if (violation.event) {
+    details["event"] = history.says(*violation.event);
+    details["when"] = circumstances(history, *violation.event);
   }
-  return fill_in(words_for(breach.harm), details);
+  return fill_in(words_for(violation.harm), details);
 }
 
 }  // namespace clshutdown

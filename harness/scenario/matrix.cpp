@@ -56,7 +56,7 @@ Axis read_axis(const std::string& name, const toml::node& node) {
         for (const auto& [field, part] : *value->as_table())
           axis.back().names.emplace_back(compose("{}.{}", name, field.str()), &part);
     }
-  if (axis.empty()) throw mistake_at(node.source(), compose("the axis \"{}\" has no values", name));
+  if (axis.empty()) throw error_at(node.source(), compose("the axis \"{}\" has no values", name));
   return axis;
 }
 
@@ -96,7 +96,7 @@ std::vector<Filled> Choice::list(const toml::node& node) const {
     for (const toml::node* part : elements_of(whole == values.end() ? *element : *whole->second))
       if (std::string one = text(*part); !one.empty()) filled.push_back({std::move(one), part});
     if (filled.size() > longest_list)
-      throw mistake_at(node.source(), compose("this list grows past the limit of {} elements", longest_list));
+      throw error_at(node.source(), compose("this list grows past the limit of {} elements", longest_list));
   }
   return filled;
 }
@@ -109,8 +109,8 @@ void for_each_choice(const toml::table& scenario, const std::function<void(const
       axes.push_back(read_axis(name, *node));
       count *= axes.back().size();
       if (count > most_cases_in_a_scenario || axes.size() > most_axes)
-        throw mistake_at(node->source(), compose("the matrix is past the limit of {} cases or {} axes",
-                                                 most_cases_in_a_scenario, most_axes));
+        throw error_at(node->source(), compose("the matrix is past the limit of {} cases or {} axes",
+                                               most_cases_in_a_scenario, most_axes));
     }
   std::map<const toml::node*, bool> exceptions;
   if (const toml::node* except = scenario.get("except"))
@@ -132,8 +132,7 @@ void for_each_choice(const toml::table& scenario, const std::function<void(const
   }
   for (const auto& [pattern, used] : exceptions)
     if (!used)
-      throw mistake_at(pattern->source(),
-                       compose("\"{}\" matches no case of the matrix", string_of(*pattern)));
+      throw error_at(pattern->source(), compose("\"{}\" matches no case of the matrix", string_of(*pattern)));
 }
 
 }  // namespace clshutdown

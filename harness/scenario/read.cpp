@@ -113,8 +113,8 @@ class CaseReader {
   void add_drivers_of_axis(Add add) const {
     const auto value = choice.values.find("driver");
     if (value == choice.values.end())
-      throw mistake_at(scenario.get("matrix")->source(),
-                       "the values of the driver axis must be strings or lists");
+      throw error_at(scenario.get("matrix")->source(),
+                     "the values of the driver axis must be strings or lists");
     for (const Filled& filled : choice.list(*value->second)) at(*filled.node, [&] { add(filled.text); });
   }
 
@@ -123,10 +123,10 @@ class CaseReader {
     if (!libraries) return;
     for (const auto& [name, node] : in_file_order(table_of(*libraries))) {
       if (result.clients.size() > max_libraries)
-        throw mistake_at(node->source(), compose("a scenario has at most {} libraries", max_libraries));
+        throw error_at(node->source(), compose("a scenario has at most {} libraries", max_libraries));
       if (words_of(name) != std::vector{name} || name.find('{') != std::string::npos ||
           is_reserved_name(name) || name == "extensions")
-        throw mistake_at(node->source(), compose("a library cannot be named \"{}\"", name));
+        throw error_at(node->source(), compose("a library cannot be named \"{}\"", name));
       result.clients.push_back({.name = name});
       client_tables.push_back(&table_of(*node));
     }
@@ -143,7 +143,7 @@ class CaseReader {
     for (const auto& entry : in_file_order(table)) {
       const std::string key = at(*entry.second, [&] { return choice.fill(entry.first); });
       const auto index = static_cast<std::size_t>(std::find(keys.begin(), keys.end(), key) - keys.begin());
-      if (index == keys.size()) throw mistake_at(entry.second->source(), unknown("key", key, keys).what());
+      if (index == keys.size()) throw error_at(entry.second->source(), unknown("key", key, keys).what());
       if (index >= hooks.size()) continue;
       each(table, entry.first,
            [&](const std::string& text) { client.scripts[index].push_back(parse_step(text, result)); });
@@ -184,7 +184,7 @@ class CaseReader {
     result.order =
         for_system(scenario, "order", [&](const std::string& text) { return parse_mark(text, result); });
     if (const toml::node* blames = scenario.get("blames-late-calls")) {
-      if (!blames->is_boolean()) throw mistake_at(blames->source(), "true or false is expected here");
+      if (!blames->is_boolean()) throw error_at(blames->source(), "true or false is expected here");
       result.blames_late_calls = blames->value_or(false);
     }
     result.shows = read_map("shows");
@@ -212,12 +212,12 @@ std::vector<Case> read_scenario(std::string_view text, const std::string& file_n
   for_each_choice(scenario, [&](const Choice& choice) {
     // Each case is read from the whole file, and may keep most of it.
     if (cases.size() * text.size() > most_expanded_mebibytes << 20U)
-      throw mistake_at(scenario.source(),
-                       compose("the file's size times its number of cases is past the limit of {} MiB",
-                               most_expanded_mebibytes));
+      throw error_at(scenario.source(),
+                     compose("the file's size times its number of cases is past the limit of {} MiB",
+                             most_expanded_mebibytes));
     cases.push_back(CaseReader(scenario, choice, system).read());
   });
-  if (cases.empty()) throw mistake_at(scenario.get("except")->source(), "this leaves no case");
+  if (cases.empty()) throw error_at(scenario.get("except")->source(), "this leaves no case");
   return cases;
 }
 

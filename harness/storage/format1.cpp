@@ -139,8 +139,8 @@ Json event(const Json& line, Evidence& so_far) {
 }
 
 void finish(Journal& journal) {
-  Set<Means>& observed = journal.header.observed = {Means::unloads};
-  if (journal.header.system == System::on_windows) observed.add({Means::loads, Means::registry});
+  Set<Instrument>& observed = journal.header.observed = {Instrument::unloads};
+  if (journal.header.system == System::on_windows) observed.add({Instrument::loads, Instrument::registry});
   // Under a memory checker the probe counted no block at all.
   const bool had_checker =
       !journal.ending.checker_reports.empty() ||
@@ -149,7 +149,7 @@ void finish(Journal& journal) {
                     const auto* count = event->as<Measured>();
                     return count && count->resource == Resource::heap_blocks && count->count == 0;
                   });
-  if (!had_checker) observed.add({Means::heap, Means::frees});
+  if (!had_checker) observed.add({Instrument::heap, Instrument::frees});
 }
 
 }  // namespace clshutdown::format1

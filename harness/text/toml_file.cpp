@@ -31,22 +31,22 @@ toml::table parse_toml(std::string_view text, const std::string& file_name) {
   try {
     return toml::parse(text, std::string_view(file_name));
   } catch (const toml::parse_error& error) {
-    throw mistake_at(error.source(), error.description());
+    throw error_at(error.source(), error.description());
   }
 }
 
-PlacedError mistake_at(const toml::source_region& place, std::string_view what) {
+PlacedError error_at(const toml::source_region& place, std::string_view what) {
   return PlacedError{
       compose("{}:{}: {}", place.path ? *place.path : "", std::max(place.begin.line, 1U), what)};
 }
 
 const toml::table& table_of(const toml::node& node) {
-  if (!node.is_table()) throw mistake_at(node.source(), "a table is expected here");
+  if (!node.is_table()) throw error_at(node.source(), "a table is expected here");
   return *node.as_table();
 }
 
 std::string string_of(const toml::node& node) {
-  if (!node.is_string()) throw mistake_at(node.source(), "a string in quotes is expected here");
+  if (!node.is_string()) throw error_at(node.source(), "a string in quotes is expected here");
   return std::string(trimmed(node.as_string()->get()));
 }
 
@@ -58,24 +58,24 @@ std::vector<const toml::node*> elements_of(const toml::node& node) {
 }
 
 const toml::node& required(const toml::table& table, std::string_view key) {
-  if (!table.contains(key)) throw mistake_at(table.source(), compose("the key \"{}\" is missing", key));
+  if (!table.contains(key)) throw error_at(table.source(), compose("the key \"{}\" is missing", key));
   return *table.get(key);
 }
 
 void allow_only(const toml::table& table, const std::vector<std::string>& keys) {
   for (const auto& [key, value] : table)
     if (std::find(keys.begin(), keys.end(), key.str()) == keys.end())
-      throw mistake_at(key.source(), unknown("key", key.str(), keys).what());
+      throw error_at(key.source(), unknown("key", key.str(), keys).what());
 }
 
 void check_format(const toml::table& file, int newest) {
   const toml::node* format = file.get("format");
   if (format && !format->is_integer())
-    throw mistake_at(format->source(), "a number without quotes is expected here");
+    throw error_at(format->source(), "a number without quotes is expected here");
   if (format && (format->as_integer()->get() < 1 || format->as_integer()->get() > newest))
-    throw mistake_at(format->source(),
-                     newest == 1 ? "this version of clshutdown reads format 1 only"
-                                 : compose("this version of clshutdown reads formats 1 to {} only", newest));
+    throw error_at(format->source(),
+                   newest == 1 ? "this version of clshutdown reads format 1 only"
+                               : compose("this version of clshutdown reads formats 1 to {} only", newest));
 }
 
 std::vector<std::pair<std::string, const toml::node*>> in_file_order(const toml::table& table) {

@@ -20,7 +20,7 @@ struct PlacedError : InputError {
 
 toml::table parse_toml(std::string_view text, const std::string& file_name);
 
-PlacedError mistake_at(const toml::source_region& place, std::string_view what);
+PlacedError error_at(const toml::source_region& place, std::string_view what);
 
 // Runs `read`, and gives any mistake that it finds the place of `node`.
 template <class Read>
@@ -30,7 +30,7 @@ auto at(const toml::node& node, Read read) {
   } catch (const PlacedError&) {
     throw;
   } catch (const InputError& error) {
-    throw mistake_at(node.source(), error.what());
+    throw error_at(node.source(), error.what());
   }
 }
 

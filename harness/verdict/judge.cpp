@@ -18,9 +18,10 @@ std::string party_of(const ModuleInfo& blamed, const ModuleTable& modules) {
   return is_plain ? name_of(blame) : compose("{}: {}", name_of(blame), name);
 }
 
-CrashLevel crash_level_at(const Breach& breach, const History& history, const Allowances& allowed) {
-  if (!is_damage(breach.harm) || !allowed.saw_order) return CrashLevel::safety;
-  if (allowed.crash_level != CrashLevel::safety && breach.event && allowed.is_planned_point(*breach.event))
+CrashLevel crash_level_at(const Violation& violation, const History& history, const Allowances& allowed) {
+  if (!is_damage(violation.harm) || !allowed.saw_order) return CrashLevel::safety;
+  if (allowed.crash_level != CrashLevel::safety && violation.event &&
+      allowed.is_planned_point(*violation.event))
     return allowed.crash_level;
   return unloads_without_claim(history) ? CrashLevel::advisory : CrashLevel::safety;
 }
@@ -43,44 +44,44 @@ void add_parts_alone(Finding& finding, const History& history) {
 }
 
 // Returns false if the scenario makes a mere observation of it.
-bool add_finding(const Rule& rule, const Breach& breach, const History& history, const Allowances& allowed,
-                 Judgement& result) {
-  const CrashLevel crash_level = crash_level_at(breach, history, allowed);
+bool add_finding(const Rule& rule, const Violation& violation, const History& history,
+                 const Allowances& allowed, Judgement& result) {
+  const CrashLevel crash_level = crash_level_at(violation, history, allowed);
   if (crash_level == CrashLevel::observation) return false;
   const bool is_mild =
-      crash_level == CrashLevel::advisory || breach.only_advisory ||
+      crash_level == CrashLevel::advisory || violation.only_advisory ||
       (rule.classes.has(RuleClass::advisory_on_linux) && history.header.system == System::on_linux);
-  const Blame blame = blame_for(history.role(breach.blamed));
+  const Blame blame = blame_for(history.role(violation.blamed));
   result.findings.push_back({.rule = rule.id,
                              .level = is_mild ? Level::advisory : rule.level,
                              .blame = blame,
-                             .module = history.modules[breach.blamed].key,
-                             .kind = name_of(breach.harm),
-                             .details = breach.details,
-                             .message = describe(breach, history),
-                             .event = breach.event ? breach.event->at : 0,
+                             .module = history.modules[violation.blamed].key,
+                             .kind = name_of(violation.harm),
+                             .details = violation.details,
+                             .message = describe(violation, history),
+                             .event = violation.event ? violation.event->at : 0,
                              .declared = blame == Blame::client && allowed.declares(rule.id),
-                             .party = party_of(history.modules[breach.blamed], history.modules)});
+                             .party = party_of(history.modules[violation.blamed], history.modules)});
   add_parts_alone(result.findings.back(), history);
   return true;
 }
 
 void apply_rules(const History& history, const Allowances& allowed, Judgement& result) {
-  std::vector<Breach> breaches;
+  std::vector<Violation> violations;
   for (const Rule& rule : all_rules()) {
     if (history.header.watched && !rule.classes.has(RuleClass::judges_programs)) continue;
     const Outcome outcome = rule.check(history);
     const bool stands_alone = outcome.is_broken() && rule.classes.has(RuleClass::stands_alone);
     if (stands_alone) {
       result = {.observations = result.observations};
-      breaches.clear();
+      violations.clear();
     }
     if (outcome.applies) result.checked.emplace_back(rule.id);
-    for (const Breach& breach : outcome.breaches)
-      if (add_finding(rule, breach, history, allowed, result)) breaches.push_back(breach);
+    for (const Violation& violation : outcome.violations)
+      if (add_finding(rule, violation, history, allowed, result)) violations.push_back(violation);
     if (stands_alone) break;
   }
-  std::vector<Diagnosis> diagnoses = diagnose(breaches, history);
+  std::vector<Diagnosis> diagnoses = diagnose(violations, history);
   for (std::size_t index = 0; index < diagnoses.size(); ++index)
     result.findings[index].diagnosis = std::move(diagnoses[index]);
 }

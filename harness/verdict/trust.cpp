@@ -64,7 +64,8 @@ std::string wrong_subject(const History& history) {
       return compose("the calls of {} went to {}, for which --loader could not stand in",
                      history.name(first.module), history.modules[first.target].path);
   for (const auto& blind : history.all<CannotObserve>())
-    if (blind.means == Means::registry || blind.means == Means::loads) return with_actor(history, blind);
+    if (blind.means == Instrument::registry || blind.means == Instrument::loads)
+      return with_actor(history, blind);
   return "";
 }
 
@@ -95,13 +96,13 @@ std::string missing_feature(const History& history) {
     return compose("the probe saw no {} to fail", fallible_name(armed->what));
   for (const auto& step : history.all<StepTaken>())
     if ((step.op == Op::guard_starts || step.op == Op::guard_ends) &&
-        !history.header.observed.has(Means::heap))
+        !history.header.observed.has(Instrument::heap))
       return "a memory checker guards the heap in the probe's place";
   return "";
 }
 
 std::string unseen(const History& history) {
-  if (history.ending.output_unread && !history.header.observed.has(Means::heap))
+  if (history.ending.output_unread && !history.header.observed.has(Instrument::heap))
     return "there was too much output to search it all for the memory checker's reports";
   if (const Event* limit = history.first<LimitReached>()) return "the process " + history.says(*limit);
   for (const Event& event : history.events) {

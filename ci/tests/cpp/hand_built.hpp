@@ -14,7 +14,7 @@ class HandBuilt {
     modules().edit(loader).real = true;
     modules().edit(driver).driver = {DriverTrait::icd2};
     modules().edit(layer).layer = {LayerTrait::new_init};
-    journal.header.observed = {Means::unloads, Means::frees, Means::heap};
+    journal.header.observed = {Instrument::unloads, Instrument::frees, Instrument::heap};
     journal.ending.how = Ending::How::exited;
     add(host, Bound{loader});
   }

@@ -456,7 +456,7 @@
  WRITE { j.add(j.driver, InstanceCreated{8, 7}); j.add(j.driver, InstanceDestroyed{8, false}); }},
 
 {"ends-cleanly", "crash by driver",
- WRITE { j.modules().edit(j.driver).real = true; j.journal.header.observed.add(Means::freers); j.exit(); j.add(j.loader, Finalising{true}); j.begin(clReleaseDevice); j.crash(j.loader, FaultSite::freed_memory); }},
+ WRITE { j.modules().edit(j.driver).real = true; j.journal.header.observed.add(Instrument::freers); j.exit(); j.add(j.loader, Finalising{true}); j.begin(clReleaseDevice); j.crash(j.loader, FaultSite::freed_memory); }},
 
 {"host-is-left-alone", "left-dangling by driver",
  WRITE { j.go_direct(); j.exit(); j.add(j.host, LeftBehind{Leftover::variable, j.driver, true}); }},

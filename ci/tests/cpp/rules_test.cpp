@@ -21,9 +21,9 @@ std::string outcome_of(const Example& example) {
   const History history(built.journal);
   const Outcome outcome = find_rule(example.rule)->check(history);
   if (!outcome.is_broken()) return outcome.applies ? "held" : "not applicable";
-  const Breach& breach = outcome.breaches.front();
-  EXPECT_EQ(describe(breach, history).find_first_of("{}"), std::string::npos);
-  return name_of(breach.harm) + " by " + history.name(breach.blamed);
+  const Violation& violation = outcome.violations.front();
+  EXPECT_EQ(describe(violation, history).find_first_of("{}"), std::string::npos);
+  return name_of(violation.harm) + " by " + history.name(violation.blamed);
 }
 
 #define WRITE [](HandBuilt & j)

@@ -59,7 +59,7 @@ TEST(Verdict, AStepWithNothingToActOnIsInconclusive) {
 }
 
 TEST(Verdict, WhatTheProbeCannotWatchIsNeverAPass) {
-  for (const Means means : values_of<Means>()) {
+  for (const Instrument means : values_of<Instrument>()) {
     Evidence run = run_on_model(shipped("exit.clean/return/icd1"));
     run.journal.add(module_of(run, the_loader), CannotObserve{means});
     EXPECT_EQ(verdict_of(run), "inconclusive");

@@ -32,7 +32,7 @@ def wait_until(condition):
 
 
 @pytest.mark.parametrize(
-    "mischief, verdict, report",
+    "habit, verdict, report",
     [
         ("floods-output", "pass", "its output was cut off"),
         ("prints-for-ever", "fail", "the process hung"),
@@ -43,7 +43,7 @@ def wait_until(condition):
     ],
 )
 def test_an_unruly_subject_is_contained_and_reported(
-    clshutdown, build_layer, tmp_path, mischief, verdict, report
+    clshutdown, build_layer, tmp_path, habit, verdict, report
 ):
     done = clshutdown(
         "run",
@@ -51,7 +51,7 @@ def test_an_unruly_subject_is_contained_and_reported(
         "--layer",
         build_layer(),
         "--env",
-        f"UNRULY={mischief}",
+        f"UNRULY={habit}",
         "--timeout",
         1,
         "--out",

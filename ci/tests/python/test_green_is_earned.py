@@ -135,16 +135,16 @@ def test_a_flood_of_output_hides_no_report_of_valgrind(clshutdown, build_layer):
                             "--env", "UNRULY=talks-and-reads-freed-memory"), "Invalid read of size 1")
 
 
-@pytest.mark.parametrize("mischief, case, words", [
+@pytest.mark.parametrize("habit, case, words", [
     ("leaves-a-c11-thread", UNLOAD, "left a thread at"),
     ("leaves-a-c11-key", UNLOAD, "left a thread exit handler"),
     ("uses-atexit", "vendor-layer.exit/current/return", "the layer called atexit"),
     ("writes-freed-memory", UNLOAD, "written to after it had been freed"),
     ("hides-a-crash-among-faults", "vendor-layer.exit/current/return", "a thread crashed"),
 ])
-def test_a_layers_mischief_is_seen(clshutdown, build_layer, mischief, case, words):
-    done = clshutdown("run", case, "--layer", build_layer(), "--env", f"UNRULY={mischief}")
-    if mischief == "hides-a-crash-among-faults":  # it crashes in the control run too
+def test_a_layers_habit_is_seen(clshutdown, build_layer, habit, case, words):
+    done = clshutdown("run", case, "--layer", build_layer(), "--env", f"UNRULY={habit}")
+    if habit == "hides-a-crash-among-faults":  # it crashes in the control run too
         assert done.returncode == 125 and words in done.stdout
     else:
         assert fails(done, words)

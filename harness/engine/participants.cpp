@@ -1,4 +1,4 @@
-#include "engine/lineup.hpp"
+#include "engine/participants.hpp"
 
 #include <algorithm>
 
@@ -31,22 +31,22 @@ void set_subjects(std::vector<Traits>& mocks, std::size_t count, Traits traits) 
 
 }  // namespace
 
-Lineup Lineup::of(const Part& alone) {
-  return alone.role == Role::driver ? Lineup{{&alone}, {}} : Lineup{{}, {&alone}};
+Participants Participants::of(const Part& alone) {
+  return alone.role == Role::driver ? Participants{{&alone}, {}} : Participants{{}, {&alone}};
 }
 
-std::vector<const Part*> Lineup::all() const {
+std::vector<const Part*> Participants::all() const {
   std::vector<const Part*> parts = drivers;
   parts.insert(parts.end(), layers.begin(), layers.end());
   return parts;
 }
 
-const Part* Lineup::part_for(Member member) const {
+const Part* Participants::part_for(Member member) const {
   const std::vector<const Part*>& parts = member.role == Role::driver ? drivers : layers;
   return is_driver_or_layer(member.role) && member.number < parts.size() ? parts[member.number] : nullptr;
 }
 
-bool Lineup::has_file() const {
+bool Participants::has_file() const {
   const std::vector<const Part*> parts = all();
   return std::any_of(parts.begin(), parts.end(), [](const Part* part) { return !part->path.empty(); });
 }
@@ -61,26 +61,27 @@ bool takes_layers(const Case& definition) {
           !wants_idle_driver(definition) && !definition.uses(the_static_loader));
 }
 
-Lineup lineup_for(const Case& definition, const Subject& subject) {
-  Lineup lineup{drivers_meant(definition, subject)};
-  std::erase_if(lineup.drivers, [&](const Part* driver) { return !fits(*driver, definition); });
-  if (takes_layers(definition)) lineup.layers = subject.with_role(Role::layer);
-  std::erase_if(lineup.layers, [](const Part* layer) { return !layer->trouble.empty(); });
-  return lineup;
+Participants participants_for(const Case& definition, const Subject& subject) {
+  Participants participants{drivers_meant(definition, subject)};
+  std::erase_if(participants.drivers, [&](const Part* driver) { return !fits(*driver, definition); });
+  if (takes_layers(definition)) participants.layers = subject.with_role(Role::layer);
+  std::erase_if(participants.layers, [](const Part* layer) { return !layer->trouble.empty(); });
+  return participants;
 }
 
-Case cast(Case definition, const Lineup& lineup) {
+Case cast(Case definition, const Participants& participants) {
   if (definition.has_real(Role::driver)) {
     // A layer alone does its work over an ordinary mock, whose calls can be seen.
-    if (lineup.drivers.empty() && !lineup.layers.empty())
+    if (participants.drivers.empty() && !participants.layers.empty())
       definition.drivers = {{DriverTrait::icd2}};
     else
-      set_subjects(definition.drivers, std::max<std::size_t>(lineup.drivers.size(), 1),
+      set_subjects(definition.drivers, std::max<std::size_t>(participants.drivers.size(), 1),
                    definition.drivers[0]);
   }
   const bool was_about_layers = definition.has_real(Role::layer);
-  if (!lineup.layers.empty()) set_subjects(definition.layers, lineup.layers.size(), {LayerTrait::subject});
-  for (const Part* layer : lineup.layers)
+  if (!participants.layers.empty())
+    set_subjects(definition.layers, participants.layers.size(), {LayerTrait::subject});
+  for (const Part* layer : participants.layers)
     if (layer->needs_legacy_mode && !was_about_layers) definition.variables.emplace(legacy_switch, "1");
   if (definition.drivers.size() > max_drivers || definition.layers.size() > max_layers)
     throw InputError(compose("a stack has at most {} drivers and {} layers, with a case's own mocks",
@@ -89,9 +90,9 @@ Case cast(Case definition, const Lineup& lineup) {
 }
 
 std::vector<const Part*> absent_parts(const Case& definition, const Subject& subject) {
-  const Lineup lineup = lineup_for(definition, subject);
-  if (definition.has_real(Role::layer) && lineup.layers.empty()) return subject.with_role(Role::layer);
-  if (!lineup.all().empty()) return {};
+  const Participants participants = participants_for(definition, subject);
+  if (definition.has_real(Role::layer) && participants.layers.empty()) return subject.with_role(Role::layer);
+  if (!participants.all().empty()) return {};
   std::vector<const Part*> drivers = drivers_meant(definition, subject);
   return drivers.empty() && takes_layers(definition) ? subject.with_role(Role::layer) : drivers;
 }

@@ -5,11 +5,11 @@
 
 namespace clshutdown {
 
-struct Lineup {
+struct Participants {
   std::vector<const Part*> drivers;
   std::vector<const Part*> layers;
 
-  static Lineup of(const Part& alone);
+  static Participants of(const Part& alone);
   std::vector<const Part*> all() const;
   // Null if no part stands there. In the place of "subject", a sound mock then does.
   const Part* part_for(Member member) const;
@@ -18,9 +18,9 @@ struct Lineup {
 };
 
 // Every part that works. Layers stand over the drivers, unless the client acts as the loader.
-Lineup lineup_for(const Case& definition, const Subject& subject);
+Participants participants_for(const Case& definition, const Subject& subject);
 // Gives "subject" one place for each part. Casting the result again changes nothing.
-Case cast(Case definition, const Lineup& lineup);
+Case cast(Case definition, const Participants& participants);
 
 // Whether the case is about a driver that finds no hardware.
 bool wants_idle_driver(const Case& definition);

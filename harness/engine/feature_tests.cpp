@@ -170,14 +170,14 @@ void add_layer(const Run& run, Features& features) {
 }  // namespace
 
 void find_features(Subject& subject, const RunTrial& run) {
-  const auto with = [&](const Lineup& lineup) {
-    return [&run, lineup](const Case& definition) { return run(definition, lineup); };
+  const auto with = [&](const Participants& participants) {
+    return [&run, participants](const Case& definition) { return run(definition, participants); };
   };
   subject.features = subject.loader_features = loader_features(with({}));
-  Lineup stack;
+  Participants stack;
   for (const Part& part : subject.parts) {
     if (part.role == Role::loader || !part.trouble.empty()) continue;
-    (part.role == Role::driver ? add_driver : add_layer)(with(Lineup::of(part)), subject.features);
+    (part.role == Role::driver ? add_driver : add_layer)(with(Participants::of(part)), subject.features);
     (part.role == Role::driver ? stack.drivers : stack.layers).push_back(&part);
   }
   if (!stack.drivers.empty() && !stack.layers.empty())
