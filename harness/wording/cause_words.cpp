@@ -1,5 +1,7 @@
 #include "wording/cause_words.hpp"
 
+#include <utility>
+
 #include "diagnosis/mistakes.hpp"
 #include "results/causes.hpp"
 #include "text/compose.hpp"
