@@ -19,6 +19,11 @@ sys.dont_write_bytecode = True
 sys.path.insert(0, str(ROOT / "harness" / "python"))
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("wine") and "WINEPREFIX" not in os.environ:
+        pytest.skip("ci/test starts Wine for this")
+
+
 @pytest.fixture(scope="session")
 def clshutdown(program):
     """Runs the program. `env` adds to the environment; other keywords go to subprocess.run."""

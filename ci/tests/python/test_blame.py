@@ -50,6 +50,7 @@ def test_a_library_that_binds_past_the_probe_leaks_nothing(clshutdown, build_lib
     assert done.returncode == 0
 
 
+@pytest.mark.slow
 def test_the_dynamic_linkers_noise_under_valgrind_is_not_the_drivers(clshutdown):
     done = clshutdown("run", "driver.exit/enumerated/return", "--driver", OCLGRIND, "--wrap", "valgrind -q",
                       timeout=600)

@@ -91,6 +91,7 @@ def test_a_driver_that_no_case_uses_is_refused(clshutdown, scenario):
         assert "Judging" not in done.stdout
 
 
+@pytest.mark.slow
 def test_a_heap_that_was_not_measured_gives_no_figure_and_nothing_is_gone(clshutdown, tmp_path):
     leak = ["reload.cycles/icd2-unloadable/enumerate", "--loader", "model:leaks-tables"]
     known = baseline_of(clshutdown, tmp_path, *leak)
@@ -130,6 +131,7 @@ def test_an_advisory_does_not_hide_a_missed_point(clshutdown, scenario):
     assert 'INCONCLUSIVE mine.case: the journal does not show "host run"' in done.stdout
 
 
+@pytest.mark.slow
 def test_a_flood_of_output_hides_no_report_of_valgrind(clshutdown, build_layer):
     assert fails(clshutdown("run", UNLOAD, "--layer", build_layer(), "--wrap", "valgrind -q",
                             "--env", "UNRULY=talks-and-reads-freed-memory"), "Invalid read of size 1")
@@ -170,7 +172,7 @@ def test_a_driver_that_a_loader_cannot_take_is_malformed(clshutdown, build_libra
     assert clshutdown(*run, build_library("bare_driver")).returncode == 0
 
 
-@pytest.mark.skipif("WINEPREFIX" not in os.environ, reason="ci/test starts Wine for this")
+@pytest.mark.wine
 @pytest.mark.parametrize("reason, case, status", [
     ("DLL_PROCESS_DETACH", "vendor-layer.exit/current/return", 1),
     ("DLL_THREAD_DETACH", "mine.case", 1),

@@ -241,7 +241,7 @@ def test_a_stored_run_is_like_any_other(watch, clshutdown, tmp_path):
     assert "no scenario" in refusal.stderr
 
 
-@pytest.mark.skipif("WINEPREFIX" not in os.environ, reason="ci/test starts Wine for this")
+@pytest.mark.wine
 def test_a_windows_program_is_watched_under_wine(clshutdown, tmp_path):
     (tmp_path / "include").mkdir()
     (tmp_path / "include/CL").symlink_to("/usr/include/CL")

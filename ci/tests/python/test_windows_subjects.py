@@ -12,7 +12,7 @@ COMPILER = "x86_64-w64-mingw32-gcc-posix"
 UNLOADS = "vendor-layer.unload/current/launched"
 CYCLES = "driver.unload-cycles/enumerated"
 
-pytestmark = pytest.mark.skipif("WINEPREFIX" not in os.environ, reason="ci/test starts Wine for this")
+pytestmark = pytest.mark.wine
 
 
 def run(*words):
