@@ -90,7 +90,7 @@ std::string write_entry(const BaselineEntry& entry) {
   if (!entry.cause.empty()) text += compose("cause = {}\n", toml_string(entry.cause));
   if (!entry.rule.empty()) text += compose("rule = {}\n", toml_string(entry.rule));
   if (entry.size != 0) text += compose("size = {}\n", entry.size);
-  text += compose("reason = {}\n{}", toml_string(entry.reason),
+  text += compose("reason = {}\n{}", toml_string(printable(entry.reason)),
                   entry.intermittent ? "intermittent = true\n" : "");
   return entry.cases.empty() ? text : text + write_list("cases", entry.cases);
 }
@@ -98,7 +98,7 @@ std::string write_entry(const BaselineEntry& entry) {
 std::string write_baseline(const Results& results) {
   const Part& judged = results.judged();
   std::string text = compose("format = {}\nsubject = {}\n", baseline_format,
-                             toml_string(judged.version.empty() ? judged.name : judged.version));
+                             toml_string(one_line(judged.version.empty() ? judged.name : judged.version)));
   text += write_list("features", results.features.those(true));
   for (const BaselineEntry& entry : entries_for(results, false)) text += write_entry(entry);
   return text;

@@ -22,7 +22,8 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string a_few_of(const std::vector<std::string>& names);
 // "1 case", "2 cases".
 std::string counted(std::size_t count, std::string_view noun);
-// Replaces control characters, so that a driver's text cannot steer a terminal.
+// Spells out control characters and bytes that are not UTF-8, so that a driver's text cannot steer a
+// terminal.
 std::string printable(std::string_view text);
 // Likewise, line feeds too, so that a subject's text cannot pass for a line of ours.
 std::string one_line(std::string_view text);

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <fstream>
 #include <random>
+#include <thread>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -48,11 +49,25 @@ void write_file(const Path& path, std::string_view content) {
   if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + utf8(path));
 }
 
+void move_over(const Path& file, const Path& target) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (const fs::file_status old = fs::status(target, error); fs::is_regular_file(old))
+    fs::permissions(file, old.permissions(), error);
+  // On Windows a virus scanner may hold either file for a moment.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(3);
+  for (fs::rename(file, target, error); error; fs::rename(file, target, error)) {
+    if (std::chrono::steady_clock::now() > deadline)
+      throw std::system_error(error, "cannot replace " + utf8(target));
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
 void replace_file(const Path& path, std::string_view content) {
   const Path draft = Path(path) += "." + unique_name();
   try {
     write_file(draft, content);
-    std::filesystem::rename(draft, path);
+    move_over(draft, path);
   } catch (const std::system_error&) {
     std::error_code ignored;
     std::filesystem::remove(draft, ignored);

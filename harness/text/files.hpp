@@ -19,6 +19,8 @@ std::string read_file(const Path& path, std::size_t most_mebibytes);
 // Likewise, and drops a byte order mark.
 std::string read_text(const Path& path, std::size_t most_mebibytes);
 void write_file(const Path& path, std::string_view content);
+// The file takes the target's place, and its permissions.
+void move_over(const Path& file, const Path& target);
 // A reader sees the old content or the new, never a part.
 void replace_file(const Path& path, std::string_view content);
 

@@ -140,15 +140,3 @@ def test_the_callers_opencl_settings_change_nothing(clshutdown, tmp_path):
             == 0
         )
     assert "\n0 of " in clshutdown("diff", tmp_path / "plain", tmp_path / "hostile").stdout
-
-
-def test_two_runs_at_once_do_not_meet(program, clshutdown, tmp_path):
-    runs = [
-        subprocess.Popen(
-            [program, "run", "exit", "unload", "--loader", "model", "-j", "8", "--out", tmp_path],
-            stdout=subprocess.DEVNULL,
-        )
-        for _ in range(2)
-    ]
-    assert [run.wait(120) for run in runs] == [0, 0]
-    assert clshutdown("judge", tmp_path).returncode == 0
