@@ -1,5 +1,6 @@
 #include "baseline/baseline.hpp"
 
+#include "storage/format1.hpp"
 #include "text/compose.hpp"
 #include "text/toml_file.hpp"
 
@@ -30,11 +31,17 @@ std::vector<const toml::node*> each(const toml::table& table, const char* key) {
   return table.contains(key) ? elements_of(*table.get(key)) : std::vector<const toml::node*>{};
 }
 
+std::vector<std::string> kind_names() {
+  std::vector<std::string> names;
+  for (const FindingKind& kind : all_kinds()) names.emplace_back(kind.name);
+  return names;
+}
+
 BaselineEntry read_known(const toml::table& known) {
   allow_only(known, {"cause", "rule", "kind", "size", "cases", "except", "reason", "intermittent"});
   BaselineEntry entry{
       .cause = known.contains("cause") ? string_of(*known.get("cause")) : "",
-      .kind = known.contains("kind") ? known_name(*known.get("kind"), "kind", names_of<Harm>()) : "",
+      .kind = known.contains("kind") ? known_name(*known.get("kind"), "kind", kind_names()) : "",
       .size = static_cast<std::uint64_t>(optional_value<std::int64_t>(known, "size", "a whole number")),
       .intermittent = optional_value<bool>(known, "intermittent", "true or false")};
   if (known.contains("cause") && !is_cause_id(entry.cause))
@@ -42,6 +49,7 @@ BaselineEntry read_known(const toml::table& known) {
                    "the id of a cause is expected here, such as loader:hang+reentrant");
   if (entry.cause.empty() || known.contains("rule"))
     entry.rule = known_name(required(known, "rule"), "rule", rule_ids());
+  if (entry.cause.empty() && entry.kind.empty()) entry.narrower_rules = format1::rules_split_from(entry.rule);
   return entry;
 }
 
@@ -71,12 +79,10 @@ std::uint64_t size_of(const Finding& finding) {
   return size;
 }
 
-// An entry from before a rule was split covers the rules that were split off it.
 bool BaselineEntry::covers(const Finding& finding) const {
   if (finding.declared || !is_of_findings) return false;
   if (!cause.empty()) return finding.diagnosis.signature.resembles(cause) && is_small_enough(finding, size);
-  const Rule* broken = find_rule(finding.rule);
-  if (kind.empty()) return finding.rule == rule || (broken && broken->was_part_of == rule);
+  if (kind.empty()) return finding.rule == rule || lists(narrower_rules, finding.rule);
   return finding.rule == rule && finding.kind == kind && is_small_enough(finding, size);
 }
 
@@ -138,7 +144,7 @@ void Baseline::apply(CaseResult& result) const {
     if (matches(pattern, result.id)) mark(entries[entry]);
 }
 
-// A feature that was not looked for, as on another system or in a run of format 1, has not gone.
+// A feature that was not looked for, as on another system, has not gone.
 void Baseline::apply(Results& results) const {
   std::vector<std::string> tried = features;
   std::erase_if(tried, [&](const std::string& name) { return !results.features.known.contains(name); });

@@ -11,10 +11,11 @@ inline constexpr int baseline_format = 2;
 // A [[known]] or an [[inconclusive]] table.
 struct BaselineEntry {
   bool is_of_findings = true;
-  std::string cause;       // empty for any
-  std::string rule;        // with a cause, the one that must be checked before it counts as gone
-  std::string kind;        // empty for any
-  std::uint64_t size = 0;  // of a leak; 0 for any
+  std::string cause;  // empty for any
+  std::string rule;   // with a cause, the one that must be checked before it counts as gone
+  std::vector<std::string> narrower_rules;  // that it covers too
+  std::string kind;                         // empty for any
+  std::uint64_t size = 0;                   // of a leak; 0 for any
   std::string reason;
   bool intermittent = false;
   std::vector<std::string> cases;

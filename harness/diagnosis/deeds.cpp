@@ -58,11 +58,11 @@ const Event* telling_event(const Violation& violation, const Event& origin, cons
     return fault->site == FaultSite::unloaded_code ? unloading_of(history, fault->target, origin) : nullptr;
   if (origin.as<WroteFreed>()) return nullptr;
   if (origin.as<Finalised>()) return unloading_of(history, origin.module, origin);
-  if (violation.harm == Harm::entered_ended_layer)
+  if (violation.is(kinds::entered_ended_layer))
     return history.last_before<LayerEnding>(origin, origin.module);
-  if (violation.harm == Harm::left_mapped)
+  if (violation.is(kinds::left_mapped))
     return history.last_before<Loaded>(origin, mock_concerned(violation, history));
-  if (violation.harm == Harm::instance_left) return making_of_live_instance(violation, history);
+  if (violation.is(kinds::instance_left)) return making_of_live_instance(violation, history);
   if (is(origin.kind, EventClass::from_client)) return last_with_subject(violation, history);
   for (std::size_t at = origin.at + 1; at-- > 0;)
     if (const Event& event = history.events[at];
@@ -102,7 +102,7 @@ Frames freer_frames(const Violation& violation, const History& history) {
 }
 
 std::vector<Frames> leaker_frames(const Violation& violation, const History& history) {
-  if (violation.harm != Harm::leak) return {};
+  if (!violation.is(kinds::leak)) return {};
   return all_deed_frames(history, loses_only_handles(violation) ? Deed::opened : Deed::allocated);
 }
 
@@ -124,7 +124,7 @@ std::vector<Stack> stacks_for(const Violation& violation, const Event& origin, c
     if (!frames.empty() && std::find(stacks.begin(), stacks.end(), Stack{deed, frames}) == stacks.end())
       stacks.push_back({deed, frames});
   };
-  if (violation.harm == Harm::hang) return hung_threads(history);
+  if (violation.is(kinds::hang)) return hung_threads(history);
   if (const auto* busy = event.as<StillInCall>()) return {{"called by", frames_at(history, busy->place)}};
   if (event.as<CalledLate>()) return late_call_stacks(history, event);
   if (const auto* fault = event.as<Faulted>())
@@ -146,7 +146,7 @@ std::vector<Stack> stacks_for(const Violation& violation, const Event& origin, c
 }
 
 Trace trace_for(const Violation& violation, const Event& origin, const History& history) {
-  Trace trace{.allocations = violation.harm == Harm::leak};
+  Trace trace{.allocations = violation.is(kinds::leak)};
   if (const Frames freer = freer_frames(violation, history);
       is_use_after_free(*violation.event) && !freer.empty()) {
     trace.frees = true;

@@ -63,16 +63,16 @@ void place(Signature& signature, const Violation& violation, const History& hist
   if (event.as<WroteFreed>() || (fault && fault->site == FaultSite::freed_memory)) {
     signature.what = used_after_free;
     place_deeds(signature, {freer_frames(violation, history)});
-  } else if (violation.harm == Harm::leak) {
+  } else if (violation.is(kinds::leak)) {
     place_deeds(signature, leaker_frames(violation, history));
   } else if (const auto* left = event.as<LeftBehind>()) {
     signature.suspects = {name_of(left->what)};
   } else if (const auto* checked = event.as<HostChecked>()) {
     signature.suspects = {name_of(checked->what)};
-  } else if (violation.harm == Harm::checker_report) {
+  } else if (violation.is(kinds::checker_report)) {
     signature.function = short_name(violation.details.at("function"));
-  } else if (violation.harm == Harm::crash ||
-             (violation.harm == Harm::hang && is_vendors(history.modules[violation.blamed]))) {
+  } else if (violation.is(kinds::crash) ||
+             (violation.is(kinds::hang) && is_vendors(history.modules[violation.blamed]))) {
     // A loader that hangs has mostly jumped to where it waits, and so its frames differ from build to build.
     if (fault && fault->site == FaultSite::outside_block) signature.what = out_of_bounds;
     place_crash(signature, own_frames(history, event), history, violation);
@@ -82,7 +82,7 @@ void place(Signature& signature, const Violation& violation, const History& hist
 // The library is named without its version, which a rebuild may change.
 Signature signature_of_late_call(const Violation& violation, const History& history) {
   const std::string& library = history.name(violation.blamed);
-  Signature signature{.what = name_of(violation.harm)};
+  Signature signature{.what = violation.name()};
   signature.suspects = {short_name(library.substr(0, library.find('.')))};
   const Frames hook = deed_frames(history, *violation.event, Deed::hooked);
   if (hook.empty()) return signature;
@@ -93,16 +93,16 @@ Signature signature_of_late_call(const Violation& violation, const History& hist
 
 Signature signature_by_kind(const Violation& violation, const History& history) {
   if (violation.details.contains("hook")) return signature_of_late_call(violation, history);
-  Signature signature{.what = name_of(violation.harm)};
+  Signature signature{.what = violation.name()};
   place(signature, violation, history);
-  if (signature.what == name_of(Harm::crash) || violation.harm == Harm::hang)
+  if (signature.what == kinds::crash.name || violation.is(kinds::hang))
     signature.suspects = moments_of(violation, history);
-  if (violation.harm == Harm::leak && !violation.details.contains(name_of(Resource::heap_blocks)))
+  if (violation.is(kinds::leak) && !violation.details.contains(name_of(Resource::heap_blocks)))
     signature.suspects = {violation.details.begin()->first};
   if (signature.function.empty() || signature.function == unnamed_function)
     signature.suspects.merge(oddities_of(violation, history));
   const bool is_about_consent =
-      violation.harm == Harm::unloaded_without_consent || violation.harm == Harm::platform_left_out;
+      violation.is(kinds::unloaded_without_consent) || violation.is(kinds::platform_left_out);
   if (is_about_consent &&
       any_is(history.modules[mock_concerned(violation, history)].driver, TraitClass::near_miss))
     signature.topic = misreads_extension_names;
@@ -116,7 +116,7 @@ std::vector<std::string> last_lines_of(const std::string& output) {
 
 Diagnosis diagnose_one(const Violation& violation, const History& history) {
   const ModuleInfo& blamed = history.modules[violation.blamed];
-  Diagnosis diagnosis{{.what = name_of(violation.harm)}};
+  Diagnosis diagnosis{{.what = violation.name()}};
   if (violation.event) {
     const Event* origin = nullptr;
     for (const Mistake& mistake : known_mistakes())
@@ -125,7 +125,7 @@ Diagnosis diagnose_one(const Violation& violation, const History& history) {
     diagnosis.stacks = stacks_for(violation, origin ? *origin : *violation.event, history);
     diagnosis.trace = trace_for(violation, origin ? *origin : *violation.event, history);
   }
-  if (is_damage(violation.harm)) diagnosis.last_words = last_lines_of(history.ending.output);
+  if (violation.is_damage()) diagnosis.last_words = last_lines_of(history.ending.output);
   diagnosis.signature.party = blamed.label.empty() ? name_of(blame_for(blamed.role)) : blamed.label;
   return diagnosis;
 }
@@ -133,8 +133,8 @@ Diagnosis diagnose_one(const Violation& violation, const History& history) {
 // A loader that starts layers of version 200 with clInitLayer must leave out one that lacks that function.
 bool explains_missing_layer(const Violation& effect, const Violation& source, const History& history) {
   const ModuleInfo& missing = history.modules[mock_concerned(effect, history)];
-  if (source.harm == Harm::old_layer_left_out) return mock_concerned(source, history) == missing.id;
-  return source.harm == Harm::wrong_layer_start && source.details.at("known") == truth(true) &&
+  if (source.is(kinds::old_layer_left_out)) return mock_concerned(source, history) == missing.id;
+  return source.is(kinds::wrong_layer_start) && source.details.at("known") == truth(true) &&
          missing.layer.has(LayerTrait::layer_api_200) && missing.layer.has(LayerTrait::new_only);
 }
 
@@ -142,17 +142,15 @@ bool explains_missing_layer(const Violation& effect, const Violation& source, co
 bool follows_from(const Violation& effect, const Violation& source, bool source_is_first,
                   const History& history) {
   if (!effect.event || !source.event) return false;
-  if (effect.harm == Harm::layer_left_out && explains_missing_layer(effect, source, history)) return true;
+  if (effect.is(kinds::layer_left_out) && explains_missing_layer(effect, source, history)) return true;
   const auto* fault = effect.event->as<Faulted>();
   if (effect.event == source.event) {
     if (!fault)
-      return source_is_first && effect.blamed == source.blamed &&
-             is_damage(effect.harm) == is_damage(source.harm);
-    return source.harm == Harm::called_null_entry ||
-           (source_is_first && effect.harm != Harm::called_null_entry);
+      return source_is_first && effect.blamed == source.blamed && effect.is_damage() == source.is_damage();
+    return source.is(kinds::called_null_entry) || (source_is_first && !effect.is(kinds::called_null_entry));
   }
   if (!fault || source.event->at > fault->at) return false;
-  if (source.harm == Harm::entered_ended_layer) return true;
+  if (source.is(kinds::entered_ended_layer)) return true;
   if (fault->site != FaultSite::unloaded_code) return false;
   const auto* left = source.event->as<LeftBehind>();
   return (left && left->dangling) || (source.event->as<Finalised>() && source.event->module == fault->target);

@@ -45,9 +45,9 @@ const Event* frees_under_a_call(const Violation& violation, const History& histo
 
 const Event* shares_a_layer(const Violation& violation, const History& history) {
   // The layer passes every call to the later loader, whose first platform may be another.
-  const bool concerns_a_layer = is_damage(violation.harm) || violation.harm == Harm::table_failed_in_deinit ||
-                                violation.harm == Harm::table_failed_in_atexit ||
-                                violation.harm == Harm::wrong_default;
+  const bool concerns_a_layer = violation.is_damage() || violation.is(kinds::table_failed_in_deinit) ||
+                                violation.is(kinds::table_failed_in_atexit) ||
+                                violation.is(kinds::wrong_default);
   if (!concerns_a_layer || history.modules.with_role(Role::loader).size() < 2) return nullptr;
   for (const auto& started : history.all<LayerInitialised>()) {
     const auto* earlier = history.last_before<LayerInitialised>(started, started.module);
@@ -103,8 +103,8 @@ const Event* leaves_a_layer_behind(const Violation& violation, const History& hi
 
 // In a race the place of the harm is chance, so what the threads were doing has to name it.
 const Event* lost_in_race(const Violation& violation, const History& history, Op step) {
-  const bool is_harm = is_damage(violation.harm) || violation.harm == Harm::wrong_result ||
-                       violation.harm == Harm::lost_a_race;
+  const bool is_harm =
+      violation.is_damage() || violation.is(kinds::wrong_result) || violation.is(kinds::lost_a_race);
   for (const auto& taken : history.all<StepTaken>())
     if (taken.op == step && is_harm && is_vendors(history.modules[violation.blamed]) &&
         taken.at < violation.event->at)
@@ -167,8 +167,8 @@ std::span<const Mistake> known_mistakes() { return mistakes; }
 std::string remedy_for(const std::string& what) {
   for (const Mistake& mistake : mistakes)
     if (what == mistake.name) return mistake.remedy;
-  const std::optional<Harm> harm = find_named<Harm>(what);
-  return harm ? remedy_for(*harm) : "";
+  const FindingKind* kind = find_kind(what);
+  return kind ? kind->remedy : "";
 }
 
 const Event* unloading_of(const History& history, Module module, const Event& before) {

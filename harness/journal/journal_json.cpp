@@ -150,8 +150,7 @@ Ending read_ending(const Json& line) {
                 line.at("output_flooded"),
                 line.at("journal_flooded"),
                 line.at("strays")};
-  ending.output_unread = line.value("output_unread", ending.output_flooded);
-  if (!line.contains("checker_reports")) ending.checker_reports = checker_reports(ending.output);
+  ending.output_unread = line.value("output_unread", false);
   for (const Json& report : line.value("checker_reports", Json::array()))
     ending.checker_reports.push_back({report.at("error"), report.at("function")});
   return ending;

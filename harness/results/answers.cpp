@@ -35,9 +35,8 @@ std::string way_of_ending(const Case& definition) {
 }
 
 bool came_to_harm(const CaseResult& result) {
-  return std::any_of(result.findings.begin(), result.findings.end(), [](const Finding& finding) {
-    return is_damage(parse_named<Harm>("kind", finding.kind));
-  });
+  return std::any_of(result.findings.begin(), result.findings.end(),
+                     [](const Finding& finding) { return find_kind(finding.kind)->is_damage; });
 }
 
 Answer survival_of(const std::string& way, const std::vector<const CaseResult*>& results) {
@@ -75,7 +74,7 @@ Answer unloading_of(const Part& driver, const std::vector<Judgement>& judgements
     if (!is_judged(judgement.verdict) && judgement.verdict != Verdict::skip) open = judgement.reason;
     if (judgement.verdict == Verdict::skip && !stayed.empty()) stayed = judgement.reason;
   }
-  if (!stayed.empty() && !kinds.contains(name_of(Harm::pinned))) claim.reasons.push_back(stayed);
+  if (!stayed.empty() && !kinds.contains(kinds::pinned.name)) claim.reasons.push_back(stayed);
   if (!claim.reasons.empty()) return claim;
   return open.empty() ? Answer{may_claim, driver.label, Answer::Is::yes}
                       : Answer{may_claim, driver.label, Answer::Is::unknown, {open}};

@@ -79,7 +79,7 @@ void find_causes(Results& results) {
 
 void trace_cause(Cause& cause, const CaseResult& result, Case definition, Engine& engine) {
   Diagnosis& first = cause.finding.diagnosis;
-  if (!first.trace.is_wanted() || cause.finding.kind == name_of(Harm::hang)) return;
+  if (!first.trace.is_wanted() || cause.finding.kind == kinds::hang.name) return;
   definition.trace = first.trace;
   for (int tries = result.is_intermittent() ? 3 : 1; tries > 0; --tries)
     for (Finding& again : judge(engine.run_plainly(definition)).findings) {

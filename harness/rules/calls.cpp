@@ -5,17 +5,52 @@
 #include "rules/facts.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& late_answer_changed = define({
+    .name = "late-answer-changed",
+    .message = "the late {event}, but the driver answered {answer}",
+    .remedy = "Hand the driver's answer back unchanged, or refuse the call before it reaches the driver.",
+});
+const FindingKind& late_success_faked = define({
+    .name = "late-success-faked",
+    .message = "the late {event}, and reached no driver",
+    .remedy = "Give a late call that reaches no driver an error, and from a creator NULL and errcode_ret.",
+});
+const FindingKind& called_null_entry = define({
+    .name = "called-null-entry",
+    .is_damage = true,
+    .message = "{entry}, which the driver lacks, was called through a null pointer",
+    .remedy = "Fill each gap in an ICD2 table with a stub that returns CL_INVALID_OPERATION.",
+});
+const FindingKind& wrong_stub_answer = define({
+    .name = "wrong-stub-answer",
+    .message = "the driver lacks it, but {event}",
+    .remedy = "Make the stub for a missing entry point fail with CL_INVALID_OPERATION.",
+});
+const FindingKind& release_dropped = define({
+    .name = "release-dropped",
+    .message = "{blamed} released its {object} after {adapter} had gone",
+    .remedy = "Release every object before the adapter is torn down or unloaded.",
+});
+const FindingKind& parent_released_first = define({
+    .name = "parent-released-first",
+    .message = "{blamed} released its context before a child of it",
+    .remedy = "Release an object's children before the object.",
+});
+const FindingKind& release_swallowed = define({
+    .name = "release-swallowed",
+    .message = "{event}, and reached no driver",
+    .remedy = "Pass each release on to the driver that owns the object.",
+});
+
+}  // namespace kinds
+
 namespace {
 
-// A journal of format 1 has neither owners nor digests, and there every driver must lack the entry point.
 bool goes_to_a_gap(const History& history, const Call& call) {
-  const auto has_gap = [&](Module driver) {
-    const DriverTraits& traits = history.modules[driver].driver;
-    return traits.has(DriverTrait::icd2) && lacks_entry(traits, call.entry());
-  };
-  if (call.began->arguments != 0) return has_gap(call.began->owner);
-  const std::vector<Module> drivers = history.modules.with_role(Role::driver);
-  return !drivers.empty() && std::all_of(drivers.begin(), drivers.end(), has_gap);
+  const DriverTraits& traits = history.modules[call.began->owner].driver;
+  return traits.has(DriverTrait::icd2) && lacks_entry(traits, call.entry());
 }
 
 Outcome late_call_answers(const History& history) {
@@ -24,10 +59,10 @@ Outcome late_call_answers(const History& history) {
   for (const Call& call : history.calls) {
     if (!call.late || !call.ended || loader_answers(call.entry().entry)) continue;
     if (call.answer && call.answer->code != call.ended->code)
-      return broken(*call.ended, loader_at(history, call.ended), Harm::late_answer_changed,
+      return broken(*call.ended, loader_at(history, call.ended), kinds::late_answer_changed,
                     {{"answer", std::to_string(call.answer->code)}});
     if (!call.answer && !call.has_failed())
-      return broken(*call.ended, loader_at(history, call.ended), Harm::late_success_faked);
+      return broken(*call.ended, loader_at(history, call.ended), kinds::late_success_faked);
     was_tested = true;
   }
   return held_if(was_tested);
@@ -42,11 +77,11 @@ Outcome missing_entry_is_stub(const History& history) {
       continue;
     const auto* crash = history.crash;
     if (crash && crash->address == 0 && history.around(*crash).call == &call)
-      return broken(*crash, loader_at(history, crash), Harm::called_null_entry,
+      return broken(*crash, loader_at(history, crash), kinds::called_null_entry,
                     {{"entry", call.entry().name}});
     if (!call.ended || call.ended->code <= runtime_loader_errors) continue;
     if (!call.has_failed() || (call.ended->code != 0 && call.ended->code != invalid_operation))
-      return broken(*call.ended, loader_at(history, call.ended), Harm::wrong_stub_answer,
+      return broken(*call.ended, loader_at(history, call.ended), kinds::wrong_stub_answer,
                     {{"due", call.has_code() ? std::to_string(invalid_operation) : ""}});
     was_tested = true;
   }
@@ -73,17 +108,17 @@ Outcome releases_arrive(const History& history) {
     outcome.violations.push_back(
         {&dropped,
          dropped.module,
-         Harm::release_dropped,
+         kinds::release_dropped,
          {{"object", name_of(dropped.object)}, {"adapter", history.name(dropped.target)}}});
   if (const Call* child = parent_released_first(history))
-    outcome.violations.push_back({child->began, child->began->holder, Harm::parent_released_first});
+    outcome.violations.push_back({child->began, child->began->holder, kinds::parent_released_first});
   for (const Call& call : history.calls) {
     if (!is(call.op, StepClass::releases) || !drivers_are_visible(history)) continue;
     outcome.applies = true;
     if (call.late || !call.ended || call.answer || !driver_has_entry(history, call) ||
         call.ended->code <= runtime_loader_errors || history.during_exit(*call.ended))
       continue;
-    outcome.violations.push_back({call.ended, loader_at(history, call.ended), Harm::release_swallowed});
+    outcome.violations.push_back({call.ended, loader_at(history, call.ended), kinds::release_swallowed});
     break;
   }
   outcome.applies = outcome.applies || outcome.is_broken();
@@ -94,22 +129,26 @@ Outcome releases_arrive(const History& history) {
 
 Rules call_rules() {
   return {
-      {"late-call-answers", Level::safety,
-       "each entry point, called late, gives the driver's answer or a proper error: NULL and errcode_ret "
-       "from a creator",
-       "no text; the OpenCL specification, appendix A, leaves late calls implementation-defined, but a "
-       "program acts on the answer",
-       late_call_answers},
-      {"missing-entry-is-stub", Level::spec,
-       "an entry point that an ICD2 driver lacks returns CL_INVALID_OPERATION",
-       "cl_khr_icd, the resolved issue on entry points outside the dispatch table" CLSHUTDOWN_INFORMATIVE,
-       missing_entry_is_stub},
-      {"releases-arrive",
-       Level::advisory,
-       "each object's release reaches the driver before the client's adapter goes, children before parents",
-       "good practice; a dropped release leaks, and hides leaks from a checker",
-       releases_arrive,
-       {RuleClass::client_may_declare}},
+      {.id = "late-call-answers",
+       .level = Level::safety,
+       .holds = "each entry point, called late, gives the driver's answer or a proper error: NULL and "
+                "errcode_ret from a creator",
+       .basis = "no text; the OpenCL specification, appendix A, leaves late calls implementation-defined, "
+                "but a program acts on the answer",
+       .check = late_call_answers},
+      {.id = "missing-entry-is-stub",
+       .level = Level::spec,
+       .holds = "an entry point that an ICD2 driver lacks returns CL_INVALID_OPERATION",
+       .basis =
+           "cl_khr_icd, the resolved issue on entry points outside the dispatch table" CLSHUTDOWN_INFORMATIVE,
+       .check = missing_entry_is_stub},
+      {.id = "releases-arrive",
+       .level = Level::advisory,
+       .holds = "each object's release reaches the driver before the client's adapter goes, children before "
+                "parents",
+       .basis = "good practice; a dropped release leaks, and hides leaks from a checker",
+       .check = releases_arrive,
+       .classes = {RuleClass::client_may_declare}},
   };
 }
 

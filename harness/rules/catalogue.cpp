@@ -2,6 +2,24 @@
 
 namespace clshutdown {
 
+namespace {
+
+std::deque<FindingKind>& defined_kinds() {
+  static std::deque<FindingKind> kinds;
+  return kinds;
+}
+
+}  // namespace
+
+const FindingKind& kinds::define(const FindingKind& kind) { return defined_kinds().emplace_back(kind); }
+const std::deque<FindingKind>& all_kinds() { return defined_kinds(); }
+
+const FindingKind* find_kind(std::string_view name) {
+  for (const FindingKind& kind : all_kinds())
+    if (kind.name == name) return &kind;
+  return nullptr;
+}
+
 const Rules& all_rules() {
   static const Rules rules = [] {
     Rules all;

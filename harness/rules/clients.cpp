@@ -4,14 +4,34 @@
 #include "rules/observations.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& misuse = define({
+    .name = "misuse",
+    .message = "{blamed} {event}{step?, in the step \"{step}\"}",
+    .remedy = "Mend that step of the scenario.",
+});
+const FindingKind& objects_not_released = define({
+    .name = "objects-not-released",
+    .message = "each cycle leaves {objects#object} unreleased",
+    .remedy = "Release in each cycle what it has created.",
+});
+const FindingKind& assertion_failed = define({
+    .name = "assertion-failed",
+    .message = "\"{name}\" is {observed?{value}|not observed}, and the scenario asserts {wanted}",
+    .remedy = "Find what has changed the observation, or update the scenario's `asserts`.",
+});
+
+}  // namespace kinds
+
 namespace {
 
 Outcome client_is_sound(const History& history) {
   const Event* misuse = history.first<Misused>();
   if (!misuse) return held_if(history.first<StepTaken>());
   const auto* step = history.step_around(*misuse);
-  if (!step) return broken(*misuse, misuse->module, Harm::misuse);
-  return broken(*misuse, misuse->module == Module::none ? step->module : misuse->module, Harm::misuse,
+  if (!step) return broken(*misuse, misuse->module, kinds::misuse);
+  return broken(*misuse, misuse->module == Module::none ? step->module : misuse->module, kinds::misuse,
                 {{"step", spell_step(step->op, step->number, history.name(step->library))}});
 }
 
@@ -21,7 +41,7 @@ Outcome client_releases_objects(const History& history) {
   // A release that the loader swallows or refuses leaks too, and is a finding of its own.
   for (const Call& call : history.calls)
     if (call.is_release() && (!call.answer || call.answer->code != 0)) return not_applicable();
-  return broken(*growth->last_count, growth->last_count->module, Harm::objects_not_released,
+  return broken(*growth->last_count, growth->last_count->module, kinds::objects_not_released,
                 details_of({*growth}));
 }
 
@@ -35,7 +55,7 @@ Outcome assertions_hold(const History& history) {
     outcome.violations.push_back(
         {history.events.empty() ? nullptr : &history.events.back(),
          blame_for_damage(history),
-         Harm::assertion_failed,
+         kinds::assertion_failed,
          {{"name", name}, {"observed", truth(seen.contains(name))}, {"value", value}, {"wanted", wanted}}});
   }
   return outcome;
@@ -45,25 +65,25 @@ Outcome assertions_hold(const History& history) {
 
 Rules client_rules() {
   return {
-      {"client-is-sound",
-       Level::safety,
-       "the scenario's clients use no object that is gone, unload no code that is in use, and wait for "
-       "nothing that they hold up themselves",
-       "no text; what follows such a mistake says nothing of the subject",
-       client_is_sound,
-       {RuleClass::stands_alone, RuleClass::needs_scenario}},
-      {"client-releases-objects",
-       Level::advisory,
-       "the objects that the scenario's clients hold do not grow with every cycle",
-       "good practice; beside such a leak the loader's own cannot be measured",
-       client_releases_objects,
-       {RuleClass::needs_scenario}},
-      {"assertions-hold",
-       Level::safety,
-       "each observation that the scenario asserts has the value that it gives",
-       "the scenario's own `asserts` key",
-       assertions_hold,
-       {RuleClass::needs_scenario}},
+      {.id = "client-is-sound",
+       .level = Level::safety,
+       .holds = "the scenario's clients use no object that is gone, unload no code that is in use, and wait "
+                "for nothing that they hold up themselves",
+       .basis = "no text; what follows such a mistake says nothing of the subject",
+       .check = client_is_sound,
+       .classes = {RuleClass::stands_alone, RuleClass::needs_scenario}},
+      {.id = "client-releases-objects",
+       .level = Level::advisory,
+       .holds = "the objects that the scenario's clients hold do not grow with every cycle",
+       .basis = "good practice; beside such a leak the loader's own cannot be measured",
+       .check = client_releases_objects,
+       .classes = {RuleClass::needs_scenario}},
+      {.id = "assertions-hold",
+       .level = Level::safety,
+       .holds = "each observation that the scenario asserts has the value that it gives",
+       .basis = "the scenario's own `asserts` key",
+       .check = assertions_hold,
+       .classes = {RuleClass::needs_scenario}},
   };
 }
 

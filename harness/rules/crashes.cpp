@@ -3,6 +3,83 @@
 #include "rules/facts.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& crash = define({
+    .name = "crash",
+    .is_damage = true,
+    .message = "{other_thread?a thread|the process} crashed{when}: {event}{freer?; {freer} had freed "
+               "it}{hidden?; the exit status hides it}",
+    .remedy = "Mend the code at the top of the stack. A debugger stops there, and `clshutdown debug` starts "
+              "a case under one.",
+});
+const FindingKind& vanished = define({
+    .name = "vanished",
+    .is_damage = true,
+    .message = "the process vanished while {module} was finalised; the exit status hides it",
+    .remedy = "Take no lock and wait for no thread while the process exits: Windows has killed the other "
+              "threads by then.",
+});
+const FindingKind& forked_child_failed = define({
+    .name = "forked-child-failed",
+    .is_damage = true,
+    .message = "{event}",
+    .remedy = "Do not wait for the parent's threads or use its devices in a forked child; pthread_atfork can "
+              "tell the library that it is one.",
+});
+const FindingKind& hang = define({
+    .name = "hang",
+    .is_damage = true,
+    .message = "the process hung{when}",
+    .remedy = "Do not wait for a lock that this thread holds already, or for a thread or work that can no "
+              "longer go on.",
+});
+const FindingKind& killed = define({
+    .name = "killed",
+    .is_damage = true,
+    .message = "the process died of {signal}{when}",
+    .remedy =
+        "Find who sends the signal, or what leaves no stack for a handler. `clshutdown debug` stops there.",
+});
+const FindingKind& wrong_status = define({
+    .name = "wrong-status",
+    .is_damage = true,
+    .message =
+        "the process exited{when} with status {status}, {was_ending?not {planned}|before its plan was done}",
+    .remedy = "Do not end the process from a library. Return an error, and leave the ending to the program.",
+});
+const FindingKind& entered_ended_layer = define({
+    .name = "entered-ended-layer",
+    .is_damage = true,
+    .message = "{entry} entered {layer} after its clDeinitLayer",
+    .remedy = "End the layers from the top down, and send no call through one that has ended.",
+});
+const FindingKind& wrote_freed = define({
+    .name = "wrote-freed",
+    .is_damage = true,
+    .message = "{event}",
+    .remedy = "Keep the block until its last user has finished.",
+});
+const FindingKind& wrote_outside = define({
+    .name = "wrote-outside",
+    .is_damage = true,
+    .message = "{event}",
+    .remedy = "Allocate room for all that is written, a string's terminator too.",
+});
+const FindingKind& checker_report = define({
+    .name = "checker-report",
+    .is_damage = true,
+    .message = "the memory checker reports: {error}{function? in {function}}",
+    .remedy = "Mend what the checker reports. `-v` shows its whole report.",
+});
+const FindingKind& wrong_result = define({
+    .name = "wrong-result",
+    .message = "every call succeeded, but the kernel's result is wrong",
+    .remedy = "Report success only for work that was done, and guard what threads share.",
+});
+
+}  // namespace kinds
+
 namespace {
 
 // A watched program may have made its first call on any thread.
@@ -16,7 +93,7 @@ Outcome crashed(const History& history) {
                   {"hidden", truth(history.ended_as_planned())}};
   if (fault.site == FaultSite::freed_memory && fault.target != Module::none)
     details["freer"] = history.name(fault.target);
-  return broken(fault, blame_for_damage(history, &fault), Harm::crash, details);
+  return broken(fault, blame_for_damage(history, &fault), kinds::crash, details);
 }
 
 // The last thing that the main thread was seen to do; for a hang, the top of its stack if there is one.
@@ -37,7 +114,7 @@ Outcome exit_cut_short(const History& history) {
   const auto& last = begun.back();
   if (!last.exiting || last.thread != history.exit->thread || (!ended.empty() && ended.back().at > last.at))
     return held();
-  return broken(last, blame_for_damage(history, &last), Harm::vanished,
+  return broken(last, blame_for_damage(history, &last), kinds::vanished,
                 {{"module", history.name(last.module)}});
 }
 
@@ -45,21 +122,21 @@ Outcome ends_cleanly(const History& history) {
   if (history.crash) return crashed(history);
   const Module blamed = blame_for_damage(history);
   for (const auto& child : history.all<ChildEnded>())
-    if (child.status != 0 || child.signal != 0) return broken(child, blamed, Harm::forked_child_failed);
+    if (child.status != 0 || child.signal != 0) return broken(child, blamed, kinds::forked_child_failed);
   if (history.ended_as_planned()) return exit_cut_short(history);
 
   const Ending& ending = history.ending;
-  Violation violation{last_seen(history), blamed, Harm::hang};
+  Violation violation{last_seen(history), blamed, kinds::hang};
   // The top of a stack shows where a vendor's library hangs, but not in a loader that is waiting for one.
   if (violation.event && violation.event->as<FrameSeen>() &&
       (history.header.watched ||
        (history.role(violation.event->module) != Role::loader && !vendors_of(history).empty())))
     violation.blamed = blame_for_damage(history, violation.event);
   if (ending.is_crash()) {
-    violation.harm = Harm::killed;
+    violation.kind = kinds::killed;
     violation.details = {{"signal", describe_signal(ending.status, history.header.system)}};
   } else if (ending.how != Ending::How::hung) {
-    violation.harm = Harm::wrong_status;
+    violation.kind = kinds::wrong_status;
     violation.details = {{"status", std::to_string(ending.status)}, {"was_ending", truth(history.exit)}};
     if (history.exit) violation.details["planned"] = std::to_string(history.exit->status);
   }
@@ -69,19 +146,19 @@ Outcome ends_cleanly(const History& history) {
 Outcome no_call_into_dead_code(const History& history) {
   for (const auto& call : history.all<LayerCalled>())
     if (call.after_deinit)
-      return broken(call, loader_at(history, &call), Harm::entered_ended_layer,
+      return broken(call, loader_at(history, &call), kinds::entered_ended_layer,
                     {{"entry", info_of(call.entry).name}, {"layer", history.name(call.module)}});
   const FaultSite site = history.crash ? history.crash->site : FaultSite::elsewhere;
   if (site == FaultSite::freed_memory || site == FaultSite::unloaded_code) return crashed(history);
   const Event* write = history.first<WroteFreed>();
-  return write ? broken(*write, blame_for_damage(history, write), Harm::wrote_freed) : held();
+  return write ? broken(*write, blame_for_damage(history, write), kinds::wrote_freed) : held();
 }
 
 // Every mock's table has a guard, so any start of a loader tests this.
 Outcome memory_stays_in_bounds(const History& history) {
   if (history.crash && history.crash->site == FaultSite::outside_block) return crashed(history);
   const Event* write = history.first<WroteOutside>();
-  return write ? broken(*write, blame_for_damage(history, write), Harm::wrote_outside)
+  return write ? broken(*write, blame_for_damage(history, write), kinds::wrote_outside)
                : held_if(history.first<Loaded>());
 }
 
@@ -91,7 +168,7 @@ Outcome checker_is_quiet(const History& history) {
     if (std::find(anyway.begin(), anyway.end(), report.key()) == anyway.end())
       return {.violations = {{history.crash ? history.crash : last_seen(history),
                               blame_for_damage(history),
-                              Harm::checker_report,
+                              kinds::checker_report,
                               {{"error", report.error}, {"function", report.function}}}}};
   // A checker puts its own allocator in the probe's place.
   return held_if(!history.header.observed.has(Instrument::heap));
@@ -99,7 +176,7 @@ Outcome checker_is_quiet(const History& history) {
 
 Outcome work_is_right(const History& history) {
   for (const auto& result : history.all<ResultChecked>())
-    if (!result.right) return broken(result, blame_for_damage(history), Harm::wrong_result);
+    if (!result.right) return broken(result, blame_for_damage(history), kinds::wrong_result);
   return held_if(history.first<ResultChecked>());
 }
 
@@ -108,36 +185,39 @@ Outcome work_is_right(const History& history) {
 Rules crash_rules() {
   const char* no_text = "no text; an ordinary program must be able to end";
   return {
-      {"ends-cleanly",
-       Level::safety,
-       "the process ends with its planned status, with no crash on any thread, even a swallowed one, and no "
-       "hang",
-       no_text,
-       ends_cleanly,
-       {RuleClass::covers_every_crash, RuleClass::judges_control, RuleClass::judges_programs}},
-      {"no-call-into-dead-code",
-       Level::safety,
-       "nothing enters a layer, driver or table that has been deinitialised, unloaded or freed, and nothing "
-       "writes to freed memory during exit",
-       no_text,
-       no_call_into_dead_code,
-       {RuleClass::judges_programs}},
-      {"memory-stays-in-bounds", Level::safety,
-       "nothing is read or written outside a mock's table, or outside a block that the scenario has guarded",
-       "no text; without the guard, such an access finds whatever happens to lie there",
-       memory_stays_in_bounds},
-      {"checker-is-quiet",
-       Level::safety,
-       "Valgrind or a sanitizer, where one is in use, reports no error beyond those of the control run",
-       no_text,
-       checker_is_quiet,
-       {RuleClass::needs_checker}},
-      {"work-is-right",
-       Level::safety,
-       "a kernel whose calls all succeeded has computed the right result",
-       "no text; success must mean that the work was done",
-       work_is_right,
-       {RuleClass::judges_control}},
+      {.id = "ends-cleanly",
+       .level = Level::safety,
+       .holds = "the process ends with its planned status, with no crash on any thread, even a swallowed "
+                "one, and no hang",
+       .basis = no_text,
+       .check = ends_cleanly,
+       .classes = {RuleClass::covers_every_crash, RuleClass::judges_control, RuleClass::judges_programs}},
+      {.id = "no-call-into-dead-code",
+       .level = Level::safety,
+       .holds = "nothing enters a layer, driver or table that has been deinitialised, unloaded or freed, and "
+                "nothing writes to freed memory during exit",
+       .basis = no_text,
+       .check = no_call_into_dead_code,
+       .classes = {RuleClass::judges_programs}},
+      {.id = "memory-stays-in-bounds",
+       .level = Level::safety,
+       .holds = "nothing is read or written outside a mock's table, or outside a block that the scenario has "
+                "guarded",
+       .basis = "no text; without the guard, such an access finds whatever happens to lie there",
+       .check = memory_stays_in_bounds},
+      {.id = "checker-is-quiet",
+       .level = Level::safety,
+       .holds =
+           "Valgrind or a sanitizer, where one is in use, reports no error beyond those of the control run",
+       .basis = no_text,
+       .check = checker_is_quiet,
+       .classes = {RuleClass::needs_checker}},
+      {.id = "work-is-right",
+       .level = Level::safety,
+       .holds = "a kernel whose calls all succeeded has computed the right result",
+       .basis = "no text; success must mean that the work was done",
+       .check = work_is_right,
+       .classes = {RuleClass::judges_control}},
   };
 }
 

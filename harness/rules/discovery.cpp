@@ -5,6 +5,56 @@
 #include "rules/facts.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& no_platform_error = define({
+    .name = "no-platform-error",
+    .message = "with no platform to list, clGetPlatformIDs returned {code}",
+    .remedy = "Return CL_PLATFORM_NOT_FOUND_KHR when there is no platform.",
+});
+const FindingKind& data_not_set = define({
+    .name = "data-not-set",
+    .message = "the loader took a platform of {driver} without setting its dispatch data",
+    .remedy = "Make the set call for each ICD2 platform at every initialisation.",
+});
+const FindingKind& malformed_listed = define({
+    .name = "malformed-listed",
+    .message = "the loader lists a platform of {driver} ({traits})",
+    .remedy = "Make each check that cl_khr_icd lists, and ignore a platform that fails one.",
+});
+const FindingKind& platform_left_out = define({
+    .name = "platform-left-out",
+    .message = "the loader left out a platform of {driver} ({traits}), which is well-formed",
+    .remedy = "Go through every announcement at each start, whatever has become of the others.",
+});
+const FindingKind& taken_twice = define({
+    .name = "taken-twice",
+    .message = "the loader took {module} once for each announcement",
+    .remedy = "Compare each library's handle with those that are taken already.",
+});
+const FindingKind& switched_off_loaded = define({
+    .name = "switched-off-loaded",
+    .message = "the loader loaded {module} ({traits})",
+    .remedy = "Take only registry values that are the DWORD 0, and only files that end in .icd or .lay.",
+});
+const FindingKind& started_twice = define({
+    .name = "started-twice",
+    .message = "two threads each initialised the loader",
+    .remedy = "Initialise under a lock, or through a call-once function.",
+});
+const FindingKind& lists_differ = define({
+    .name = "lists-differ",
+    .message = "one first call got {first#platform} and another a different list of {second}",
+    .remedy = "Make every first call wait until the initialisation has finished.",
+});
+const FindingKind& icd_function_given = define({
+    .name = "icd-function-given",
+    .message = "{request} gave the application a function",
+    .remedy = "Refuse each name that begins with clIcd in both look-up functions.",
+});
+
+}  // namespace kinds
+
 namespace {
 
 bool is_malformed(const DriverTraits& driver, const History& history, Module loader) {
@@ -52,7 +102,7 @@ Outcome malformed_driver_ignored(const History& history) {
     if (const ModuleInfo& driver = history.modules[seen.target];
         is_from_loader(history, seen) &&
         (is_malformed(driver.driver, history, loader_at(history, &seen)) || was_disqualified(history, seen)))
-      return broken(seen, loader_at(history, &seen), Harm::malformed_listed, about(driver));
+      return broken(seen, loader_at(history, &seen), kinds::malformed_listed, about(driver));
   return held_if(history.first<PlatformsListed>() &&
                  std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
                    return is_malformed(module.driver, history, Module::none);
@@ -70,7 +120,7 @@ Outcome valid_driver_listed(const History& history) {
     for (const ModuleInfo& module : history.modules) {
       if (!must_be_listed(history, module) || was_failed(history, module.id, listed)) continue;
       if (platforms_of(history, module.id, listed) < platforms_due(module))
-        return broken(listed, loader_at(history, &listed), Harm::platform_left_out, about(module));
+        return broken(listed, loader_at(history, &listed), kinds::platform_left_out, about(module));
       was_tested = true;
     }
   }
@@ -79,7 +129,7 @@ Outcome valid_driver_listed(const History& history) {
 
 Outcome announced_twice_starts_once(const History& history) {
   const auto taken_twice = [&](const Event& event, const ModuleInfo& module) {
-    return broken(event, loader_at(history, &event), Harm::taken_twice, {{"module", module.name}});
+    return broken(event, loader_at(history, &event), kinds::taken_twice, {{"module", module.name}});
   };
   bool was_tested = false;
   for (const ModuleInfo& module : history.modules) {
@@ -107,7 +157,7 @@ Outcome switched_off_stays_out(const History& history) {
       continue;
     if (const Event* loaded = history.first<Loaded>(module.id);
         loaded && !is_opened_by_client(history, module.id))
-      return broken(*loaded, loader_at(history, loaded), Harm::switched_off_loaded,
+      return broken(*loaded, loader_at(history, loaded), kinds::switched_off_loaded,
                     {{"module", module.name}, {"traits", traits_of(module)}});
     was_tested = history.first<PlatformsListed>() != nullptr;
   }
@@ -122,7 +172,7 @@ Outcome no_platforms_is_an_error(const History& history) {
         !is_from_loader(history, listed) || was_failed(history, Module::none, listed))
       continue;
     if (listed.code != platform_not_found)
-      return broken(listed, loader_at(history, &listed), Harm::no_platform_error,
+      return broken(listed, loader_at(history, &listed), kinds::no_platform_error,
                     {{"code", std::to_string(listed.code)}, {"due", std::to_string(platform_not_found)}});
     was_tested = true;
   }
@@ -149,7 +199,7 @@ Outcome dispatch_data_set(const History& history) {
         !is_from_loader(history, event))
       continue;
     if (!current.platforms_set.contains(seen->handle))
-      return broken(event, loader_at(history, &event), Harm::data_not_set, about(driver));
+      return broken(event, loader_at(history, &event), kinds::data_not_set, about(driver));
     was_tested = true;
   }
   return held_if(was_tested);
@@ -166,13 +216,13 @@ Outcome starts_once(const History& history) {
     if (event.as<PlatformsGiven>()) {
       if (!first_given) first_given = &event;
       if (event.thread != first_given->thread)
-        return broken(event, loader_at(history, &event), Harm::started_twice);
+        return broken(event, loader_at(history, &event), kinds::started_twice);
     }
     if (const auto* list = event.as<PlatformsListed>()) {
       if (!first_list) first_list = list;
       if (list->digest != first_list->digest)
         return broken(
-            event, loader_at(history, &event), Harm::lists_differ,
+            event, loader_at(history, &event), kinds::lists_differ,
             {{"first", std::to_string(first_list->count)}, {"second", std::to_string(list->count)}});
     }
   }
@@ -182,7 +232,7 @@ Outcome starts_once(const History& history) {
 Outcome icd_entry_points_hidden(const History& history) {
   for (const auto& lookup : history.all<LookedUp>())
     if (lookup.found && is_from_loader(history, lookup))
-      return broken(lookup, loader_at(history, &lookup), Harm::icd_function_given,
+      return broken(lookup, loader_at(history, &lookup), kinds::icd_function_given,
                     {{"request", std::string(lookup.request.view())}});
   return held_if(history.first<LookedUp>());
 }
@@ -192,41 +242,52 @@ Outcome icd_entry_points_hidden(const History& history) {
 Rules discovery_rules() {
   const char* basis = "cl_khr_icd, \"Adding a Vendor Library\"" CLSHUTDOWN_INFORMATIVE;
   return {
-      {"dispatch-data-set", Level::spec,
-       "each initialisation of an ICD2 loader, a reload's too, sets each ICD2 platform's dispatch data "
-       "before listing it",
-       basis, dispatch_data_set},
-      {"malformed-driver-ignored", Level::spec,
-       "a half-tagged or incomplete driver, one without cl_khr_icd, or one that fails a step of its start, "
-       "is ignored",
-       basis, malformed_driver_ignored},
-      {"valid-driver-listed", Level::spec,
-       "every platform of a well-formed driver is listed, whatever stands beside it", basis,
-       valid_driver_listed},
-      {"announced-twice-starts-once", Level::advisory,
-       "a driver or layer that is announced twice is taken once",
-       "good practice; a program sees every device twice, and a layer is made to call itself",
-       announced_twice_starts_once},
-      {"switched-off-stays-out",
-       Level::spec,
-       "the loader passes over a registry value that is not the DWORD 0, and a file that does not end in "
-       ".icd or .lay "
-       "(advisory on Linux)",
-       "cl_khr_icd, \"ICD Loader Vendor Enumeration on Windows\"" CLSHUTDOWN_INFORMATIVE,
-       switched_off_stays_out,
-       {RuleClass::advisory_on_linux},
-       "",
-       "good practice; the text speaks of every file, but package managers leave old copies under longer "
-       "names"},
-      {"no-platforms-is-an-error", Level::spec,
-       "with no platform to list, clGetPlatformIDs returns CL_PLATFORM_NOT_FOUND_KHR",
-       "the OpenCL API specification, clGetPlatformIDs", no_platforms_is_an_error},
-      {"starts-once", Level::safety, "concurrent first calls initialise once, and all get the same platforms",
-       "no text on initialisation; OpenCL calls are thread-safe, so any thread may make the first",
-       starts_once},
-      {"icd-entry-points-hidden", Level::advisory,
-       "an application cannot obtain the clIcd* functions through the loader",
-       "good practice; with them it could replace the loader's dispatch data", icd_entry_points_hidden},
+      {.id = "dispatch-data-set",
+       .level = Level::spec,
+       .holds = "each initialisation of an ICD2 loader, a reload's too, sets each ICD2 platform's dispatch "
+                "data before listing it",
+       .basis = basis,
+       .check = dispatch_data_set},
+      {.id = "malformed-driver-ignored",
+       .level = Level::spec,
+       .holds = "a half-tagged or incomplete driver, one without cl_khr_icd, or one that fails a step of its "
+                "start, is ignored",
+       .basis = basis,
+       .check = malformed_driver_ignored},
+      {.id = "valid-driver-listed",
+       .level = Level::spec,
+       .holds = "every platform of a well-formed driver is listed, whatever stands beside it",
+       .basis = basis,
+       .check = valid_driver_listed},
+      {.id = "announced-twice-starts-once",
+       .level = Level::advisory,
+       .holds = "a driver or layer that is announced twice is taken once",
+       .basis = "good practice; a program sees every device twice, and a layer is made to call itself",
+       .check = announced_twice_starts_once},
+      {.id = "switched-off-stays-out",
+       .level = Level::spec,
+       .holds = "the loader passes over a registry value that is not the DWORD 0, and a file that does not "
+                "end in .icd or .lay (advisory on Linux)",
+       .basis = "cl_khr_icd, \"ICD Loader Vendor Enumeration on Windows\"" CLSHUTDOWN_INFORMATIVE,
+       .check = switched_off_stays_out,
+       .classes = {RuleClass::advisory_on_linux},
+       .basis_on_linux = "good practice; the text speaks of every file, but package managers leave old "
+                         "copies under longer names"},
+      {.id = "no-platforms-is-an-error",
+       .level = Level::spec,
+       .holds = "with no platform to list, clGetPlatformIDs returns CL_PLATFORM_NOT_FOUND_KHR",
+       .basis = "the OpenCL API specification, clGetPlatformIDs",
+       .check = no_platforms_is_an_error},
+      {.id = "starts-once",
+       .level = Level::safety,
+       .holds = "concurrent first calls initialise once, and all get the same platforms",
+       .basis = "no text on initialisation; OpenCL calls are thread-safe, so any thread may make the first",
+       .check = starts_once},
+      {.id = "icd-entry-points-hidden",
+       .level = Level::advisory,
+       .holds = "an application cannot obtain the clIcd* functions through the loader",
+       .basis = "good practice; with them it could replace the loader's dispatch data",
+       .check = icd_entry_points_hidden},
   };
 }
 

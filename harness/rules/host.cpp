@@ -3,14 +3,39 @@
 #include "rules/facts.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& host_changed = define({
+    .name = "host-changed",
+    .message = "{event}",
+    .remedy = "Work on a copy of what belongs to the program, or put it back.",
+});
+const FindingKind& left_dangling = define({
+    .name = "left-dangling",
+    .message = "{blamed} left a {what} that points into memory which has been unmapped",
+    .remedy = "Take the entry out of the process's table before its memory goes, or keep it on the heap.",
+});
+const FindingKind& loaded_unasked = define({
+    .name = "loaded-unasked",
+    .message = "the loader loaded {module} into a program that never calls OpenCL",
+    .remedy = "Load drivers and layers in the first call, and not in a constructor.",
+});
+const FindingKind& called_own_export = define({
+    .name = "called-own-export",
+    .message = "the loader called the global {entry}, which a tool had replaced",
+    .remedy = "Call the driver's table or an internal function, and not the exported name.",
+});
+
+}  // namespace kinds
+
 namespace {
 
 Outcome host_is_left_alone(const History& history) {
   for (const auto& check : history.all<HostChecked>())
-    if (check.changed) return broken(check, blame_for_damage(history), Harm::host_changed);
+    if (check.changed) return broken(check, blame_for_damage(history), kinds::host_changed);
   // What a close of the client's leaves behind is a matter of whether the library could be unloaded.
   if (const auto* left = history.first<LeftBehind>(); left && left->dangling && !history.first<CloseEnded>())
-    return broken(*left, blame_for_damage(history), Harm::left_dangling, {{"what", phrase_of(left->what)}});
+    return broken(*left, blame_for_damage(history), kinds::left_dangling, {{"what", phrase_of(left->what)}});
   return held_if(history.first<HostChecked>());
 }
 
@@ -22,7 +47,7 @@ Outcome unused_loads_nothing(const History& history) {
   for (const auto& loaded : history.all<Loaded>())
     if (!is_opened_by_client(history, loaded.module) &&
         !history.modules[loaded.module].driver.has(DriverTrait::interposer))
-      return broken(loaded, loader_at(history, &loaded), Harm::loaded_unasked,
+      return broken(loaded, loader_at(history, &loaded), kinds::loaded_unasked,
                     {{"module", history.name(loaded.module)}});
   return held();
 }
@@ -34,7 +59,7 @@ Outcome exports_are_not_called(const History& history) {
         !vendors_of(history).empty())
       continue;
     if (const auto* call = history.first<DriverCalled>(tool.id))
-      return broken(*call, loader_at(history, call), Harm::called_own_export,
+      return broken(*call, loader_at(history, call), kinds::called_own_export,
                     {{"entry", info_of(call->entry).name}});
     was_tested = history.first<Loaded>(tool.id) && !history.calls.empty();
   }
@@ -45,17 +70,23 @@ Outcome exports_are_not_called(const History& history) {
 
 Rules host_rules() {
   return {
-      {"host-is-left-alone", Level::safety,
-       "the environment, the working folder, the locale, and the signal handlers and mask are as the program "
-       "left them; a driver or layer may change them, but leaves none pointing into what it has unloaded",
-       "no text; the program, its child processes and the next loader all rely on them", host_is_left_alone},
-      {"unused-loads-nothing", Level::safety, "a program that never calls OpenCL gets no driver and no layer",
-       "no text; such a program would meet every driver's faults, threads and trouble with fork",
-       unused_loads_nothing},
-      {"exports-are-not-called", Level::safety,
-       "the loader does not call its own exports by their global names",
-       "no text; a tool that replaces them is entered from within its own call, before it is ready",
-       exports_are_not_called},
+      {.id = "host-is-left-alone",
+       .level = Level::safety,
+       .holds = "the environment, the working folder, the locale, and the signal handlers and mask are as "
+                "the program left them; a driver or layer may change them, but leaves none pointing into "
+                "what it has unloaded",
+       .basis = "no text; the program, its child processes and the next loader all rely on them",
+       .check = host_is_left_alone},
+      {.id = "unused-loads-nothing",
+       .level = Level::safety,
+       .holds = "a program that never calls OpenCL gets no driver and no layer",
+       .basis = "no text; such a program would meet every driver's faults, threads and trouble with fork",
+       .check = unused_loads_nothing},
+      {.id = "exports-are-not-called",
+       .level = Level::safety,
+       .holds = "the loader does not call its own exports by their global names",
+       .basis = "no text; a tool that replaces them is entered from within its own call, before it is ready",
+       .check = exports_are_not_called},
   };
 }
 

@@ -3,12 +3,70 @@
 #include "rules/facts.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& layer_never_ended = define({
+    .name = "layer-never-ended",
+    .message = "the loader was unloaded without calling clDeinitLayer of {layer}",
+    .remedy = "Call clDeinitLayer of every layer before the loader goes, also after one of them has failed.",
+});
+const FindingKind& layer_ended_twice = define({
+    .name = "layer-ended-twice",
+    .message = "the loader called clDeinitLayer of {layer} once too often",
+    .remedy = "Call clDeinitLayer once for each start.",
+});
+const FindingKind& layer_ended_too_late = define({
+    .name = "layer-ended-too-late",
+    .message = "the loader called clDeinitLayer after the system had ended {layer}",
+    .remedy = "End the layers before the system finalises them, such as from an exit handler that is "
+              "registered after they have started.",
+});
+const FindingKind& table_failed_in_deinit = define({
+    .name = "table-failed-in-deinit",
+    .message = "in clDeinitLayer, a call of {layer} through its dispatch table got {code}",
+    .remedy = "End the layers first, and forget the drivers afterwards.",
+});
+const FindingKind& table_crashed_in_deinit = define({
+    .name = "table-crashed-in-deinit",
+    .is_damage = true,
+    .message = "in clDeinitLayer, a call of {layer} through its dispatch table crashed",
+    .remedy = "Keep a layer's table, and all that it leads to, until clDeinitLayer has returned.",
+});
+const FindingKind& layer_called_from_destructor = define({
+    .name = "layer-called-from-destructor",
+    .message = "the layer called {entry} from an exit handler or destructor",
+    .remedy = "Make the layer's last calls in clDeinitLayer.",
+});
+const FindingKind& layer_used_atexit = define({
+    .name = "layer-used-atexit",
+    .message = "the layer {event}",
+    .remedy = "Clean up in clDeinitLayer, and use atexit only after a start through clInitLayer.",
+});
+const FindingKind& table_failed_in_atexit = define({
+    .name = "table-failed-in-atexit",
+    .message = "in its exit handler, a call of {layer} through its dispatch table got {code}",
+    .remedy = "Keep answering calls until the exit handlers of the old layers have run.",
+});
+const FindingKind& table_crashed_in_atexit = define({
+    .name = "table-crashed-in-atexit",
+    .is_damage = true,
+    .message = "in its exit handler, a call of {layer} through its dispatch table crashed",
+    .remedy = "Stay loaded, with the tables intact, once a layer has been started through clInitLayer.",
+});
+const FindingKind& layer_left_out = define({
+    .name = "layer-left-out",
+    .message = "the loader left out {layer} ({traits}), although it takes such layers",
+    .remedy = "Go through the whole list of layers at each start, and leave the list as it is.",
+});
+
+}  // namespace kinds
+
 namespace {
 
-Outcome violation_about(const History& history, Module layer, const Event& event, Harm harm,
+Outcome violation_about(const History& history, Module layer, const Event& event, const FindingKind& kind,
                         Details details = {}) {
   details["layer"] = history.name(layer);
-  return broken(event, loader_at(history, &event), harm, std::move(details));
+  return broken(event, loader_at(history, &event), kind, std::move(details));
 }
 
 // What that loader last told a client. Another loader in the process may have other platforms.
@@ -20,7 +78,8 @@ const EventOf<PlatformsListed>* last_listing_of(const History& history, Module l
 }
 
 // A mock layer calls its table as it ends: in clDeinitLayer, or else in its exit handler.
-Outcome table_works_at_end(const History& history, bool in_deinit, Harm crashed, Harm failed) {
+Outcome table_works_at_end(const History& history, bool in_deinit, const FindingKind& crashed,
+                           const FindingKind& failed) {
   if (history.crash && history.around(*history.crash).in_layer_end)
     if (const auto* ending = history.last_before<LayerEnding>(*history.crash);
         ending && ending->in_deinit == in_deinit)
@@ -43,11 +102,11 @@ Outcome table_works_at_end(const History& history, bool in_deinit, Harm crashed,
 }
 
 Outcome layers_end_first(const History& history) {
-  return table_works_at_end(history, true, Harm::table_crashed_in_deinit, Harm::table_failed_in_deinit);
+  return table_works_at_end(history, true, kinds::table_crashed_in_deinit, kinds::table_failed_in_deinit);
 }
 
 Outcome layer_atexit_can_call(const History& history) {
-  return table_works_at_end(history, false, Harm::table_crashed_in_atexit, Harm::table_failed_in_atexit);
+  return table_works_at_end(history, false, kinds::table_crashed_in_atexit, kinds::table_failed_in_atexit);
 }
 
 Outcome ends_once(const History& history, const ModuleInfo& layer) {
@@ -57,7 +116,7 @@ Outcome ends_once(const History& history, const ModuleInfo& layer) {
     const auto* close = event.as<CloseEnded>();
     if (owed && close && !history.during_exit(event) && !history.around(event).is_closing() &&
         outlived_loaders(history, layer.id, *close))
-      return violation_about(history, layer.id, event, Harm::layer_never_ended);
+      return violation_about(history, layer.id, event, kinds::layer_never_ended);
     if (event.module != layer.id) continue;
     if (const auto* start = event.as<LayerInitialised>(); start && start->code == 0) {
       ++started;
@@ -65,7 +124,7 @@ Outcome ends_once(const History& history, const ModuleInfo& layer) {
           start->with_properties && !layer.layer.has(LayerTrait::no_deinit) && is_off(history, legacy_switch);
     }
     if (const auto* ending = event.as<LayerEnding>(); ending && ending->in_deinit) {
-      if (--started < 0) return violation_about(history, layer.id, event, Harm::layer_ended_twice);
+      if (--started < 0) return violation_about(history, layer.id, event, kinds::layer_ended_twice);
       owed = false;
     }
   }
@@ -85,7 +144,7 @@ Outcome layers_end_while_alive(const History& history) {
     const Event* finalised = history.last_before<Finalised>(ending, ending.module);
     const Event* started = history.last_before<LayerInitialised>(ending, ending.module);
     if (finalised && (!started || started->at < finalised->at))
-      return violation_about(history, ending.module, ending, Harm::layer_ended_too_late);
+      return violation_about(history, ending.module, ending, kinds::layer_ended_too_late);
     was_tested = true;
   }
   return held_if(was_tested);
@@ -109,10 +168,10 @@ Outcome layer_ends_in_deinit(const History& history) {
                                  !context.is_closing() && !context.in_teardown;
     if (in_destructor || in_exit_handler)
       return broken(call, in_destructor ? context.finalising : layers.front(),
-                    Harm::layer_called_from_destructor, {{"entry", info_of(call.entry).name}});
+                    kinds::layer_called_from_destructor, {{"entry", info_of(call.entry).name}});
   }
   const Event* registered = history.first<AtexitCalled>();
-  return registered ? broken(*registered, registered->module, Harm::layer_used_atexit) : held();
+  return registered ? broken(*registered, registered->module, kinds::layer_used_atexit) : held();
 }
 
 // Every mock layer sees clGetPlatformIDs. One that is given to two loaders can serve only one of them.
@@ -128,7 +187,7 @@ Outcome valid_layer_started(const History& history) {
       if (!should_take(history, layer) || was_failed(history, layer.id, *call.ended)) continue;
       const Event* entered = history.last_before<LayerCalled>(*call.ended, layer.id);
       if (!entered || entered->at < call.began->at)
-        return violation_about(history, layer.id, *call.ended, Harm::layer_left_out,
+        return violation_about(history, layer.id, *call.ended, kinds::layer_left_out,
                                {{"traits", traits_of(layer)}});
       was_tested = true;
     }
@@ -141,39 +200,42 @@ Outcome valid_layer_started(const History& history) {
 Rules layer_rules() {
   const char* deinitialisation = "cl_loader_layers, \"Layer Deinitialization\"" CLSHUTDOWN_UNRATIFIED;
   return {
-      {"valid-layer-started", Level::spec,
-       "a loader that takes layers of a generation takes each sound one that is announced, whatever stands "
-       "beside it, and again after a reload",
-       "cl_loader_layers, \"New Environment Variables\"" CLSHUTDOWN_UNRATIFIED, valid_layer_started},
-      {"layers-end-first", Level::spec, "a layer can call through its dispatch table in clDeinitLayer",
-       deinitialisation, layers_end_first},
-      {"layer-atexit-can-call",
-       Level::spec,
-       "a layer that was started with clInitLayer can call through its dispatch table from its exit handler",
-       deinitialisation,
-       layer_atexit_can_call,
-       {},
-       "ends-cleanly"},
-      {"layers-end-once",
-       Level::safety,
-       "clDeinitLayer runs at most once for each start, and has run by the time that the loader is unloaded",
-       "no text says when it is called; a layer that is never ended loses its report and leaves its threads, "
-       "and one that is ended twice frees twice",
-       layers_end_once,
-       {},
-       "layers-end-first"},
-      {"layers-end-while-alive",
-       Level::advisory,
-       "clDeinitLayer does not run after the system has finalised the layer",
-       "good practice; a loader that meets this by never ending layers at exit loses the feature "
-       "ends-layers-at-exit",
-       layers_end_while_alive,
-       {},
-       "layers-end-first"},
-      {"layer-ends-in-deinit", Level::spec,
-       "a layer that was started with clInitLayerWithProperties does not use atexit, and calls OpenCL from "
-       "no exit handler or destructor",
-       "cl_loader_layers, \"New Procedures and Functions\"" CLSHUTDOWN_UNRATIFIED, layer_ends_in_deinit},
+      {.id = "valid-layer-started",
+       .level = Level::spec,
+       .holds = "a loader that takes layers of a generation takes each sound one that is announced, whatever "
+                "stands beside it, and again after a reload",
+       .basis = "cl_loader_layers, \"New Environment Variables\"" CLSHUTDOWN_UNRATIFIED,
+       .check = valid_layer_started},
+      {.id = "layers-end-first",
+       .level = Level::spec,
+       .holds = "a layer can call through its dispatch table in clDeinitLayer",
+       .basis = deinitialisation,
+       .check = layers_end_first},
+      {.id = "layer-atexit-can-call",
+       .level = Level::spec,
+       .holds = "a layer that was started with clInitLayer can call through its dispatch table from its exit "
+                "handler",
+       .basis = deinitialisation,
+       .check = layer_atexit_can_call},
+      {.id = "layers-end-once",
+       .level = Level::safety,
+       .holds = "clDeinitLayer runs at most once for each start, and has run by the time that the loader is "
+                "unloaded",
+       .basis = "no text says when it is called; a layer that is never ended loses its report and leaves its "
+                "threads, and one that is ended twice frees twice",
+       .check = layers_end_once},
+      {.id = "layers-end-while-alive",
+       .level = Level::advisory,
+       .holds = "clDeinitLayer does not run after the system has finalised the layer",
+       .basis = "good practice; a loader that meets this by never ending layers at exit loses the feature "
+                "ends-layers-at-exit",
+       .check = layers_end_while_alive},
+      {.id = "layer-ends-in-deinit",
+       .level = Level::spec,
+       .holds = "a layer that was started with clInitLayerWithProperties does not use atexit, and calls "
+                "OpenCL from no exit handler or destructor",
+       .basis = "cl_loader_layers, \"New Procedures and Functions\"" CLSHUTDOWN_UNRATIFIED,
+       .check = layer_ends_in_deinit},
   };
 }
 

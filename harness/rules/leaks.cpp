@@ -4,6 +4,21 @@
 #include "rules/growth.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& leak = define({
+    .name = "leak",
+    .message = "each cycle loses {losses}",
+    .remedy = "Give back what each load takes, when the library is unloaded.",
+});
+const FindingKind& failure_leak = define({
+    .name = "failure-leak",
+    .message = "the loader loses {losses} when {event}",
+    .remedy = "Give back what a step has taken when a later step fails.",
+});
+
+}  // namespace kinds
+
 namespace {
 
 // In legacy mode a loader is bound to leave everything as it is. What a client, a mock or a vendor loses
@@ -21,7 +36,7 @@ Outcome grows(const History& history, bool handles) {
   if (growth.empty())
     return held_if(was_measured(history, handles ? Resource::handles : Resource::heap_blocks));
   const Event& count = *growth.front().last_count;
-  return broken(count, loader_at(history, &count), Harm::leak, details_of(growth));
+  return broken(count, loader_at(history, &count), kinds::leak, details_of(growth));
 }
 
 Outcome reload_leaks_nothing(const History& history) { return grows(history, false); }
@@ -61,7 +76,7 @@ Outcome failures_leak_nothing(const History& history) {
       if (!failure || !rounds[at - 1].failure || rounds[at - 1].failure->nth != failure->nth) continue;
       if (const std::int64_t lost = rounds[at].growth - std::max<std::int64_t>(rounds.back().growth, 0);
           lost > 0)
-        return broken(*failure, loader_at(history, failure), Harm::failure_leak,
+        return broken(*failure, loader_at(history, failure), kinds::failure_leak,
                       {{name_of(resource), std::to_string(lost)}});
       was_tested = true;
     }
@@ -73,18 +88,22 @@ Outcome failures_leak_nothing(const History& history) {
 
 Rules leak_rules() {
   return {
-      {"reload-leaks-nothing", Level::advisory, "heap, threads and mappings do not grow with every reload",
-       "good practice", reload_leaks_nothing},
-      {"reload-closes-handles",
-       Level::advisory,
-       "file descriptors and Windows handles do not grow with every reload",
-       "good practice; a process runs out of descriptors long before it runs out of memory",
-       reload_closes_handles,
-       {},
-       "reload-leaks-nothing"},
-      {"failures-leak-nothing", Level::advisory,
-       "a load in which a call fails loses no more heap blocks or handles than one in which none does",
-       "good practice", failures_leak_nothing},
+      {.id = "reload-leaks-nothing",
+       .level = Level::advisory,
+       .holds = "heap, threads and mappings do not grow with every reload",
+       .basis = "good practice",
+       .check = reload_leaks_nothing},
+      {.id = "reload-closes-handles",
+       .level = Level::advisory,
+       .holds = "file descriptors and Windows handles do not grow with every reload",
+       .basis = "good practice; a process runs out of descriptors long before it runs out of memory",
+       .check = reload_closes_handles},
+      {.id = "failures-leak-nothing",
+       .level = Level::advisory,
+       .holds =
+           "a load in which a call fails loses no more heap blocks or handles than one in which none does",
+       .basis = "good practice",
+       .check = failures_leak_nothing},
   };
 }
 

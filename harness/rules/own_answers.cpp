@@ -3,6 +3,31 @@
 #include "rules/facts.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& null_not_refused = define({
+    .name = "null-not-refused",
+    .message = "without an object, {event}{due?, and {due} is due}",
+    .remedy = "Check the object for null before dispatching, and return the error for its kind.",
+});
+const FindingKind& wrong_default = define({
+    .name = "wrong-default",
+    .message = "{entry} without a platform went to {other}, and the first platform is that of {driver}",
+    .remedy = "Send a call without a platform to the first platform of the list.",
+});
+const FindingKind& first_call_differs = define({
+    .name = "first-call-differs",
+    .message = "as the first call, {event}; after the platforms were listed, {later}",
+    .remedy = "Initialise in every entry point that can be a program's first call.",
+});
+const FindingKind& wrong_own_answer = define({
+    .name = "wrong-own-answer",
+    .message = "{event}",
+    .remedy = "Answer as the specification says for this query.",
+});
+
+}  // namespace kinds
+
 namespace {
 
 Outcome null_objects_are_refused(const History& history) {
@@ -13,7 +38,7 @@ Outcome null_objects_are_refused(const History& history) {
     if (sent.takes_default && call.answer) continue;
     const bool has_one_answer = call.has_code() && !sent.takes_default;
     if (call.answer || !call.has_failed() || (has_one_answer && call.ended->code != sent.refusal))
-      return broken(*call.ended, loader_at(history, call.ended), Harm::null_not_refused,
+      return broken(*call.ended, loader_at(history, call.ended), kinds::null_not_refused,
                     {{"due", has_one_answer ? std::to_string(sent.refusal) : ""}});
     was_tested = true;
   }
@@ -38,7 +63,7 @@ Outcome default_platform_is_first(const History& history) {
     const Module first = first_listed_driver(history, call);
     if (first == Module::none) continue;
     if (call.answer->module != first)
-      return broken(*call.answer, loader_at(history, call.began), Harm::wrong_default,
+      return broken(*call.answer, loader_at(history, call.began), kinds::wrong_default,
                     {{"entry", call.entry().name},
                      {"other", history.name(call.answer->module)},
                      {"driver", history.name(first)}});
@@ -60,7 +85,7 @@ Outcome first_call_is_like_any(const History& history) {
         history.last_before<FailureInjected>(*again->ended))
       continue;
     if (again->ended->code != call->ended->code || again->ended->gave_pointer != call->ended->gave_pointer)
-      return broken(*call->ended, loader_at(history, call->ended), Harm::first_call_differs,
+      return broken(*call->ended, loader_at(history, call->ended), kinds::first_call_differs,
                     {{"later", history.says(*again->ended)}});
     was_tested = true;
   }
@@ -75,7 +100,7 @@ Outcome loader_answers_are_right(const History& history) {
     const bool is_up = listed && (listed->code == 0 || listed->code == platform_not_found) &&
                        !history.during_exit(answer) && !history.around(answer).in_teardown;
     if (!is_up || history.last_before<FailureInjected>(answer)) continue;
-    if (!answer.right) return broken(answer, loader_at(history, &answer), Harm::wrong_own_answer);
+    if (!answer.right) return broken(answer, loader_at(history, &answer), kinds::wrong_own_answer);
     was_tested = true;
   }
   return held_if(was_tested);
@@ -85,22 +110,30 @@ Outcome loader_answers_are_right(const History& history) {
 
 Rules own_answer_rules() {
   return {
-      {"null-objects-are-refused", Level::spec,
-       "a call on a null object reaches no driver, and gets the error for that kind of object",
-       "cl_khr_icd, the resolved issue on NULL objects" CLSHUTDOWN_INFORMATIVE, null_objects_are_refused},
-      {"default-platform-is-first", Level::spec,
-       "a call without a platform, if it reaches a driver at all, reaches that of the first platform",
-       "cl_khr_icd, the resolved issue on a NULL platform" CLSHUTDOWN_INFORMATIVE, default_platform_is_first},
-      {"first-call-is-like-any", Level::safety,
-       "a call gets the same answer as the first of the process, or after a reload, as once the platforms "
-       "are listed",
-       "no text; OpenCL has no function that a program must call first", first_call_is_like_any},
-      {"loader-answers-are-right", Level::spec,
-       "clGetPlatformIDs checks its arguments and keeps within its list, look-ups lead to the right driver, "
-       "and "
-       "clGetICDLoaderInfoOCLICD is a proper query",
-       "the OpenCL API specification, clGetPlatformIDs and CL_PLATFORM_ICD_SUFFIX_KHR; cl_loader_info",
-       loader_answers_are_right},
+      {.id = "null-objects-are-refused",
+       .level = Level::spec,
+       .holds = "a call on a null object reaches no driver, and gets the error for that kind of object",
+       .basis = "cl_khr_icd, the resolved issue on NULL objects" CLSHUTDOWN_INFORMATIVE,
+       .check = null_objects_are_refused},
+      {.id = "default-platform-is-first",
+       .level = Level::spec,
+       .holds =
+           "a call without a platform, if it reaches a driver at all, reaches that of the first platform",
+       .basis = "cl_khr_icd, the resolved issue on a NULL platform" CLSHUTDOWN_INFORMATIVE,
+       .check = default_platform_is_first},
+      {.id = "first-call-is-like-any",
+       .level = Level::safety,
+       .holds = "a call gets the same answer as the first of the process, or after a reload, as once the "
+                "platforms are listed",
+       .basis = "no text; OpenCL has no function that a program must call first",
+       .check = first_call_is_like_any},
+      {.id = "loader-answers-are-right",
+       .level = Level::spec,
+       .holds = "clGetPlatformIDs checks its arguments and keeps within its list, look-ups lead to the right "
+                "driver, and clGetICDLoaderInfoOCLICD is a proper query",
+       .basis =
+           "the OpenCL API specification, clGetPlatformIDs and CL_PLATFORM_ICD_SUFFIX_KHR; cl_loader_info",
+       .check = loader_answers_are_right},
   };
 }
 

@@ -6,6 +6,52 @@
 #include "text/compose.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+#define CLSHUTDOWN_LATE_CALL "{caller} called {entry} {origin}"
+#define CLSHUTDOWN_OTHER_CALLS "{entries?; that hook made {count} calls in all, of {entries}}"
+#define CLSHUTDOWN_RELEASE_EARLIER "Release the objects, or empty the cache, before main ends."
+#define CLSHUTDOWN_TOLERATE \
+  " tolerate CL_INVALID_OPERATION (-59) there, which a loader gives once it has shut down."
+#define CLSHUTDOWN_RELINK                                                                                    \
+  " Or change the link order, so that the loader is finalised later: link this library with the loader, or " \
+  "name the loader last (on Windows, first)."
+
+const FindingKind& late_call = define({
+    .name = "late-call",
+    .message = "after main had ended, " CLSHUTDOWN_LATE_CALL
+               ", and {returned?got {answer}|it never returned}" CLSHUTDOWN_OTHER_CALLS,
+    .remedy = CLSHUTDOWN_RELEASE_EARLIER
+    " The driver may have ended by now, and another link order or system may end the loader first; so at "
+    "least" CLSHUTDOWN_TOLERATE,
+});
+const FindingKind& call_after_loader = define({
+    .name = "call-after-loader",
+    .message = "after the loader had been finalised, " CLSHUTDOWN_LATE_CALL
+               ", and {returned?got {answer}|it never returned}; a loader that shuts down will answer "
+               "-59" CLSHUTDOWN_OTHER_CALLS,
+    .remedy = CLSHUTDOWN_RELEASE_EARLIER " Or" CLSHUTDOWN_TOLERATE CLSHUTDOWN_RELINK,
+});
+const FindingKind& refused_after_loader = define({
+    .name = "refused-after-loader",
+    .message = "after the loader had been finalised, " CLSHUTDOWN_LATE_CALL
+               ", and got {answer}" CLSHUTDOWN_OTHER_CALLS,
+    .remedy = CLSHUTDOWN_RELEASE_EARLIER " Or" CLSHUTDOWN_TOLERATE CLSHUTDOWN_RELINK,
+});
+const FindingKind& called_closed_loader = define({
+    .name = "called-closed-loader",
+    .message = "{caller} called {entry} in a loader that had been unloaded",
+    .remedy = "Keep the loader open for as long as any pointer to one of its functions is in use.",
+});
+const FindingKind& thread_in_opencl = define({
+    .name = "thread-in-opencl",
+    .message = "while the program was ending, {caller} had another thread in {entry}",
+    .remedy = "Stop and join each thread that uses OpenCL before main ends. Exit destroys the driver's state "
+              "under it.",
+});
+
+}  // namespace kinds
+
 namespace {
 
 // The late calls that one hook has made. They are mended together.
@@ -53,11 +99,11 @@ std::vector<Group> groups_of_late_calls(const History& history) {
   return groups;
 }
 
-Harm harm_in(const Group& group) {
-  if (group.hook == Hook::thread) return Harm::thread_in_opencl;
-  if (group.hook == Hook::run) return Harm::called_closed_loader;
-  if (!group.is_after_loader) return Harm::late_call;
-  return has_failed(*group.shown) ? Harm::refused_after_loader : Harm::call_after_loader;
+const FindingKind& kind_of(const Group& group) {
+  if (group.hook == Hook::thread) return kinds::thread_in_opencl;
+  if (group.hook == Hook::run) return kinds::called_closed_loader;
+  if (!group.is_after_loader) return kinds::late_call;
+  return has_failed(*group.shown) ? kinds::refused_after_loader : kinds::call_after_loader;
 }
 
 Violation violation_of(const Group& group, const History& history) {
@@ -65,7 +111,7 @@ Violation violation_of(const Group& group, const History& history) {
   const CalledLate late = circumstances_of(call, history);
   return {call.watched ? static_cast<const Event*>(call.watched) : call.began,
           group.owner,
-          harm_in(group),
+          kind_of(group),
           {{"caller", history.name(call.began->module)},
            {"entry", call.entry().name},
            {"returned", truth(call.ended)},
@@ -83,12 +129,12 @@ Outcome no_late_calls(const History& history) {
     outcome.violations.push_back(violation_of(group, history));
   for (const auto& busy : history.all<StillInCall>()) {
     const auto is_told = [&](const Violation& one) {
-      return one.harm == Harm::thread_in_opencl && one.blamed == busy.module;
+      return one.is(kinds::thread_in_opencl) && one.blamed == busy.module;
     };
     if (std::none_of(outcome.violations.begin(), outcome.violations.end(), is_told))
       outcome.violations.push_back({&busy,
                                     busy.module,
-                                    Harm::thread_in_opencl,
+                                    kinds::thread_in_opencl,
                                     {{"caller", history.name(busy.module)},
                                      {"entry", info_of(busy.entry).name},
                                      {"hook", name_of(Hook::thread)}}});
@@ -100,14 +146,14 @@ Outcome no_late_calls(const History& history) {
 
 Rules program_rules() {
   return {
-      {"no-late-calls",
-       Level::advisory,
-       "a watched program makes no OpenCL call, on any thread, once its main has ended or it has closed its "
-       "loader",
-       "the OpenCL specification, appendix A, leaves the use of OpenCL from global destructors "
-       "implementation-defined",
-       no_late_calls,
-       {RuleClass::needs_scenario, RuleClass::judges_programs}},
+      {.id = "no-late-calls",
+       .level = Level::advisory,
+       .holds = "a watched program makes no OpenCL call, on any thread, once its main has ended or it has "
+                "closed its loader",
+       .basis = "the OpenCL specification, appendix A, leaves the use of OpenCL from global destructors "
+                "implementation-defined",
+       .check = no_late_calls,
+       .classes = {RuleClass::needs_scenario, RuleClass::judges_programs}},
   };
 }
 

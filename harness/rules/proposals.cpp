@@ -5,12 +5,39 @@
 #include "rules/facts.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& shared_platform_used = define({
+    .name = "shared-platform-used",
+    .message = "the loader {set?set the dispatch data of|lists} a platform of {driver}, and not its instance",
+    .remedy = "Set the dispatch data on the instance, and list the instance.",
+});
+const FindingKind& instance_left = define({
+    .name = "instance-left",
+    .message = "the loader was unloaded without destroying its instance of a platform of {driver}",
+    .remedy = "Destroy each instance platform before the loader goes.",
+});
+const FindingKind& dead_instance_used = define({
+    .name = "dead-instance-used",
+    .is_damage = true,
+    .message = "{driver} {event}, and the instance was gone",
+    .remedy = "Destroy an instance platform once, after its last use.",
+});
+const FindingKind& wrong_layer_start = define({
+    .name = "wrong-layer-start",
+    .message = "the loader started {layer} {known?with clInitLayer, although it reports version 200|without "
+               "knowing its version}",
+    .remedy = "Ask a layer for its version first, and start it as that version demands.",
+});
+
+}  // namespace kinds
+
 namespace {
 
-Outcome about_driver(const History& history, const Event& event, Module driver, Harm harm,
+Outcome about_driver(const History& history, const Event& event, Module driver, const FindingKind& kind,
                      Details details = {}) {
   details["driver"] = history.name(driver);
-  return broken(event, loader_at(history, &event), harm, std::move(details));
+  return broken(event, loader_at(history, &event), kind, std::move(details));
 }
 
 Outcome instances_are_private(const History& history) {
@@ -26,19 +53,19 @@ Outcome instances_are_private(const History& history) {
     }
     if (const auto* set = event.as<DataSet>();
         set && shared[event.thread].contains({event.module, set->platform}))
-      return about_driver(history, event, event.module, Harm::shared_platform_used, {{"set", truth(true)}});
+      return about_driver(history, event, event.module, kinds::shared_platform_used, {{"set", truth(true)}});
     if (const auto* seen = event.as<PlatformSeen>();
         seen && shared[event.thread].contains({seen->target, seen->handle}))
-      return about_driver(history, event, seen->target, Harm::shared_platform_used);
+      return about_driver(history, event, seen->target, kinds::shared_platform_used);
     const auto* destroyed = event.as<InstanceDestroyed>();
     const auto* call = event.as<DriverCalled>();
     if ((destroyed && !destroyed->existed) || (call && call->dead_instance))
-      return about_driver(history, event, event.module, Harm::dead_instance_used);
+      return about_driver(history, event, event.module, kinds::dead_instance_used);
     if (destroyed) live.erase(destroyed->instance);
     if (const auto* close = event.as<CloseEnded>();
         close && !live.empty() && is_off(history, legacy_switch) && !history.during_exit(event) &&
         loaders_are_gone(history, *close))
-      return about_driver(history, event, live.begin()->second, Harm::instance_left);
+      return about_driver(history, event, live.begin()->second, kinds::instance_left);
   }
   return held();
 }
@@ -54,7 +81,7 @@ Outcome layer_version_decides(const History& history) {
     const bool is_started_wrongly = layer.layer.has(LayerTrait::layer_api_200) && !started.with_properties &&
                                     is_off(history, legacy_switch);
     if (is_unknown || is_started_wrongly)
-      return broken(started, loader_at(history, &started), Harm::wrong_layer_start,
+      return broken(started, loader_at(history, &started), kinds::wrong_layer_start,
                     {{"layer", layer.name}, {"known", truth(!is_unknown)}});
   }
   return held_if(std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
@@ -68,16 +95,19 @@ Outcome layer_version_decides(const History& history) {
 
 Rules proposed_rules() {
   return {
-      {"instances-are-private", Level::advisory,
-       "a loader that creates an instance platform sets data on it and lists it, in place of the shared "
-       "platform, "
-       "destroys it once by the time that the loader is unloaded, and does not use it afterwards",
-       "cl_khr_icd 2.0.2, in OpenCL-Docs pull request 1527" CLSHUTDOWN_PROPOSED, instances_are_private},
-      {"layer-version-decides", Level::advisory,
-       "a layer that reports API version 200 is started with clInitLayerWithProperties, and one whose "
-       "version is "
-       "unknown is not started",
-       "OpenCL-ICD-Loader pull request 281" CLSHUTDOWN_PROPOSED, layer_version_decides},
+      {.id = "instances-are-private",
+       .level = Level::advisory,
+       .holds = "a loader that creates an instance platform sets data on it and lists it, in place of the "
+                "shared platform, destroys it once by the time that the loader is unloaded, and does not use "
+                "it afterwards",
+       .basis = "cl_khr_icd 2.0.2, in OpenCL-Docs pull request 1527" CLSHUTDOWN_PROPOSED,
+       .check = instances_are_private},
+      {.id = "layer-version-decides",
+       .level = Level::advisory,
+       .holds = "a layer that reports API version 200 is started with clInitLayerWithProperties, and one "
+                "whose version is unknown is not started",
+       .basis = "OpenCL-ICD-Loader pull request 281" CLSHUTDOWN_PROPOSED,
+       .check = layer_version_decides},
   };
 }
 

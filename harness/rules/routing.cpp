@@ -3,37 +3,87 @@
 #include "rules/facts.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& call_not_delivered = define({
+    .name = "call-not-delivered",
+    .message = "{event}, and never reached {driver}, which owns its object",
+    .remedy = "Pass each call on a live object to the driver that owns it.",
+});
+const FindingKind& wrong_driver = define({
+    .name = "wrong-driver",
+    .message = "{entry} on an object of {driver} went to {other}",
+    .remedy = "Choose the driver by the object of the call.",
+});
+const FindingKind& wrong_entry = define({
+    .name = "wrong-entry",
+    .message = "{entry} arrived at {driver} as {other}",
+    .remedy = "Put each function into its own slot of the dispatch table.",
+});
+const FindingKind& arguments_changed = define({
+    .name = "arguments-changed",
+    .message = "{entry} arrived at {module} with other arguments",
+    .remedy = "Pass the arguments on unchanged, and in their order.",
+});
+const FindingKind& call_repeated = define({
+    .name = "call-repeated",
+    .message = "{entry} arrived at {module} more than once",
+    .remedy = "Pass each call on once.",
+});
+const FindingKind& answer_changed = define({
+    .name = "answer-changed",
+    .message = "{event}, but {driver} answered {same_code?with another pointer|{answer}}",
+    .remedy = "Hand the driver's answer back unchanged.",
+});
+const FindingKind& wrong_platform = define({
+    .name = "wrong-platform",
+    .message = "{entry} went to the function that {driver} had given for its other platform",
+    .remedy = "Build each ICD2 platform's table from that platform's own functions.",
+});
+const FindingKind& layer_bypassed = define({
+    .name = "layer-bypassed",
+    .message = "{entry} did not pass through {module}",
+    .remedy = "Give each layer the table of the one below it, and send every call to the topmost.",
+});
+const FindingKind& layers_out_of_order = define({
+    .name = "layers-out-of-order",
+    .message = "{entry} entered {module} before {other}, which stands above it",
+    .remedy = "Stack the layers in the order of their announcement, with the last on top.",
+});
+
+}  // namespace kinds
+
 namespace {
 
 Outcome follow(const History& history, const Call& call) {
   const EventOf<CallBegan>& sent = *call.began;
-  const auto violation = [&](const Event& event, Harm harm, Details details = {}) {
+  const auto violation = [&](const Event& event, const FindingKind& kind, Details details = {}) {
     details.insert({{"entry", call.entry().name},
                     {"driver", history.name(sent.owner)},
                     {"module", history.name(event.module)}});
-    return broken(event, loader_at(history, &sent), harm, std::move(details));
+    return broken(event, loader_at(history, &sent), kind, std::move(details));
   };
   // A loader may make calls of its own on the way. Those have other arguments.
   const EventOf<DriverCalled>* arrival = nullptr;
   for (const auto& answer : history.within<DriverCalled>(call)) {
     if (answer.arguments != sent.arguments) continue;
     if (answer.module != sent.owner)
-      return violation(answer, Harm::wrong_driver, {{"other", history.name(answer.module)}});
+      return violation(answer, kinds::wrong_driver, {{"other", history.name(answer.module)}});
     if (answer.entry != sent.entry)
-      return violation(answer, Harm::wrong_entry, {{"other", info_of(answer.entry).name}});
-    if (answer.wrong_platform) return violation(answer, Harm::wrong_platform);
-    if (arrival) return violation(answer, Harm::call_repeated);
+      return violation(answer, kinds::wrong_entry, {{"other", info_of(answer.entry).name}});
+    if (answer.wrong_platform) return violation(answer, kinds::wrong_platform);
+    if (arrival) return violation(answer, kinds::call_repeated);
     arrival = &answer;
   }
-  if (!arrival && call.answer) return violation(*call.answer, Harm::arguments_changed);
+  if (!arrival && call.answer) return violation(*call.answer, kinds::arguments_changed);
   if (!arrival)
     return loader_is_up(history, call) && driver_has_entry(history, call)
-               ? violation(*call.ended, Harm::call_not_delivered,
+               ? violation(*call.ended, kinds::call_not_delivered,
                            {{"due", call.is_vital() && call.has_code() ? "0" : ""}})
                : not_applicable();
   if (arrival->code == call.ended->code && arrival->pointer == call.ended->pointer) return held();
   return violation(
-      *call.ended, Harm::answer_changed,
+      *call.ended, kinds::answer_changed,
       {{"answer", std::to_string(arrival->code)}, {"same_code", truth(arrival->code == call.ended->code)}});
 }
 
@@ -41,7 +91,8 @@ Outcome calls_reach_their_driver(const History& history) {
   bool was_tested = false;
   for (const Call& call : history.calls) {
     const ModuleInfo& owner = history.modules[call.began->owner];
-    if (!call.ended || owner.role != Role::driver || owner.real || !is_from_loader(history, *call.began))
+    const bool is_for_a_mock = owner.role == Role::driver && !owner.real;
+    if (!call.ended || call.began->untraced || !is_for_a_mock || !is_from_loader(history, *call.began))
       continue;
     Outcome outcome = follow(history, call);
     // A real layer may answer or change any call, as that is what layers are for.
@@ -74,9 +125,10 @@ bool has_no_ordained_place(const History& history, const ModuleInfo& layer) {
 
 Outcome follow_through_layers(const History& history, const Call& call) {
   const std::vector<const ModuleInfo*> due = layers_due(history, call);
-  const auto violation = [&](const Event& event, Harm harm, Module layer, Details details = {}) {
+  const auto violation = [&](const Event& event, const FindingKind& kind, Module layer,
+                             Details details = {}) {
     details.insert({{"entry", call.entry().name}, {"module", history.name(layer)}});
-    return broken(event, loader_at(history, call.began), harm, std::move(details));
+    return broken(event, loader_at(history, call.began), kind, std::move(details));
   };
   std::vector<const Event*> passes;
   for (const ModuleInfo* layer : due) {
@@ -85,10 +137,10 @@ Outcome follow_through_layers(const History& history, const Call& call) {
       if (entered.module != layer->id || entered.entry != call.began->entry ||
           entered.arguments != call.began->arguments)
         continue;
-      if (pass) return violation(entered, Harm::call_repeated, layer->id);
+      if (pass) return violation(entered, kinds::call_repeated, layer->id);
       pass = &entered;
     }
-    if (!pass) return violation(*call.ended, Harm::layer_bypassed, layer->id);
+    if (!pass) return violation(*call.ended, kinds::layer_bypassed, layer->id);
     // If its first announcement failed, it stands where its second one puts it.
     if (!layer->layer.has(LayerTrait::listed_twice) || !was_failed(history, layer->id, *call.ended))
       passes.push_back(pass);
@@ -97,7 +149,7 @@ Outcome follow_through_layers(const History& history, const Call& call) {
     if (passes[at]->at > passes[at - 1]->at) continue;
     const ModuleInfo& upper = history.modules[passes[at - 1]->module];
     const ModuleInfo& lower = history.modules[passes[at]->module];
-    Outcome outcome = violation(*passes[at], Harm::layers_out_of_order, lower.id, {{"other", upper.name}});
+    Outcome outcome = violation(*passes[at], kinds::layers_out_of_order, lower.id, {{"other", upper.name}});
     outcome.violations[0].only_advisory =
         has_no_ordained_place(history, lower) || has_no_ordained_place(history, upper);
     return outcome;
@@ -115,8 +167,8 @@ Outcome calls_pass_every_layer(const History& history) {
   for (const Call& call : history.calls) {
     const bool is_valid = call.began->owner != Module::none || call.answer ||
                           (loader_answers(call.began->entry) && call.began->refusal == 0);
-    // A journal of format 1 has no digests.
-    if (!is_valid || call.began->past_loader || call.began->arguments == 0 || !loader_is_up(history, call))
+
+    if (!is_valid || call.began->past_loader || call.began->untraced || !loader_is_up(history, call))
       continue;
     Outcome outcome = follow_through_layers(history, call);
     if (outcome.is_broken()) return outcome;
@@ -129,18 +181,20 @@ Outcome calls_pass_every_layer(const History& history) {
 
 Rules routing_rules() {
   return {
-      {"calls-reach-their-driver", Level::spec,
-       "while the loader is up, each call on a live object reaches the driver that owns it, once, at the "
-       "same entry point and with the same arguments, and its answer comes back unchanged",
-       "cl_khr_icd, \"Inferring Vendors From Function Call Arguments\"" CLSHUTDOWN_INFORMATIVE,
-       calls_reach_their_driver},
-      {"calls-pass-every-layer", Level::spec,
-       "while the loader is up, each call passes once through every layer that has its entry point, from the "
-       "last "
-       "that was announced to the first, with the same arguments (the order is advisory outside "
-       "OPENCL_LAYERS)",
-       "cl_loader_layers, \"New Environment Variables\" and \"Layer Initialization\"" CLSHUTDOWN_UNRATIFIED,
-       calls_pass_every_layer},
+      {.id = "calls-reach-their-driver",
+       .level = Level::spec,
+       .holds = "while the loader is up, each call on a live object reaches the driver that owns it, once, "
+                "at the same entry point and with the same arguments, and its answer comes back unchanged",
+       .basis = "cl_khr_icd, \"Inferring Vendors From Function Call Arguments\"" CLSHUTDOWN_INFORMATIVE,
+       .check = calls_reach_their_driver},
+      {.id = "calls-pass-every-layer",
+       .level = Level::spec,
+       .holds = "while the loader is up, each call passes once through every layer that has its entry point, "
+                "from the last that was announced to the first, with the same arguments (the order is "
+                "advisory outside OPENCL_LAYERS)",
+       .basis = "cl_loader_layers, \"New Environment Variables\" and \"Layer "
+                "Initialization\"" CLSHUTDOWN_UNRATIFIED,
+       .check = calls_pass_every_layer},
   };
 }
 

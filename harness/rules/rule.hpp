@@ -1,7 +1,10 @@
 // A rule is a pure function of a history. It is held, broken, or not applicable.
 #pragma once
 
+#include <functional>
+
 #include "journal/history.hpp"
+#include "rules/finding_kind.hpp"
 #include "text/pattern.hpp"
 
 namespace clshutdown {
@@ -10,37 +13,22 @@ namespace clshutdown {
 enum class Level : std::uint8_t { spec, platform, safety, advisory };
 constexpr const char* spellings(Level /*tag*/) { return "spec platform safety advisory"; }
 
-// The kind of a finding.
-enum class Harm : std::uint8_t {
-#define CLSHUTDOWN_HARM(id, name, is_damage, words, remedy) id,
-#include "rules/harms.inc"
-};
-constexpr const char* spellings(Harm /*tag*/) {
-  return ""
-#define CLSHUTDOWN_HARM(id, name, is_damage, words, remedy) name " "
-#include "rules/harms.inc"
-      ;
-}
-
-constexpr bool is_damage(Harm harm) {
-  constexpr bool rows[] = {
-#define CLSHUTDOWN_HARM(id, name, is_damage, words, remedy) is_damage,
-#include "rules/harms.inc"
-  };
-  return rows[ordinal(harm)];
-}
-
+// What a rule reports. The judge makes a finding of it.
 struct Violation {
   const Event* event;  // null if the journal is empty
   Module blamed;
-  Harm harm;
+  std::reference_wrapper<const FindingKind> kind;
   Details details;
   bool only_advisory = false;  // in these circumstances, whatever the rule's level
+
+  bool is(const FindingKind& other) const { return &kind.get() == &other; }
+  bool is_damage() const { return kind.get().is_damage; }
+  const char* name() const { return kind.get().name; }
 };
 
 // The one place where a violation becomes words.
 std::string describe(const Violation& violation, const History& history);
-const char* remedy_for(Harm harm);
+
 // What follows that message if a stack's parts were tried alone.
 std::string describe_parts_alone(const Details& details);
 
@@ -55,8 +43,8 @@ inline Outcome held() { return {}; }
 inline Outcome not_applicable() { return {.applies = false}; }
 // Held if the journal has anything that could have broken the rule.
 inline Outcome held_if(bool was_tested) { return {.applies = was_tested}; }
-inline Outcome broken(const Event& event, Module blamed, Harm harm, Details details = {}) {
-  return {.violations = {{&event, blamed, harm, std::move(details)}}};
+inline Outcome broken(const Event& event, Module blamed, const FindingKind& kind, Details details = {}) {
+  return {.violations = {{&event, blamed, kind, std::move(details)}}};
 }
 
 enum class RuleClass : std::uint8_t {
@@ -77,7 +65,7 @@ struct Rule {
   const char* basis;
   Outcome (*check)(const History&);
   Set<RuleClass> classes;
-  std::string_view was_part_of;          // the rule from which it was split, which older baselines name
+
   const char* basis_on_linux = nullptr;  // if it is another
 
   const char* basis_on(System system) const {

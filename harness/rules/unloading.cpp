@@ -3,6 +3,52 @@
 #include "rules/facts.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& unloaded_during_exit = define({
+    .name = "unloaded-during-exit",
+    .message = "the loader unloaded {module} while the process was exiting",
+    .remedy = "Unload nothing once the process is exiting. The system takes the libraries back.",
+});
+const FindingKind& unloaded_without_consent = define({
+    .name = "unloaded-without-consent",
+    .message = "the loader unloaded {module}, which had not agreed to it",
+    .remedy =
+        "Unload a driver only if each of its platforms names cl_khr_icd_unloadable and answers CL_TRUE.",
+});
+const FindingKind& left_mapped = define({
+    .name = "left-mapped",
+    .message = "the loader has gone and left {module} mapped",
+    .remedy = "Close each layer, and each driver that agrees to it, as often as it was opened.",
+});
+const FindingKind& deinitialised_despite_switch = define({
+    .name = "deinitialised-despite-switch",
+    .message = "the loader called clDeinitLayer in spite of {switch}",
+    .remedy = "Skip the whole deinitialisation while the switch is true.",
+});
+const FindingKind& unloaded_despite_switch = define({
+    .name = "unloaded-despite-switch",
+    .message = "the loader unloaded {module} in spite of {switch}",
+    .remedy = "Unload no driver and no layer while the switch is true.",
+});
+const FindingKind& refused_despite_switch = define({
+    .name = "refused-despite-switch",
+    .message = "the loader refused a late {entry} in spite of {switch}",
+    .remedy = "Go on passing calls to the drivers while the switch is true.",
+});
+const FindingKind& old_layer_left_out = define({
+    .name = "old-layer-left-out",
+    .message = "the loader left out the old {layer} in spite of {switch}",
+    .remedy = "In legacy mode, start a layer that has only clInitLayer.",
+});
+const FindingKind& legacy_despite_switch = define({
+    .name = "legacy-despite-switch",
+    .message = "the loader started {layer} in legacy mode, although {switch} is {value}",
+    .remedy = "Read the switch by its value, so that 0 and false leave it off.",
+});
+
+}  // namespace kinds
+
 namespace {
 
 bool any_module(const ModuleInfo& /*module*/) { return true; }
@@ -12,7 +58,7 @@ Outcome no_unload_during_exit(const History& history) {
     // A client that closes the loader, or makes its first call, during exit has brought the unloading about.
     const Context& context = history.around(unload);
     if (unload.exiting && !context.is_closing() && !context.call)
-      return broken(unload, loader_at(history, &unload), Harm::unloaded_during_exit,
+      return broken(unload, loader_at(history, &unload), kinds::unloaded_during_exit,
                     {{"module", history.name(unload.target)}});
   }
   return held_if(history.exit && (history.first<Bound>() || history.header.watched));
@@ -23,7 +69,7 @@ Outcome resident_driver_stays(const History& history) {
     return module.role == Role::driver && !module.real && !consents_to_unloading(module.driver);
   };
   if (const Event* unloading = first_unloading(history, must_stay))
-    return broken(*unloading, loader_at(history, unloading), Harm::unloaded_without_consent,
+    return broken(*unloading, loader_at(history, unloading), kinds::unloaded_without_consent,
                   {{"module", history.name(unloading->module)}});
   return held_if(history.first<PlatformSeen>() &&
                  std::any_of(history.modules.begin(), history.modules.end(), must_stay));
@@ -56,7 +102,7 @@ Outcome unloadable_driver_unloads(const History& history) {
     for (const ModuleInfo& module : history.modules) {
       if (!loaders_are_gone(history, close) || !should_go(history, module, close)) continue;
       if (close.mapped.has(module.id))
-        return broken(close, loader_at(history, &close), Harm::left_mapped, {{"module", module.name}});
+        return broken(close, loader_at(history, &close), kinds::left_mapped, {{"module", module.name}});
       was_tested = true;
     }
   return held_if(was_tested);
@@ -65,7 +111,7 @@ Outcome unloadable_driver_unloads(const History& history) {
 Outcome nothing_unloaded_under(const History& history, const char* name) {
   const Event* unloading = first_unloading(history, any_module);
   if (!unloading) return held();
-  return broken(*unloading, loader_at(history, unloading), Harm::unloaded_despite_switch,
+  return broken(*unloading, loader_at(history, unloading), kinds::unloaded_despite_switch,
                 {{"module", history.name(unloading->module)}, {"switch", name}});
 }
 
@@ -82,14 +128,14 @@ Outcome under_switch(const History& history, const char* name, Outcome (*check)(
 Outcome terminates_as_before(const History& history) {
   for (const auto& ending : history.all<LayerEnding>())
     if (ending.in_deinit)
-      return broken(ending, loader_at(history, &ending), Harm::deinitialised_despite_switch,
+      return broken(ending, loader_at(history, &ending), kinds::deinitialised_despite_switch,
                     {{"switch", legacy_switch}});
   if (Outcome unloading = nothing_unloaded_under(history, legacy_switch); unloading.is_broken())
     return unloading;
   for (const Call& call : history.calls)
     if (call.late && call.ended && call.ended->code == invalid_operation && call.is_release() &&
         !call.answer && drivers_are_visible(history) && driver_has_entry(history, call))
-      return broken(*call.ended, loader_at(history, call.ended), Harm::refused_despite_switch,
+      return broken(*call.ended, loader_at(history, call.ended), kinds::refused_despite_switch,
                     {{"entry", call.entry().name}, {"switch", legacy_switch}, {"due", "0"}});
   // A loader that took no layer at all may have no layer support.
   const Event* listed = history.first<PlatformsListed>();
@@ -97,7 +143,7 @@ Outcome terminates_as_before(const History& history) {
     if (listed && module.layer.has(LayerTrait::old_init) && history.first<LayerInitialised>() &&
         !history.first<LayerInitialised>(module.id) && !any_is(module.layer, TraitClass::may_be_left_out) &&
         !any_is(module.layer, TraitClass::needs_feature) && !history.first<FailureInjected>())
-      return broken(*listed, loader_at(history, listed), Harm::old_layer_left_out,
+      return broken(*listed, loader_at(history, listed), kinds::old_layer_left_out,
                     {{"layer", module.name}, {"switch", legacy_switch}});
   return held();
 }
@@ -108,7 +154,7 @@ Outcome off_is_as_unset(const History& history) {
   if (!features.has(Feature::new_layers) || features.has(Feature::old_layers)) return not_applicable();
   for (const auto& started : history.all<LayerInitialised>())
     if (!started.with_properties)
-      return broken(started, loader_at(history, &started), Harm::legacy_despite_switch,
+      return broken(started, loader_at(history, &started), kinds::legacy_despite_switch,
                     {{"layer", history.name(started.module)},
                      {"switch", legacy_switch},
                      {"value", history.header.switches.at(legacy_switch)}});
@@ -130,33 +176,39 @@ Outcome unloading_switch_holds(const History& history) {
 
 Rules unloading_rules() {
   return {
-      {"no-unload-during-exit",
-       Level::platform,
-       "the loader calls neither FreeLibrary nor dlclose once the process is exiting (advisory on Linux)",
-       "Microsoft, \"DllMain entry point\", Remarks",
-       no_unload_during_exit,
-       {RuleClass::advisory_on_linux, RuleClass::judges_programs},
-       "",
-       "good practice; no text forbids dlclose during exit, and glibc then unmaps nothing"},
-      {"resident-driver-stays", Level::spec,
-       "an accepted driver is unloaded only if all its platforms name cl_khr_icd_unloadable exactly and "
-       "answer CL_TRUE",
-       "cl_khr_icd, the resolved issue on unloading" CLSHUTDOWN_INFORMATIVE
-       "; cl_khr_icd_unloadable" CLSHUTDOWN_UNRATIFIED,
-       resident_driver_stays},
-      {"unloadable-driver-unloads", Level::advisory,
-       "a deinitialising loader, once unloaded, leaves no unloadable driver and no layer mapped",
-       "good practice; cl_khr_icd_unloadable allows it and does not demand it", unloadable_driver_unloads},
-      {"legacy-termination", Level::spec,
-       "with OCL_ICD_FORCE_LEGACY_TERMINATION set to 1 or true, nothing is deinitialised and old layers work "
-       "(advisory for T and True); set to 0 or false, it changes nothing",
-       "cl_khr_icd, the issue on old layers" CLSHUTDOWN_INFORMATIVE
-       ". It says only \"evaluates to true\"; the spellings are the Khronos loader's",
-       legacy_termination},
-      {"unloading-switch-holds", Level::advisory,
-       "with OCL_ICD_DISABLE_DYNAMIC_LIBRARY_UNLOADING set to 1 or true, no driver or layer is unloaded",
-       "good practice; the switch is the Khronos loader's own, and leak checkers rely on it",
-       unloading_switch_holds},
+      {.id = "no-unload-during-exit",
+       .level = Level::platform,
+       .holds =
+           "the loader calls neither FreeLibrary nor dlclose once the process is exiting (advisory on Linux)",
+       .basis = "Microsoft, \"DllMain entry point\", Remarks",
+       .check = no_unload_during_exit,
+       .classes = {RuleClass::advisory_on_linux, RuleClass::judges_programs},
+       .basis_on_linux = "good practice; no text forbids dlclose during exit, and glibc then unmaps nothing"},
+      {.id = "resident-driver-stays",
+       .level = Level::spec,
+       .holds = "an accepted driver is unloaded only if all its platforms name cl_khr_icd_unloadable exactly "
+                "and answer CL_TRUE",
+       .basis = "cl_khr_icd, the resolved issue on unloading" CLSHUTDOWN_INFORMATIVE
+                "; cl_khr_icd_unloadable" CLSHUTDOWN_UNRATIFIED,
+       .check = resident_driver_stays},
+      {.id = "unloadable-driver-unloads",
+       .level = Level::advisory,
+       .holds = "a deinitialising loader, once unloaded, leaves no unloadable driver and no layer mapped",
+       .basis = "good practice; cl_khr_icd_unloadable allows it and does not demand it",
+       .check = unloadable_driver_unloads},
+      {.id = "legacy-termination",
+       .level = Level::spec,
+       .holds = "with OCL_ICD_FORCE_LEGACY_TERMINATION set to 1 or true, nothing is deinitialised and old "
+                "layers work (advisory for T and True); set to 0 or false, it changes nothing",
+       .basis = "cl_khr_icd, the issue on old layers" CLSHUTDOWN_INFORMATIVE
+                ". It says only \"evaluates to true\"; the spellings are the Khronos loader's",
+       .check = legacy_termination},
+      {.id = "unloading-switch-holds",
+       .level = Level::advisory,
+       .holds =
+           "with OCL_ICD_DISABLE_DYNAMIC_LIBRARY_UNLOADING set to 1 or true, no driver or layer is unloaded",
+       .basis = "good practice; the switch is the Khronos loader's own, and leak checkers rely on it",
+       .check = unloading_switch_holds},
   };
 }
 

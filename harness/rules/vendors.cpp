@@ -4,6 +4,43 @@
 #include "rules/growth.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& malformed = define({
+    .name = "malformed",
+    .message = "the driver is malformed: {flaw}",
+    .remedy = "Give the driver what cl_khr_icd asks of it.",
+});
+const FindingKind& stale_data = define({
+    .name = "stale-data",
+    .message = "the {object} does not carry the dispatch data that the platform {set_again?has after a "
+               "second set call|was given}",
+    .remedy =
+        "Copy the platform's current dispatch data into every object that is returned, cached ones too.",
+});
+const FindingKind& left_behind = define({
+    .name = "left-behind",
+    .message = "{event}{more?, and {more} more}",
+    .remedy = "Join each thread and take back each handler before the library is unloaded.",
+});
+const FindingKind& pinned = define({
+    .name = "pinned",
+    .message = "{event}",
+    .remedy = "Link without -z nodelete, and compile with -fno-gnu-unique.",
+});
+const FindingKind& sigpipe_changed = define({
+    .name = "sigpipe-changed",
+    .message = "the program ignored SIGPIPE, and OpenCL changed that",
+    .remedy = "Leave the handling of SIGPIPE to the program.",
+});
+const FindingKind& handlers_lost = define({
+    .name = "handlers-lost",
+    .message = "the program's own handlers no longer run for {signals}",
+    .remedy = "Install no signal handler, or pass the signal on to the one that was there.",
+});
+
+}  // namespace kinds
+
 namespace {
 
 // The driver whose loader the client that recorded the event acts as.
@@ -12,7 +49,7 @@ Module driver_of(const History& history, const Event& event) { return history.mo
 Outcome driver_is_well_formed(const History& history) {
   const auto* flaw = history.first<FlawFound>();
   if (!flaw) return held_if(history.first<ClaimRead>());
-  return broken(*flaw, driver_of(history, *flaw), Harm::malformed,
+  return broken(*flaw, driver_of(history, *flaw), kinds::malformed,
                 {{"flaw", std::string(flaw->flaw.view())}});
 }
 
@@ -20,7 +57,7 @@ Outcome objects_carry_dispatch_data(const History& history) {
   for (const auto& seen : history.all<ObjectSeen>())
     if (!seen.carries_data)
       return broken(
-          seen, driver_of(history, seen), Harm::stale_data,
+          seen, driver_of(history, seen), kinds::stale_data,
           {{"object", name_of(seen.object)}, {"set_again", truth(history.last_before<DataOffered>(seen))}});
   return held_if(history.first<ObjectSeen>());
 }
@@ -45,7 +82,7 @@ std::vector<Violation> leftovers(const History& history, bool assumed) {
       continue;
     first_close = close;
     if (counts[{left.target, left.what}]++ == 0)
-      violations.push_back({&left, left.target, Harm::left_behind, {{"what", name_of(left.what)}}, assumed});
+      violations.push_back({&left, left.target, kinds::left_behind, {{"what", name_of(left.what)}}, assumed});
   }
   for (Violation& violation : violations)
     violation.details["more"] =
@@ -60,7 +97,7 @@ Outcome unloadable_claim_holds(const History& history) {
   const bool assumed = unloads_without_claim(history);
   Outcome outcome{.violations = leftovers(history, assumed)};
   if (const auto* pinned = history.first<Pinned>(); pinned && assumed)
-    outcome.violations.push_back({pinned, pinned->target, Harm::pinned, {}, true});
+    outcome.violations.push_back({pinned, pinned->target, kinds::pinned, {}, true});
   return outcome;
 }
 
@@ -73,12 +110,12 @@ Outcome driver_reload_leaks_nothing(const History& history) {
     return not_applicable();
   const std::vector<Growth> growth = steady_growth(history);
   if (growth.empty()) return held_if(was_measured(history, Resource::heap_blocks));
-  return broken(*growth.front().last_count, vendors.front(), Harm::leak, details_of(growth));
+  return broken(*growth.front().last_count, vendors.front(), kinds::leak, details_of(growth));
 }
 
 Outcome host_signals_stay(const History& history) {
   for (const auto& check : history.all<SignalChecked>())
-    if (!check.ignored) return broken(check, blame_for_damage(history), Harm::sigpipe_changed);
+    if (!check.ignored) return broken(check, blame_for_damage(history), kinds::sigpipe_changed);
   return held_if(history.first<SignalChecked>());
 }
 
@@ -91,42 +128,49 @@ Outcome host_handlers_run(const History& history) {
     if (!first) first = &check;
   }
   if (!first) return held_if(history.first<HandlerChecked>());
-  return broken(*first, blame_for_damage(history), Harm::handlers_lost, {{"signals", join(signals, ", ")}});
+  return broken(*first, blame_for_damage(history), kinds::handlers_lost, {{"signals", join(signals, ", ")}});
 }
 
 }  // namespace
 
 Rules vendor_rules() {
   return {
-      {"driver-is-well-formed", Level::spec,
-       "a driver has the functions, tags and platform answers that a loader asks for",
-       "cl_khr_icd, \"Adding a Vendor Library\"" CLSHUTDOWN_INFORMATIVE, driver_is_well_formed},
-      {"objects-carry-dispatch-data", Level::spec,
-       "every object that an ICD2 driver returns, cached root devices too, carries the platform's current "
-       "dispatch data",
-       "cl_khr_icd, \"Inferring Vendors From Function Call Arguments\"" CLSHUTDOWN_INFORMATIVE,
-       objects_carry_dispatch_data},
-      {"unloadable-claim-holds", Level::safety,
-       "once a driver or layer is unloaded, no thread, handler, environment variable, signal stack or stream "
-       "buffer points into it (advisory under --assume-unloadable)",
-       "no text says what an unloadable library must clean up; the program crashes when such code next runs",
-       unloadable_claim_holds},
-      {"driver-reload-leaks-nothing",
-       Level::advisory,
-       "heap, threads, handles and mappings do not grow each time that a driver is loaded and unloaded",
-       "good practice; no text forbids a leak",
-       driver_reload_leaks_nothing,
-       {},
-       "unloadable-claim-holds"},
-      {"host-handlers-run", Level::safety,
-       "a signal handler that the program installed before it used OpenCL still runs, if need be through the "
-       "library's own",
-       "no text; the program can no longer save its work, reload or report a crash when that signal comes",
-       host_handlers_run},
-      {"host-signals-stay", Level::safety,
-       "a signal that the program ignores is still ignored after it has used OpenCL",
-       "no text; a program that ignores SIGPIPE is killed by its next write to a closed socket",
-       host_signals_stay},
+      {.id = "driver-is-well-formed",
+       .level = Level::spec,
+       .holds = "a driver has the functions, tags and platform answers that a loader asks for",
+       .basis = "cl_khr_icd, \"Adding a Vendor Library\"" CLSHUTDOWN_INFORMATIVE,
+       .check = driver_is_well_formed},
+      {.id = "objects-carry-dispatch-data",
+       .level = Level::spec,
+       .holds = "every object that an ICD2 driver returns, cached root devices too, carries the platform's "
+                "current dispatch data",
+       .basis = "cl_khr_icd, \"Inferring Vendors From Function Call Arguments\"" CLSHUTDOWN_INFORMATIVE,
+       .check = objects_carry_dispatch_data},
+      {.id = "unloadable-claim-holds",
+       .level = Level::safety,
+       .holds = "once a driver or layer is unloaded, no thread, handler, environment variable, signal stack "
+                "or stream buffer points into it (advisory under --assume-unloadable)",
+       .basis = "no text says what an unloadable library must clean up; the program crashes when such code "
+                "next runs",
+       .check = unloadable_claim_holds},
+      {.id = "driver-reload-leaks-nothing",
+       .level = Level::advisory,
+       .holds =
+           "heap, threads, handles and mappings do not grow each time that a driver is loaded and unloaded",
+       .basis = "good practice; no text forbids a leak",
+       .check = driver_reload_leaks_nothing},
+      {.id = "host-handlers-run",
+       .level = Level::safety,
+       .holds = "a signal handler that the program installed before it used OpenCL still runs, if need be "
+                "through the library's own",
+       .basis = "no text; the program can no longer save its work, reload or report a crash when that signal "
+                "comes",
+       .check = host_handlers_run},
+      {.id = "host-signals-stay",
+       .level = Level::safety,
+       .holds = "a signal that the program ignores is still ignored after it has used OpenCL",
+       .basis = "no text; a program that ignores SIGPIPE is killed by its next write to a closed socket",
+       .check = host_signals_stay},
   };
 }
 

@@ -5,14 +5,6 @@
 namespace clshutdown {
 namespace {
 
-const char* words_for(Harm harm) {
-  static constexpr const char* patterns[] = {
-#define CLSHUTDOWN_HARM(id, name, is_damage, words, remedy) words,
-#include "rules/harms.inc"
-  };
-  return patterns[ordinal(harm)];
-}
-
 std::string circumstances(const History& history, const Event& event) {
   const Context& context = history.around(event);
   std::string text;
@@ -39,14 +31,6 @@ std::string losses_in(const Details& details) {
 
 }  // namespace
 
-const char* remedy_for(Harm harm) {
-  static constexpr const char* remedies[] = {
-#define CLSHUTDOWN_HARM(id, name, is_damage, words, remedy) remedy,
-#include "rules/harms.inc"
-  };
-  return remedies[ordinal(harm)];
-}
-
 std::string describe_parts_alone(const Details& details) {
   return fill_in(
       "; {broken_alone?this also happens with {broken_alone} alone|{unknown_alone?{unknown_alone} could not "
@@ -62,7 +46,7 @@ std::string describe(const Violation& violation, const History& history) {
     details["event"] = history.says(*violation.event);
     details["when"] = circumstances(history, *violation.event);
   }
-  return fill_in(words_for(violation.harm), details);
+  return fill_in(violation.kind.get().message, details);
 }
 
 }  // namespace clshutdown

@@ -5,6 +5,21 @@
 #include "rules/rule.hpp"
 
 namespace clshutdown {
+namespace kinds {
+
+const FindingKind& lost_a_race = define({
+    .name = "lost-a-race",
+    .message = "{event}, although one thread alone gets it",
+    .remedy = "Make the other threads wait until the first has finished starting.",
+});
+const FindingKind& work_failed = define({
+    .name = "work-failed",
+    .message = "{circumstance}, {blamed} stopped working: {event}",
+    .remedy = "Make the library work in this circumstance as it does when it is alone and freshly loaded.",
+});
+
+}  // namespace kinds
+
 namespace {
 
 std::size_t real_drivers(const History& history) {
@@ -36,7 +51,7 @@ Outcome check_lists(const History& history) {
     if (!circumstance) continue;
     const bool is_idle = history.modules[vendors_of(history).back()].driver.has(DriverTrait::no_platforms);
     if (listed.count < (has_direct_client(history) ? first->count : is_idle ? 0 : real_drivers(history)))
-      return broken(listed, blame_for_damage(history), Harm::work_failed, {{"circumstance", circumstance}});
+      return broken(listed, blame_for_damage(history), kinds::work_failed, {{"circumstance", circumstance}});
     was_tested = true;
   }
   return held_if(was_tested);
@@ -47,7 +62,7 @@ Outcome work_succeeds(const History& history) {
   if (vendors_of(history).empty() || !history.first<StepTaken>() || history.first<FailureInjected>())
     return not_applicable();
   if (const Event* failed = history.first<StageFailed>())
-    return broken(*failed, blame_for_damage(history), Harm::lost_a_race);
+    return broken(*failed, blame_for_damage(history), kinds::lost_a_race);
   Outcome outcome = check_lists(history);
   if (outcome.is_broken()) return outcome;
   for (const Call& call : history.calls) {
@@ -57,7 +72,8 @@ Outcome work_succeeds(const History& history) {
     const Module owner = call.began->owner;
     if (call.ended->code != 0)
       return broken(*call.ended, is_vendors(history.modules[owner]) ? owner : blame_for_damage(history),
-                    Harm::work_failed, {{"circumstance", circumstance}, {"due", call.has_code() ? "0" : ""}});
+                    kinds::work_failed,
+                    {{"circumstance", circumstance}, {"due", call.has_code() ? "0" : ""}});
     outcome.applies = true;
   }
   return held_if(outcome.applies || first_step(history, Op::race_stages));
@@ -67,12 +83,13 @@ Outcome work_succeeds(const History& history) {
 
 Rules work_rules() {
   return {
-      {"work-succeeds", Level::safety,
-       "what a driver or layer does in the control run, it also does on several threads at once, beside "
-       "other drivers, "
-       "after its compiler has been unloaded, and after a reload",
-       "no text for all of these; OpenCL calls are thread-safe, and unloading the compiler is only a hint",
-       work_succeeds},
+      {.id = "work-succeeds",
+       .level = Level::safety,
+       .holds = "what a driver or layer does in the control run, it also does on several threads at once, "
+                "beside other drivers, after its compiler has been unloaded, and after a reload",
+       .basis = "no text for all of these; OpenCL calls are thread-safe, and unloading the compiler is only "
+                "a hint",
+       .check = work_succeeds},
   };
 }
 

@@ -2,6 +2,9 @@
 
 #include <charconv>
 
+#include "journal/fields.hpp"
+#include "storage/stored_runs.hpp"
+
 namespace clshutdown::format1 {
 namespace {
 
@@ -82,6 +85,30 @@ Json location_in(const std::string& text, Module owner, ModuleTable& modules) {
           {"unloaded", unloaded}};
 }
 
+void complete(Finding& stored, CaseResult& result, const Path& folder) {
+  stored.diagnosis.signature = {name_of(stored.blame), stored.kind.empty() ? stored.rule : stored.kind};
+  if (stored.run >= result.journals.size() ||
+      !std::filesystem::exists(folder / to_path(result.journals[stored.run])))
+    return;
+  const Judgement judgement = judge(load_journal(folder, result.journals[stored.run]));
+  result.size = judgement.size;
+  for (const Finding& found : judgement.findings)
+    if (found.rule == stored.rule && found.event == stored.event)
+      std::tie(stored.module, stored.kind, stored.details, stored.diagnosis) =
+          std::tie(found.module, found.kind, found.details, found.diagnosis);
+}
+
+// A call does not say whose object it has, so it is known to meet a gap only if every driver has that gap.
+void add_owner_of_gap(Json& call, const ModuleTable& modules) {
+  const EntryInfo& entry = info_of(parse_entry(call.at("entry")));
+  const std::vector<Module> drivers = modules.with_role(Role::driver);
+  const auto has_gap = [&](Module driver) {
+    return modules[driver].driver.has(DriverTrait::icd2) && lacks_entry(modules[driver].driver, entry);
+  };
+  if (!drivers.empty() && std::all_of(drivers.begin(), drivers.end(), has_gap))
+    call["owner"] = modules[drivers.front()].key;
+}
+
 void add_operands(Json& step, const Case& scenario) {
   const Hook hook = named_field<Hook>(step, "hook");
   const std::size_t position = step.value("position", std::size_t{0});
@@ -125,6 +152,8 @@ Json event(const Json& line, Evidence& so_far) {
     if (line.contains(names[at])) event[names[at + 1]] = line[names[at]];
 
   if (kind == "step") add_operands(event, so_far.scenario.value());
+  if (kind == "call-began") event["untraced"] = true;
+  if (kind == "call-began") add_owner_of_gap(event, modules);
   if (kind == "close-ended") event["mapped"] = modules_in(line.value("value", std::uint64_t{0}));
   if (kind == "child-ended") event[code < 0 ? "signal" : "status"] = std::abs(std::int64_t{code});
   if (kind == "fault") event["signal"] = static_cast<std::uint32_t>(code);
@@ -136,6 +165,15 @@ Json event(const Json& line, Evidence& so_far) {
   else if (kind == "leftover")
     event["place"] = location_in(text, Module::none, modules);
   return event;
+}
+
+Json ending(Json line) {
+  if (!line.contains("output_unread")) line["output_unread"] = line.at("output_flooded").get<bool>();
+  if (line.contains("checker_reports")) return line;
+  Json& reports = line["checker_reports"] = Json::array();
+  for (const CheckerReport& report : checker_reports(line.at("output")))
+    reports.push_back({{"error", report.error}, {"function", report.function}});
+  return line;
 }
 
 void finish(Journal& journal) {
@@ -150,6 +188,30 @@ void finish(Journal& journal) {
                     return count && count->resource == Resource::heap_blocks && count->count == 0;
                   });
   if (!had_checker) observed.add({Instrument::heap, Instrument::frees});
+}
+
+void add_missing_keys(Json& results) {
+  Json& subject = results.at("subject");
+  if (subject.contains("parts")) return;
+  Json parts = Json::array();
+  for (const char* role : {"loader", "driver", "layer"})
+    if (!subject.at(role).is_null()) parts.emplace_back(subject.at(role))["role"] = role;
+  subject["parts"] = parts;
+}
+
+void complete_findings(Results& results, const Path& folder) {
+  for (CaseResult& result : results.cases)
+    for (Finding& finding : result.findings)
+      if (finding.diagnosis.signature.what.empty()) complete(finding, result, folder);
+}
+
+std::vector<std::string> rules_split_from(const std::string& rule) {
+  static const std::map<std::string, std::vector<std::string>> splits = {
+      {"ends-cleanly", {"layer-atexit-can-call"}},
+      {"layers-end-first", {"layers-end-once", "layers-end-while-alive"}},
+      {"reload-leaks-nothing", {"reload-closes-handles"}},
+      {"unloadable-claim-holds", {"driver-reload-leaks-nothing"}}};
+  return splits.contains(rule) ? splits.at(rule) : std::vector<std::string>{};
 }
 
 }  // namespace clshutdown::format1

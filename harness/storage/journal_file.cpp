@@ -15,7 +15,7 @@ class JournalReader {
     Journal& journal = evidence.journal;
     ended = line.contains("ending");
     if (ended)
-      journal.ending = read_ending(line);
+      journal.ending = read_ending(format == 1 ? format1::ending(line) : line);
     else if (journal.events.size() == most_max_events)
       throw InputError(compose("past the limit of {} events", most_max_events));
     else

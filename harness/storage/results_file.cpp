@@ -2,6 +2,7 @@
 
 #include "scenario/selection.hpp"
 #include "storage/cause_json.hpp"
+#include "storage/format1.hpp"
 #include "text/json.hpp"
 
 namespace clshutdown {
@@ -19,8 +20,8 @@ Json first_part(const Parts& parts, Role role) {
   return nullptr;
 }
 
-Part read_part(const Json& part, Role role) {
-  return {.role = role,
+Part read_part(const Json& part) {
+  return {.role = named_field<Role>(part, "role"),
           .name = part.at("name"),
           .path = to_path(part.at("path").get<std::string>()),
           .hash = part.at("hash"),
@@ -29,16 +30,9 @@ Part read_part(const Json& part, Role role) {
           .trouble = part.value("trouble", "")};
 }
 
-// Format 1 has no list, and one part of each role at most.
 Parts read_parts(const Json& subject) {
   Parts parts;
-  if (subject.contains("parts"))
-    for (const Json& part : subject["parts"])
-      parts.push_back(read_part(part, named_field<Role>(part, "role")));
-  else
-    for (const Role role : {Role::loader, Role::driver, Role::layer})
-      if (const Json& part = subject.at(name_of(role)); !part.is_null())
-        parts.push_back(read_part(part, role));
+  for (const Json& part : subject.at("parts")) parts.push_back(read_part(part));
   if (parts.empty()) throw InputError("the subject has no part");
   return parts;
 }
@@ -184,8 +178,9 @@ Results read_results(const Path& folder) {
   return reading(
       [&] { return utf8(path); },
       [&] {
-        const Json file = parse_json(text);
-        format_of(file);
+        Json file = parse_json(text);
+        const int format = format_of(file);
+        format1::add_missing_keys(file);
         const Json& subject = file.at("subject");
         Results results{
             file.value("version", ""), read_parts(subject),        named_field<System>(subject, "os"),
@@ -209,6 +204,7 @@ Results read_results(const Path& folder) {
               {id, named_field<Level>(rule, "level"), rule.at("holds"), rule.at("basis")});
         for (const Json& result : file.at("results")) results.cases.push_back(read_case_result(result));
         read_stacks(file.value("causes", Json::array()), results);
+        if (format == 1) format1::complete_findings(results, folder);
         return results;
       });
 }

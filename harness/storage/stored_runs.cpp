@@ -5,20 +5,6 @@
 namespace clshutdown {
 namespace {
 
-void complete(Finding& stored, CaseResult& result, const Path& folder) {
-  if (!stored.diagnosis.signature.what.empty()) return;
-  stored.diagnosis.signature = {name_of(stored.blame), stored.kind.empty() ? stored.rule : stored.kind};
-  if (stored.run >= result.journals.size() ||
-      !std::filesystem::exists(folder / to_path(result.journals[stored.run])))
-    return;
-  const Judgement judgement = judge(load_journal(folder, result.journals[stored.run]));
-  result.size = judgement.size;
-  for (const Finding& found : judgement.findings)
-    if (found.rule == stored.rule && found.event == stored.event)
-      std::tie(stored.module, stored.kind, stored.details, stored.diagnosis) =
-          std::tie(found.module, found.kind, found.details, found.diagnosis);
-}
-
 std::vector<Path> runs_in(const Path& folder) {
   std::vector<Path> runs;
   std::error_code no_folder;
@@ -33,8 +19,6 @@ std::vector<Path> runs_in(const Path& folder) {
 
 Results load_results(const Path& folder) {
   Results results = read_results(folder);
-  for (CaseResult& result : results.cases)
-    for (Finding& stored : result.findings) complete(stored, result, folder);
   find_causes(results);
   return results;
 }

@@ -6,7 +6,7 @@
 
 namespace clshutdown {
 
-// With its causes. A finding of an earlier version is completed from its journal, if that is there.
+// With its causes.
 Results load_results(const Path& folder);
 // The runs as one, in which a case may have several rows. A folder without results stands for its subfolders.
 Results load_runs(const std::vector<std::string>& folders);

@@ -19,7 +19,7 @@ std::string party_of(const ModuleInfo& blamed, const ModuleTable& modules) {
 }
 
 CrashLevel crash_level_at(const Violation& violation, const History& history, const Allowances& allowed) {
-  if (!is_damage(violation.harm) || !allowed.saw_order) return CrashLevel::safety;
+  if (!violation.is_damage() || !allowed.saw_order) return CrashLevel::safety;
   if (allowed.crash_level != CrashLevel::safety && violation.event &&
       allowed.is_planned_point(*violation.event))
     return allowed.crash_level;
@@ -56,7 +56,7 @@ bool add_finding(const Rule& rule, const Violation& violation, const History& hi
                              .level = is_mild ? Level::advisory : rule.level,
                              .blame = blame,
                              .module = history.modules[violation.blamed].key,
-                             .kind = name_of(violation.harm),
+                             .kind = violation.name(),
                              .details = violation.details,
                              .message = describe(violation, history),
                              .event = violation.event ? violation.event->at : 0,

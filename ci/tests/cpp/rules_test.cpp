@@ -23,7 +23,7 @@ std::string outcome_of(const Example& example) {
   if (!outcome.is_broken()) return outcome.applies ? "held" : "not applicable";
   const Violation& violation = outcome.violations.front();
   EXPECT_EQ(describe(violation, history).find_first_of("{}"), std::string::npos);
-  return name_of(violation.harm) + " by " + history.name(violation.blamed);
+  return std::string(violation.name()) + " by " + history.name(violation.blamed);
 }
 
 #define WRITE [](HandBuilt & j)
@@ -42,7 +42,10 @@ TEST(Rules, TheExamplesShowEveryRuleInEveryWay) {
     const std::string kind = example.outcome.substr(0, example.outcome.find(" by "));
     shown.insert({kind, example.rule + ": " + (kind == example.outcome ? kind : "broken")});
   }
-  for (const std::string& kind : names_of<Harm>()) EXPECT_TRUE(shown.contains(kind)) << kind;
+  for (const FindingKind& kind : all_kinds()) {
+    EXPECT_TRUE(shown.contains(kind.name)) << kind.name;
+    EXPECT_EQ(find_kind(kind.name), &kind) << kind.name << " is defined twice";
+  }
   for (const std::string& rule : rule_ids()) {
     EXPECT_TRUE(shown.contains(rule + ": held") && shown.contains(rule + ": broken")) << rule;
     const bool always_applies = rule == "ends-cleanly" || rule == "no-call-into-dead-code";

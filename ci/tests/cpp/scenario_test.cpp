@@ -142,7 +142,7 @@ bool has_distinct_names() {
 TEST(Vocabulary, NoTwoRowsOfATableShareAName) {
   EXPECT_TRUE(has_distinct_names<Op>() && has_distinct_names<Hook>() && has_distinct_names<Object>());
   EXPECT_TRUE(has_distinct_names<DriverTrait>() && has_distinct_names<LayerTrait>());
-  EXPECT_TRUE(has_distinct_names<Kind>() && has_distinct_names<Harm>());
+  EXPECT_TRUE(has_distinct_names<Kind>());
 }
 
 TEST(Pattern, FillsInCountsAndChoosesAndNeverReadsADetailAsAPattern) {
