@@ -134,8 +134,11 @@ void Baseline::apply(CaseResult& result) const {
   const auto mark = [&](const BaselineEntry& entry) {
     if (lists(entry.except, result.id)) return;
     if (!entry.is_of_findings && result.verdict == Verdict::inconclusive) result.accepted = entry.reason;
+    // What else a group's smallest program breaks differs with the seed.
+    const bool names_the_group =
+        result.is_explored() && entry.cause.empty() && result.id.starts_with("explored." + entry.rule + "/");
     for (Finding& finding : result.findings)
-      if (entry.covers(finding)) finding.known = entry.reason;
+      if (names_the_group || entry.covers(finding)) finding.known = entry.reason;
     if (entry.is_of_findings && entry.has_gone(result) && !lists(result.gone, entry.rule))
       result.gone.push_back(entry.rule);
   };
@@ -166,11 +169,6 @@ std::vector<std::string> Baseline::unmatched(const std::vector<Case>& cases) con
       if (!names_a_case(entry.cases[index]))
         lines.push_back(compose("{}: \"{}\" matches no case", entry.places[index], entry.cases[index]));
   return lines;
-}
-
-bool Baseline::lists_causes() const {
-  return std::any_of(entries.begin(), entries.end(),
-                     [](const BaselineEntry& entry) { return !entry.cause.empty(); });
 }
 
 }  // namespace clshutdown

@@ -41,7 +41,6 @@ class Baseline {
   void apply(Results& results) const;
   // Each id or pattern that names none of these cases, with its place in the file.
   std::vector<std::string> unmatched(const std::vector<Case>& cases) const;
-  bool lists_causes() const;
 
   std::vector<std::string> features;
   std::vector<BaselineEntry> entries;  // of each file the inconclusive ones first, and then in its order

@@ -23,17 +23,6 @@ explorer::Settings settings_from(const Options& options, const Shard& shard, con
           for_vendors ? explorer::Target::vendors : explorer::Target::loader};
 }
 
-// A baseline without causes knows a group by its own rule. What else its smallest program breaks can differ
-// with the seed.
-void apply(const Baseline& baseline, const explorer::Group& group, CaseResult& result) {
-  baseline.apply(result);
-  if (baseline.lists_causes()) return;
-  for (const Finding& own : result.findings)
-    if (own.rule == group.failure.symptom.rule)
-      for (Finding& other : result.findings)
-        if (other.known.empty()) other.known = own.known;
-}
-
 }  // namespace
 
 int explore_command(const Options& options) {
@@ -41,12 +30,12 @@ int explore_command(const Options& options) {
   RecordedRun run(options);
   std::vector<CaseResult>& found_cases = run.results.cases;
   std::vector<Case> smallest;
-  const auto found = [&](const explorer::Group& group, const Evidence& evidence) {
+  const auto found = [&](const Evidence& evidence) {
     CaseResult result = result_for(evidence.scenario.value());
     result.add(judge(evidence, options.strict));
     run.folder.keep_journal(evidence, result);
     run.folder.keep_scenario(write_scenario(evidence.scenario.value()), result);
-    apply(run.baseline, group, result);
+    run.baseline.apply(result);
     run.console.show(result, {evidence.journal}, run.results.again(result, run.folder.path));
     smallest.push_back(evidence.scenario.value());
     found_cases.push_back(std::move(result));

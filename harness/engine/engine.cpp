@@ -31,11 +31,11 @@ std::string key_for(const Case& definition, const Participants& participants) {
 }  // namespace
 
 Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
-  const RunTrial run_trial = [this](const Case& definition, const Participants& participants) {
+  const RunOnce run_alone = [this](const Case& definition, const Participants& participants) {
     return run_once(cast(definition, participants), participants);
   };
-  try_subject(judged, run_trial);
-  find_features(judged, run_trial);
+  try_subject(judged, run_alone);
+  find_features(judged, run_alone);
 }
 
 Journal Engine::run_once(const Case& definition, const Participants& participants, bool brief) {

@@ -54,12 +54,12 @@ class Engine {
 void in_parallel(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work);
 
 // Casts a case with the participants, and runs it once.
-using RunTrial = std::function<Journal(const Case&, const Participants&)>;
+using RunOnce = std::function<Journal(const Case&, const Participants&)>;
 // preflight.cpp: learns the subject's versions, and which of its drivers and layers cannot be judged. Throws
 // SubjectError if a loader cannot, or none of them.
-void try_subject(Subject& subject, const RunTrial& run);
+void try_subject(Subject& subject, const RunOnce& run);
 // feature_tests.cpp: learns what the subject has.
-void find_features(Subject& subject, const RunTrial& run);
+void find_features(Subject& subject, const RunOnce& run);
 
 // control.cpp: the case's OpenCL steps, all inside main, in a process that then ends without any teardown.
 Case control_of(const Case& definition);

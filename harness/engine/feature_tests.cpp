@@ -10,21 +10,20 @@ using Run = std::function<Journal(const Case&)>;
 using enum Feature;
 
 Case case_of(const std::string& keys, const std::string& steps, std::vector<std::string> unset) {
-  Case trial =
-      read_scenario("id = 'trial'\nsummary = ''\n" + keys + "\n[host]\n" + steps, "trial", os::system)
-          .front();
-  trial.unset = std::move(unset);
+  Case test =
+      read_scenario("id = 'test'\nsummary = ''\n" + keys + "\n[host]\n" + steps, "test", os::system).front();
+  test.unset = std::move(unset);
   for (const char* name : {legacy_switch, no_unloading_switch})
-    if (!trial.variables.contains(name)) trial.unset.emplace_back(name);
-  return trial;
+    if (!test.variables.contains(name)) test.unset.emplace_back(name);
+  return test;
 }
 
-class Trial {
+class FeatureTest {
  public:
   // `keys` are those of a scenario, up to the host's table. A switch that they do not set is unset, since
   // --env may have set it for the cases.
-  Trial(const Run& run, Features& into, const std::string& keys, const std::string& steps,
-        std::vector<std::string> unset = {})
+  FeatureTest(const Run& run, Features& into, const std::string& keys, const std::string& steps,
+              std::vector<std::string> unset = {})
       : journal(run(case_of(keys, steps, std::move(unset)))), history(journal), features(into) {}
 
   // A child that crashed first proves no absence. The feature then stays unknown, and no case skips for it.
@@ -68,8 +67,8 @@ const std::string legacy_mode = std::string("env.") + legacy_switch + " = '1'\n"
 const char* const enumerates = "main = ['enumerate']";
 
 void try_ending(const Run& run, Features& features) {
-  const Trial closing(run, features, "drivers = 'icd2 unloadable'\nlayers = 'new'",
-                      "main = ['enumerate', 'close loader']");
+  const FeatureTest closing(run, features, "drivers = 'icd2 unloadable'\nlayers = 'new'",
+                            "main = ['enumerate', 'close loader']");
   const Event* given = closing.history.first<PlatformsGiven>();
   const Event* bound = closing.history.first<Bound>();
   closing.note(layers, closing.started("layer1"));
@@ -81,7 +80,7 @@ void try_ending(const Run& run, Features& features) {
 }
 
 void try_switches_and_layers(const Run& run, Features& features) {
-  const Trial generations(
+  const FeatureTest generations(
       run, features,
       "env.OCL_ICD_ENABLE_TRACE = '0'\ndrivers = 'icd1'\nlayers = ['old', 'new-only', 'new layer-api-200']",
       enumerates);
@@ -90,9 +89,9 @@ void try_switches_and_layers(const Run& run, Features& features) {
   generations.note(layer_api_200, generations.started("layer3"));
   generations.note(ends_layers_at_exit, generations.ended_a_layer());
 
-  const Trial legacy(run, features,
-                     legacy_mode + "env.OCL_ICD_ENABLE_TRACE = '1'\ndrivers = 'icd1'\nlayers = 'new'",
-                     enumerates);
+  const FeatureTest legacy(run, features,
+                           legacy_mode + "env.OCL_ICD_ENABLE_TRACE = '1'\ndrivers = 'icd1'\nlayers = 'new'",
+                           enumerates);
   legacy.note(legacy_layers, legacy.started("layer1"));
   // On Windows a loader knows a driver only by the name that the probe's registry gives it.
   if (os::system == System::on_linux)
@@ -100,8 +99,8 @@ void try_switches_and_layers(const Run& run, Features& features) {
 }
 
 void try_platforms(const Run& run, Features& features) {
-  const Trial mixed(run, features, "drivers = ['icd1', 'icd1 gpus', 'icd1 one-cpu', 'icd2 instances']",
-                    "main = ['identify', 'call first clCreateContextFromType']");
+  const FeatureTest mixed(run, features, "drivers = ['icd1', 'icd1 gpus', 'icd1 one-cpu', 'icd2 instances']",
+                          "main = ['identify', 'call first clCreateContextFromType']");
   const std::vector<Call>& calls = mixed.history.calls;
   const Events<Identified> answers = mixed.history.all<Identified>();
   mixed.note(default_platform, !calls.empty() && calls.back().answer);
@@ -112,22 +111,23 @@ void try_platforms(const Run& run, Features& features) {
 }
 
 void try_look_ups(const Run& run, Features& features) {
-  const Trial asking(run, features, "drivers = 'icd1'", "main = ['question loader']");
+  const FeatureTest asking(run, features, "drivers = 'icd1'", "main = ['question loader']");
   const auto* seen = asking.history.first<OwnFunctionsSeen>();
   asking.note(extension_functions, seen && seen->extensions);
   asking.note(gl_functions, seen && seen->gl);
 }
 
 void try_announcements(const Run& run, Features& features) {
-  const Trial lists(run, features, "drivers = ['icd1', 'icd1 driver-list']\nlayers = 'new layer-folder'",
-                    enumerates);
+  const FeatureTest lists(run, features,
+                          "drivers = ['icd1', 'icd1 driver-list']\nlayers = 'new layer-folder'", enumerates);
   lists.note(driver_list, lists.listed("driver2"));
   lists.note(layer_folder, lists.started("layer1"));
   for (const Feature way : {vendor_path, vendors_file, vendors_name, vendors_library}) {
-    const Trial one(run, features, "drivers = 'icd1 " + name_of(way) + "'", enumerates);
+    const FeatureTest one(run, features, "drivers = 'icd1 " + name_of(way) + "'", enumerates);
     one.note(way, one.listed("driver1"));
   }
-  const Trial bare(run, features, "drivers = []", enumerates, {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"});
+  const FeatureTest bare(run, features, "drivers = []", enumerates,
+                         {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"});
   bare.note(system_folder, bare.history.first<FolderFenced>());
 }
 
@@ -142,14 +142,14 @@ Features loader_features(const Run& run) {
 }
 
 // The subject has a capability if any of its drivers has, by itself or through the layers.
-void add_capabilities(const Trial& identifying, Features& features) {
+void add_capabilities(const FeatureTest& identifying, Features& features) {
   for (const auto& seen : identifying.history.all<CapabilitySeen>())
     features.known[name_of(seen.what)] |= seen.present;
 }
 
 void add_driver(const Run& run, Features& features) {
-  const Trial direct(run, features, "drivers = 'subject'",
-                     "loader = 'direct'\nmain = ['identify', 'close loader', '_exit']");
+  const FeatureTest direct(run, features, "drivers = 'subject'",
+                           "loader = 'direct'\nmain = ['identify', 'close loader', '_exit']");
   const auto* claim = direct.history.first<ClaimRead>();
   direct.narrow(icd2, has_icd2(direct.history));
   direct.narrow(unloadable, claim && claim->unloadable && direct.unmapped("driver1"));
@@ -157,19 +157,19 @@ void add_driver(const Run& run, Features& features) {
 }
 
 void add_layer(const Run& run, Features& features) {
-  const Trial current(run, features, "drivers = 'icd1'\nlayers = 'subject'",
-                      "main = ['enumerate', 'close loader', '_exit']");
+  const FeatureTest current(run, features, "drivers = 'icd1'\nlayers = 'subject'",
+                            "main = ['enumerate', 'close loader', '_exit']");
   const bool is_taken = current.history.first<LayerSeen>() != nullptr;
   current.narrow(layers, is_taken);
   current.narrow(unloadable, is_taken && current.unmapped("layer1"));
-  const Trial legacy(run, features, legacy_mode + "drivers = 'icd1'\nlayers = 'subject'",
-                     "main = ['enumerate', '_exit']");
+  const FeatureTest legacy(run, features, legacy_mode + "drivers = 'icd1'\nlayers = 'subject'",
+                           "main = ['enumerate', '_exit']");
   legacy.narrow(legacy_layers, legacy.history.first<LayerSeen>());
 }
 
 }  // namespace
 
-void find_features(Subject& subject, const RunTrial& run) {
+void find_features(Subject& subject, const RunOnce& run) {
   const auto with = [&](const Participants& participants) {
     return [&run, participants](const Case& definition) { return run(definition, participants); };
   };
@@ -182,7 +182,7 @@ void find_features(Subject& subject, const RunTrial& run) {
   }
   if (!stack.drivers.empty() && !stack.layers.empty())
     add_capabilities(
-        Trial(with(stack), subject.features, "drivers = 'subject'", "main = ['identify', '_exit']"),
+        FeatureTest(with(stack), subject.features, "drivers = 'subject'", "main = ['identify', '_exit']"),
         subject.features);
 }
 

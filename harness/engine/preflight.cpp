@@ -7,7 +7,7 @@
 namespace clshutdown {
 namespace {
 
-Case trial(Binding binding, DriverTrait driver) {
+Case short_case(Binding binding, DriverTrait driver) {
   Case definition{.drivers = {DriverTraits{}.add(driver)}};
   definition.client(the_host).binding = binding;
   definition.client(the_host)[Hook::run] = {{Op::identify}};
@@ -76,8 +76,8 @@ void try_driver(Part& driver, const SubjectOptions& options, const Journal& jour
 }
 
 // A loader may take a layer only in legacy mode, which is for the cases to say.
-void try_layer(Part& layer, const RunTrial& run) {
-  Case definition = trial(Binding::opened, DriverTrait::icd1);
+void try_layer(Part& layer, const RunOnce& run) {
+  Case definition = short_case(Binding::opened, DriverTrait::icd1);
   definition.layers = {LayerTraits{}.add(LayerTrait::subject)};
   for (const bool legacy : {false, true}) {
     definition.variables[legacy_switch] = legacy ? "1" : "0";
@@ -90,11 +90,11 @@ void try_layer(Part& layer, const RunTrial& run) {
          "the loader does not take it: it is no layer, it fails to load, or the loader has no layer support");
 }
 
-void try_vendor(Part& part, const Subject& subject, const RunTrial& run) {
+void try_vendor(Part& part, const Subject& subject, const RunOnce& run) {
   try {
     if (part.role == Role::driver)
       try_driver(part, subject.options,
-                 run(trial(Binding::direct, DriverTrait::subject), Participants::of(part)));
+                 run(short_case(Binding::direct, DriverTrait::subject), Participants::of(part)));
     else
       try_layer(part, run);
   } catch (const SubjectError& error) {
@@ -117,12 +117,12 @@ void note_repetition(Part& part, const Subject& subject) {
 
 }  // namespace
 
-void try_subject(Subject& subject, const RunTrial& run) {
+void try_subject(Subject& subject, const RunOnce& run) {
   std::vector<std::string> troubles;
   bool can_go_on = subject.options.installed;
   for (Part& part : subject.parts) {
     if (part.role == Role::loader) {
-      Case definition = trial(Binding::opened, DriverTrait::icd1);
+      Case definition = short_case(Binding::opened, DriverTrait::icd1);
       if (&part == subject.second_loader()) definition.client(the_host).source = the_copy;
       try_loader(part, run(definition, {}));
       continue;

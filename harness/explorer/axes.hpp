@@ -1,4 +1,4 @@
-// A generated program is one value for each axis. Zero is always the plainest, so shrinking is zeroing.
+// A generated program is one value for each axis. Zero is always the plainest.
 #pragma once
 
 #include <array>
@@ -96,5 +96,7 @@ const std::vector<Axis>& axes(Target target = Target::loader);
 
 // Any program is a legitimate one: where two values would together make the client wrong, one gives way.
 Case case_of(Program program, System system, Target target = Target::loader);
+// Says what a crash counts as in a generated program, also in one that has been shrunk.
+void set_crash_level(Case& definition);
 
 }  // namespace clshutdown::explorer

@@ -60,16 +60,11 @@ class CaseBuilder {
     for (const Member member : result.client_members()) write_scripts(member);
     link_libraries();
     write_main();
-    // No text asks a loader to bear either, and a layer has only one table to pass calls to.
-    const bool shares_layers = !result.layers.empty() && result.uses(the_copy);
-    const bool provokes = std::any_of(result.drivers.begin(), result.drivers.end(),
-                                      [](DriverTraits one) { return any_is(one, TraitClass::provokes); });
-    if (any_driver(reentrant) || shares_layers || provokes) result.crash_level = CrashLevel::advisory;
-    if (shares_layers || provokes) excuse_every_step();
+    set_crash_level(result);
     check_case(result);
   }
 
-  Case result;
+  Case result{.id = "explored"};
 
  private:
   bool any_driver(DriverTrait trait) const {
@@ -82,14 +77,6 @@ class CaseBuilder {
   }
   ClientAxes& axes_of(Member member) { return program.clients[origin_of(member)]; }
   std::size_t origin_of(Member client) const { return client == the_host ? 0 : origins[client.number]; }
-
-  void excuse_every_step() {
-    for (const Client& client : result.clients)
-      for (const Steps& script : client.scripts)
-        for (const Step& step : script)
-          if (std::find(result.excuses.begin(), result.excuses.end(), step) == result.excuses.end())
-            result.excuses.push_back(step);
-  }
 
   void add_drivers() {
     for (const DriverAxes& values : program.drivers) {
@@ -309,6 +296,23 @@ class CaseBuilder {
 };
 
 }  // namespace
+
+// No text asks a loader to bear such a driver, and a layer has only one table to pass calls to.
+void set_crash_level(Case& definition) {
+  DriverTraits drivers;
+  for (const DriverTraits& one : definition.drivers) drivers.add(one);
+  const bool shares_layers = !definition.layers.empty() && definition.uses(the_copy);
+  const bool may_crash_anywhere = shares_layers || any_is(drivers, TraitClass::provokes);
+  definition.crash_level =
+      may_crash_anywhere || drivers.has(reentrant) ? CrashLevel::advisory : CrashLevel::safety;
+  Steps& excuses = definition.excuses;
+  excuses.clear();
+  for (const Client& client : definition.clients)
+    for (const Steps& script : client.scripts)
+      for (const Step& step : script)
+        if (may_crash_anywhere && std::find(excuses.begin(), excuses.end(), step) == excuses.end())
+          excuses.push_back(step);
+}
 
 Case case_of(Program program, System system, Target target) {
   return std::move(CaseBuilder(program, system, target).result);

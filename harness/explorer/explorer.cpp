@@ -1,6 +1,8 @@
 #include "explorer/explorer.hpp"
 
+#include "explorer/shrinker.hpp"
 #include "journal/fields.hpp"
+#include "scenario/scenario_file.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown::explorer {
@@ -38,28 +40,29 @@ Explorer::Explorer(Engine& runner, const Settings& chosen, Listener to_tell)
       listener(std::move(to_tell)),
       generator(chosen.seed, chosen.exhaustive, chosen.target) {}
 
-std::size_t Explorer::group_for(const Symptom& symptom, const Ingredients& ingredients) const {
-  const auto explains = [&](const Group& group) { return group.failure.explains(symptom, ingredients); };
+std::size_t Explorer::group_for(const Finding& finding) const {
+  const auto explains = [&](const Group& group) { return group.finding.explains(finding); };
   return static_cast<std::size_t>(std::find_if(groups.begin(), groups.end(), explains) - groups.begin());
 }
 
-std::vector<Explorer::Trial> Explorer::next_batch() {
+std::vector<Explorer::Sample> Explorer::next_batch() {
   // A program that would hang in a known way costs a time limit and can show nothing after the hang.
   const auto would_hang = [&](const Case& definition) {
     return std::any_of(groups.begin(), groups.end(), [&](const Group& group) {
-      return group.failure.symptom.hang && !group.failure.ingredients.empty() &&
-             group.failure.explains(group.failure.symptom, ingredients_of(definition));
+      if (group.finding.kind != kinds::hang.name || group.tags.empty()) return false;
+      const Tags tags = tags_of(definition);
+      return std::includes(tags.begin(), tags.end(), group.tags.begin(), group.tags.end());
     });
   };
   // Batches start small, so that a hang is known before many programs have met it.
   const std::size_t size = std::min({batch_size, 16 + totals.cases / 2, settings.cases - totals.cases});
-  std::vector<Trial> batch;
+  std::vector<Sample> batch;
   for (std::size_t rejections = 0; batch.size() < size && rejections < most_rejections_in_a_row;
        ++rejections) {
     const std::optional<Program> program = generator.next();
     if (!program) break;
     Case definition = engine.with_subject(case_of(*program, os::system, settings.target));
-    const std::uint64_t digest = digest_of(definition);
+    const std::uint64_t digest = hash_of(write_scenario(definition));
     if (!settings.shard.holds(digest) || would_hang(definition) || !programs.insert(digest).second) continue;
     batch.push_back({*program, std::move(definition)});
     rejections = 0;
@@ -67,72 +70,72 @@ std::vector<Explorer::Trial> Explorer::next_batch() {
   return batch;
 }
 
-void Explorer::run(Trial& trial) const {
-  Evidence evidence = engine.run(trial.definition);
+void Explorer::run(Sample& sample) const {
+  Evidence evidence = engine.run(sample.definition);
   const Journal& journal = evidence.journal;
   const Judgement judgement = judge(evidence);
   if (judgement.verdict == Verdict::error) throw SubjectError(judgement.reason);
-  trial.judged = is_judged(judgement.verdict);
+  sample.judged = is_judged(judgement.verdict);
   const std::vector<std::uint32_t> milestones = milestones_of(journal);
-  trial.order = hash_of_run(milestones.data(), milestones.size());
+  sample.order = hash_of_run(milestones.data(), milestones.size());
   for (std::size_t at = 0; at + 2 <= milestones.size(); ++at)
     if (const auto passage = static_cast<std::uint32_t>(hash_of_run(&milestones[at], 2));
         !passages.contains(passage))
-      trial.passages.push_back(passage);
-  trial.symptoms = symptoms_of(judgement, journal.ending);
-  if (std::any_of(trial.symptoms.begin(), trial.symptoms.end(), [&](const Symptom& symptom) {
-        return group_for(symptom, ingredients_of(trial.definition)) == groups.size();
-      }))
-    trial.evidence = std::move(evidence);
-  trial.ran = true;
+      sample.passages.push_back(passage);
+  sample.findings = judgement.findings;
+  std::stable_sort(
+      sample.findings.begin(), sample.findings.end(), [](const Finding& one, const Finding& other) {
+        return std::pair(one.level, one.diagnosis.follows) < std::pair(other.level, other.diagnosis.follows);
+      });
+  if (std::any_of(sample.findings.begin(), sample.findings.end(),
+                  [&](const Finding& finding) { return group_for(finding) == groups.size(); }))
+    sample.evidence = std::move(evidence);
+  sample.ran = true;
 }
 
-void Explorer::add_group(const Trial& trial, Symptom symptom) {
-  Evidence evidence = trial.evidence.value();
-  bool is_minimal = true;
-  try {
-    shrink(trial.program, settings.target, symptom, evidence, engine);
-  } catch (const Interrupted&) {
-    is_minimal = false;
-  }
+// In its smallest program the finding may turn out to belong to a group that there is.
+std::size_t Explorer::add_group(const Sample& sample, const Finding& finding) {
+  const std::optional<Evidence> shrunk = shrink_case(sample.definition, {finding}, engine, set_crash_level);
+  Evidence evidence = shrunk.value_or(sample.evidence.value());
   Case& smallest = evidence.scenario.value();
-  const Failure failure{symptom, ingredients_of(smallest)};
-  const std::size_t index = group_for(symptom, failure.ingredients);
-  if (index == groups.size()) {
-    const auto namesakes = std::count_if(groups.begin(), groups.end(),
-                                         [&](const Group& one) { return one.failure.id() == failure.id(); });
-    groups.push_back({failure});
-    smallest.id = failure.id() + (namesakes == 0 ? "" : compose("/{}", namesakes + 1));
-    smallest.summary = compose("{} program that the explorer found to break {}.",
-                               is_minimal ? "The smallest" : "A partly shrunk", symptom.rule);
-    listener.found(groups.back(), evidence);
-  }
-  ++groups[index].occurrences;
+  const Judgement judgement = judge(evidence);
+  Group group{.finding = *same_finding(judgement, finding), .tags = tags_of(smallest)};
+  if (const std::size_t index = group_for(group.finding); index < groups.size()) return index;
+  const std::string stem = id_for(group.finding, group.tags);
+  const auto namesakes = std::count_if(
+      groups.begin(), groups.end(), [&](const Group& one) { return id_for(one.finding, one.tags) == stem; });
+  smallest.id = group.id = stem + (namesakes == 0 ? "" : compose("/{}", namesakes + 1));
+  smallest.summary = compose("{} program that the explorer found to break {}.",
+                             shrunk && !os::interrupted() ? "The smallest" : "A partly shrunk", finding.rule);
+  groups.push_back(std::move(group));
+  listener.found(evidence);
+  return groups.size() - 1;
 }
 
-void Explorer::learn_from(Trial& trial) {
+void Explorer::learn_from(Sample& sample) {
   ++totals.cases;
-  totals.judged += trial.judged ? 1 : 0;
-  orders.insert(trial.order);
+  totals.judged += sample.judged ? 1 : 0;
+  orders.insert(sample.order);
   totals.orders = orders.size();
   const std::size_t known = passages.size();
-  passages.insert(trial.passages.begin(), trial.passages.end());
-  if (passages.size() > known) generator.favour(trial.program);
-  for (const Symptom& symptom : trial.symptoms)
-    if (const std::size_t index = group_for(symptom, ingredients_of(trial.definition)); index < groups.size())
-      ++groups[index].occurrences;
-    else
-      add_group(trial, symptom);
+  passages.insert(sample.passages.begin(), sample.passages.end());
+  if (passages.size() > known) generator.favour(sample.program);
+  std::set<std::size_t> joined;
+  for (const Finding& finding : sample.findings) {
+    const std::size_t index = group_for(finding);
+    joined.insert(index < groups.size() ? index : add_group(sample, finding));
+  }
+  for (const std::size_t index : joined) ++groups[index].occurrences;
 }
 
 void Explorer::explore() {
-  for (std::vector<Trial> batch = next_batch(); !batch.empty(); batch = next_batch()) {
+  for (std::vector<Sample> batch = next_batch(); !batch.empty(); batch = next_batch()) {
     try {
       in_parallel(batch.size(), settings.jobs, [&](std::size_t index) { run(batch[index]); });
     } catch (const Interrupted&) {
-      std::erase_if(batch, [](const Trial& trial) { return !trial.ran; });
+      std::erase_if(batch, [](const Sample& sample) { return !sample.ran; });
     }
-    for (Trial& trial : batch) learn_from(trial);
+    for (Sample& sample : batch) learn_from(sample);
     listener.advanced(totals, groups);
     if (os::interrupted()) throw Interrupted{};
   }

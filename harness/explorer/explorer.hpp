@@ -3,8 +3,9 @@
 
 #include <unordered_set>
 
+#include "engine/engine.hpp"
 #include "explorer/generator.hpp"
-#include "explorer/shrinker.hpp"
+#include "explorer/tags.hpp"
 #include "results/results.hpp"
 #include "scenario/selection.hpp"
 
@@ -19,16 +20,19 @@ struct Settings {
   Target target = Target::loader;
 };
 
+// The programs that show one cause.
 struct Group {
-  Failure failure;
+  std::string id;
+  Finding finding;  // in its smallest program
+  Tags tags;        // of that program
   std::size_t occurrences = 0;
 };
 
 class Explorer {
  public:
-  // `found` gets each new group with the journal of its smallest program, and `advanced` each batch's totals.
+  // `found` gets the smallest program of each new group, and `advanced` each batch's totals.
   struct Listener {
-    std::function<void(const Group&, const Evidence&)> found;
+    std::function<void(const Evidence&)> found;
     std::function<void(const Exploration&, const std::vector<Group>&)> advanced;
   };
 
@@ -39,22 +43,22 @@ class Explorer {
   std::vector<Group> groups;
 
  private:
-  struct Trial {
+  struct Sample {
     Program program;
     Case definition;
     bool ran = false;
     bool judged = false;
     std::uint64_t order = 0;
     std::vector<std::uint32_t> passages;  // that no earlier batch has seen
-    std::vector<Symptom> symptoms;
-    std::optional<Evidence> evidence;  // if no known failure explains them
+    std::vector<Finding> findings;
+    std::optional<Evidence> evidence;  // if no group explains them
   };
 
-  std::vector<Trial> next_batch();
-  void run(Trial& trial) const;
-  void learn_from(Trial& trial);
-  void add_group(const Trial& trial, Symptom symptom);
-  std::size_t group_for(const Symptom& symptom, const Ingredients& ingredients) const;
+  std::vector<Sample> next_batch();
+  void run(Sample& sample) const;
+  void learn_from(Sample& sample);
+  std::size_t add_group(const Sample& sample, const Finding& finding);
+  std::size_t group_for(const Finding& finding) const;
 
   Engine& engine;
   Settings settings;

@@ -1,54 +1,120 @@
 #include "explorer/shrinker.hpp"
 
-namespace clshutdown::explorer {
+#include <chrono>
+#include <set>
 
-void shrink(Program program, Target target, Symptom& symptom, Evidence& evidence, Engine& engine) {
-  const auto keep_if_it_shows = [&](Evidence run) {
-    for (const Symptom& shown : symptoms_of(judge(run), run.journal.ending))
-      if (shown.covers(symptom)) {
-        symptom = shown;
-        evidence = std::move(run);
-        return true;
+#include "scenario/reductions.hpp"
+#include "scenario/scenario_file.hpp"
+#include "verdict/trust.hpp"
+
+namespace clshutdown::explorer {
+namespace {
+
+constexpr std::chrono::seconds time_for_shrinking{30};
+// A case whose outcome may vary must show the findings in each of this many runs.
+constexpr int runs_of_a_race = 3;
+
+SubjectOptions sound_twin_of(const Subject& subject) {
+  SubjectOptions sound{.loader = "model", .assume_unloadable = subject.options.assume_unloadable};
+  if (!subject.with_role(Role::driver).empty()) sound.drivers = {"mock"};
+  if (!subject.with_role(Role::layer).empty()) sound.layers = {"mock"};
+  return sound;
+}
+
+class Shrinker {
+ public:
+  Shrinker(const std::vector<Finding>& wanted, Engine& runner) : findings(wanted), engine(runner) {}
+
+  std::optional<Evidence> shrink(const Case& definition, const std::function<void(Case&)>& adjust) {
+    const Evidence original = smallest = engine.run_plainly(definition);
+    if (!shows_findings(original)) return std::nullopt;
+    try {
+      sound.emplace(sound_twin_of(engine.subject()));
+      sound_original = on_sound_subject(definition);
+      tried = {write_scenario(definition)};
+      while (cut_once_through(adjust)) {
       }
-    return false;
-  };
-  // Any step may hang, so the steps get a short time limit. A hang is then confirmed with the full one.
-  const std::pair original{symptom, evidence};
-  const bool by_chance = judge(evidence).by_chance;
-  std::map<std::uint64_t, bool> tried{{digest_of(evidence.scenario.value()), true}};
-  const auto adopt = [&](const Program& smaller) {
-    const Case definition = engine.with_subject(case_of(smaller, os::system, target));
-    // With a new ingredient it could have the same symptom from another cause.
-    if (!Failure{symptom, ingredients_of(definition)}.explains(symptom,
-                                                               ingredients_of(evidence.scenario.value())))
-      return false;
-    const auto [outcome, is_new] = tried.try_emplace(digest_of(definition), false);
-    // What took luck to show may not show in the first run.
-    for (int tries = by_chance ? 3 : 1; is_new && !outcome->second && tries > 0; --tries)
-      outcome->second = keep_if_it_shows(engine.run(definition, true));
-    const bool is_kept = outcome->second && outcome->first == digest_of(evidence.scenario.value());
-    if (is_kept) program = smaller;
-    return is_kept;
-  };
-  // Whole runs of axes go first, which takes fewer steps.
-  for (std::size_t width = 32; width > 0; width /= 2)
-    for (std::size_t first = 0; first < sizeof(Program); first += width) {
-      Program smaller = program;
-      for (std::size_t axis = first; axis < std::min(first + width, sizeof(Program)); ++axis)
-        smaller[axis] = 0;
-      adopt(smaller);
+      // The cuts had a short time limit, so a hang is confirmed with the full one.
+      const bool has_hung = smallest.journal.ending.how == Ending::How::hung;
+      if (has_hung && !shows_findings(engine.run(smallest.scenario.value()))) return original;
+    } catch (const Interrupted&) {
+      // What has been cut so far stands.
     }
-  for (bool shrank = true; shrank;) {
-    shrank = false;
-    for (const Axis& axis : axes(target))
-      for (std::uint8_t value = 0; value < program[axis.offset]; ++value) {
-        Program smaller = program;
-        smaller[axis.offset] = value;
-        shrank = adopt(smaller) || shrank;
-      }
+    return smallest;
   }
-  if (symptom.hang && !keep_if_it_shows(engine.run(evidence.scenario.value())))
-    std::tie(symptom, evidence) = original;
+
+ private:
+  struct SoundOutcome {
+    Verdict verdict;
+    bool is_all_seen;
+  };
+
+  bool shows_findings(const Evidence& evidence) const {
+    const Judgement judgement = judge(evidence);
+    return std::all_of(findings.begin(), findings.end(),
+                       [&](const Finding& wanted) { return same_finding(judgement, wanted); });
+  }
+
+  SoundOutcome on_sound_subject(const Case& definition) {
+    const Evidence evidence = sound.value().run(definition);
+    return {judge(evidence, true).verdict, unseen(History(evidence.journal)).empty()};
+  }
+
+  // A cut may have made the client wrong.
+  bool is_legitimate(const Case& candidate) {
+    const SoundOutcome now = on_sound_subject(candidate);
+    return (now.verdict == Verdict::pass || now.verdict == sound_original.verdict) &&
+           (now.is_all_seen || !sound_original.is_all_seen);
+  }
+
+  bool adopt(const Case& candidate) {
+    const std::optional<Case> read = as_read_back(candidate);
+    if (!read || !tried.insert(write_scenario(*read)).second) return false;
+    Evidence evidence = engine.run(*read, true);
+    if (!shows_findings(evidence) || !is_legitimate(*read)) return false;
+    for (int more = judge(evidence).by_chance ? runs_of_a_race - 1 : 0; more > 0; --more)
+      if (!shows_findings(engine.run(*read, true))) return false;
+    smallest = std::move(evidence);
+    return true;
+  }
+
+  // Returns whether any cut held.
+  bool cut_once_through(const std::function<void(Case&)>& adjust) {
+    bool has_shrunk = false;
+    std::vector<Case> candidates = smaller_than(smallest.scenario.value());
+    for (std::size_t next = 0; next < candidates.size() && std::chrono::steady_clock::now() < deadline;) {
+      if (adjust) adjust(candidates[next]);
+      if (adopt(candidates[next])) {
+        has_shrunk = true;
+        candidates = smaller_than(smallest.scenario.value());
+      } else {
+        ++next;
+      }
+    }
+    return has_shrunk;
+  }
+
+  const std::vector<Finding>& findings;
+  Engine& engine;
+  const std::chrono::steady_clock::time_point deadline =
+      std::chrono::steady_clock::now() + time_for_shrinking;
+  std::optional<Engine> sound;
+  SoundOutcome sound_original{};
+  std::set<std::string> tried;
+  Evidence smallest;
+};
+
+}  // namespace
+
+const Finding* same_finding(const Judgement& judgement, const Finding& wanted) {
+  for (const Finding& found : judgement.findings)
+    if (found.rule == wanted.rule && found.kind == wanted.kind && found.explains(wanted)) return &found;
+  return nullptr;
+}
+
+std::optional<Evidence> shrink_case(const Case& definition, const std::vector<Finding>& findings,
+                                    Engine& engine, const std::function<void(Case&)>& adjust) {
+  return Shrinker(findings, engine).shrink(definition, adjust);
 }
 
 }  // namespace clshutdown::explorer

@@ -77,7 +77,7 @@ struct Header {
   std::string control_failure;     // how the same steps failed inside main, if they did
   std::vector<std::string> control_reports;  // what a memory checker said of them even there
 
-  Features features;     // of the loader, as trials with sound mocks found them
+  Features features;     // of the loader, as feature tests with sound mocks found them
   Variables assertions;  // observations that the user demands
 
   void note_switches(const Variables& environment);

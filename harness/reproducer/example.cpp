@@ -1,6 +1,6 @@
 #include "reproducer/example.hpp"
 
-#include "explorer/case_shrinker.hpp"
+#include "explorer/shrinker.hpp"
 #include "storage/stored_runs.hpp"
 #include "text/compose.hpp"
 

@@ -97,15 +97,15 @@ std::vector<Answer> survival_answers(const std::vector<Case>& cases, const std::
 std::vector<Answer> unloading_answers(const std::vector<Case>& cases, Engine& engine, unsigned jobs) {
   std::vector<Answer> answers;
   for (const Part* driver : engine.subject().with_role(Role::driver)) {
-    std::vector<Case> trials;
+    std::vector<Case> closing_cases;
     for (const Case& one : cases)
       if (one.has_binding(Binding::direct) && one.has_step(StepClass::closes) && !wants_idle_driver(one) &&
           participants_for(one, engine.subject()).drivers == std::vector{driver})
-        trials.emplace_back(one).assume_unloadable = true;
-    std::vector<Judgement> judgements(trials.size());
-    in_parallel(trials.size(), jobs,
-                [&](std::size_t index) { judgements[index] = judge(engine.run(trials[index])); });
-    if (!trials.empty()) answers.push_back(unloading_of(*driver, judgements));
+        closing_cases.emplace_back(one).assume_unloadable = true;
+    std::vector<Judgement> judgements(closing_cases.size());
+    in_parallel(closing_cases.size(), jobs,
+                [&](std::size_t index) { judgements[index] = judge(engine.run(closing_cases[index])); });
+    if (!closing_cases.empty()) answers.push_back(unloading_of(*driver, judgements));
   }
   return answers;
 }

@@ -9,8 +9,7 @@ void CaseResult::add(Judgement run) {
   for (Finding& finding : run.findings) {
     finding.run = runs;
     if (std::none_of(findings.data(), findings.data() + earlier, [&](const Finding& one) {
-          return one.rule == finding.rule && one.level <= finding.level && one.declared == finding.declared &&
-                 one.diagnosis.signature.explains(finding.diagnosis.signature);
+          return one.rule == finding.rule && one.declared == finding.declared && one.explains(finding);
         }))
       findings.push_back(std::move(finding));
   }

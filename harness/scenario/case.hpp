@@ -80,7 +80,7 @@ struct Case {
   Copy copy = Copy::subject;
   Variables variables;
   std::vector<std::string>
-      unset;  // variables that even the engine must leave out; only its own trials have any
+      unset;  // variables that even the engine must leave out; only its own feature tests have any
 
   // Which of several drivers under test it is about, if its client can act as the loader of only one.
   std::optional<std::size_t> only_driver;

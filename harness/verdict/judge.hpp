@@ -33,6 +33,10 @@ struct Finding {
   Diagnosis diagnosis;    // of which only the signature is stored with the finding
   std::string cause;      // the id of the run's cause that it belongs to
 
+  // Whether the other has the same cause, and tells of nothing graver.
+  bool explains(const Finding& other) const {
+    return level <= other.level && diagnosis.signature.explains(other.diagnosis.signature);
+  }
   bool fails(bool strict) const { return !declared && (strict || level != Level::advisory); }
   bool fails_the_run(bool strict) const { return fails(strict) && known.empty(); }
 };

@@ -9,7 +9,7 @@ namespace {
 std::vector<Group> explore(const char* loader, const Settings& settings, Exploration* totals = nullptr,
                            std::vector<Case>* smallest = nullptr) {
   Engine engine({.loader = loader});
-  const auto found = [&](const Group& /*group*/, const Evidence& evidence) {
+  const auto found = [&](const Evidence& evidence) {
     if (smallest) smallest->push_back(evidence.scenario.value());
   };
   Explorer explorer(engine, settings, {found, [](const auto&... /*progress*/) {}});
@@ -85,17 +85,17 @@ TEST(Explorer, ShrinksManyFailuresToOneSmallScenario) {
   const std::vector<Group> groups =
       explore("model:skips-khr-icd-check", {.cases = few, .jobs = 2}, nullptr, &smallest);
   ASSERT_EQ(groups.size(), 1);
-  EXPECT_EQ(groups[0].failure.id(), "explored.malformed-driver-ignored/no-khr-icd");
+  EXPECT_EQ(groups[0].id, "explored.malformed-driver-ignored/no-khr-icd");
   EXPECT_GT(groups[0].occurrences, 1);
   EXPECT_EQ(smallest.at(0).clients.size(), 1);
   EXPECT_EQ(smallest[0].clients[0][Hook::run], (Steps{{Op::enumerate}, {Op::return_from_main}}));
 }
 
-TEST(Failure, AnyIdFitsInAScenarioFile) {
+TEST(Explorer, AnyIdFitsInAScenarioFile) {
   const std::vector<std::string>& traits = names_of<DriverTrait>();
   Case definition = case_of({}, os::system);
-  definition.id =
-      Failure{{"no-call-into-dead-code", Level::advisory, true}, {traits.begin(), traits.end()}}.id();
+  definition.id = id_for({.rule = "no-call-into-dead-code", .level = Level::advisory, .kind = "hang"},
+                         {traits.begin(), traits.end()});
   EXPECT_EQ(read_scenario(write_scenario(definition), "generated", os::system).at(0).id, definition.id);
 }
 

@@ -30,7 +30,7 @@ class HandBuilt {
     journal.add(actor, fields, thread);
   }
   void step(Op op) { add(host, StepTaken{.hook = Hook::run, .op = op, .number = operands_of(op).front()}); }
-  void begin(Entry entry) { add(host, CallBegan{entry, host}); }
+  void begin(Entry entry) { add(host, CallBegan{.entry = entry, .holder = host, .owner = owner}); }
   void end(Entry entry, int code) { add(host, CallEnded{entry, code}); }
   // The driver's answer is left out if the call does not reach it.
   void call(Entry entry, int code, std::optional<int> answer) {
@@ -119,6 +119,7 @@ class HandBuilt {
   }
 
   Journal journal;
+  Module owner = Module::none;  // of the objects in the calls that follow
   const Module host = module(Role::host, "host");
   const Module loader = module(Role::loader, "loader");
   const Module layer = module(Role::layer, "layer");
