@@ -10,7 +10,7 @@ if(MINGW)
 endif()
 install(DIRECTORY "${CLSHUTDOWN_DATA_DIR}" DESTINATION share PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/include/clshutdown" DESTINATION include)
-install(FILES README.md LICENSE DESTINATION share/doc/clshutdown)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/clshutdown)
 install(DIRECTORY docs DESTINATION share/doc/clshutdown)
 
 include(CMakePackageConfigHelpers)

@@ -18,7 +18,7 @@ bool is_subjects(const ModuleInfo& module, const SourceLine& line) {
           !starts_with_any(bare_name(line.function), {"clshutdown::client::", "main", "_start"}));
 }
 
-// Whatever the stack has not brought along belongs to a watched program.
+// Whatever OpenCL has not brought along belongs to a watched program.
 bool is_programs(const ModuleInfo& module, const History& history) {
   return history.header.watched && module.source == Module::none &&
          !is_runtime({{}, module.name, module.file_name()});

@@ -12,7 +12,7 @@ namespace {
 double time_limit(const Case& of, const Participants& participants, const Subject& subject, bool brief) {
   const bool on_linux = os::system == System::on_linux;
   double limit = (on_linux ? 1 : 3) * (of.has_step(StepClass::slow) ? 5 : 1);
-  // Each mock of a stack does the whole work.
+  // Each mock driver does the whole work.
   limit *= std::max<double>(participants.drivers.size(), 1);
   if (of.trace.is_wanted()) limit *= 5;
   if (participants.has_file()) limit = 30;
@@ -113,7 +113,7 @@ Engine::RuleIds Engine::broken_alone(const Case& definition, const Part& part, b
     RuleIds broken;
     for (int tries = by_chance ? 5 : 1; tries > 0 && (!broken || broken->empty()); --tries) {
       const Judgement judgement = judge(run_with(apart, alone));
-      // A part that lacks what the case needs cannot have done what the stack did with it.
+      // A part that lacks what the case needs cannot have done what the parts did together.
       if (judgement.verdict == Verdict::inconclusive || judgement.verdict == Verdict::error) break;
       broken.emplace();
       for (const Finding& finding : judgement.findings) broken->push_back(finding.rule);

@@ -16,8 +16,8 @@ class Engine {
   // Has a first child try the subject out. Throws SubjectError if it cannot be tested.
   explicit Engine(const SubjectOptions& options);
 
-  // With `brief`, the time limit is the shortest that tells a hang from a start-up, and the parts of a stack
-  // that fails are not tried alone.
+  // With `brief`, the time limit is the shortest that tells a hang from a start-up, and parts that fail
+  // together are not tried alone.
   Evidence run(const Case& definition, bool brief = false);
   // Once, with no control run and no runs of its parts alone.
   Evidence run_plainly(const Case& definition);

@@ -174,15 +174,15 @@ void find_features(Subject& subject, const RunOnce& run) {
     return [&run, participants](const Case& definition) { return run(definition, participants); };
   };
   subject.features = subject.loader_features = loader_features(with({}));
-  Participants stack;
+  Participants together;
   for (const Part& part : subject.parts) {
     if (part.role == Role::loader || !part.trouble.empty()) continue;
     (part.role == Role::driver ? add_driver : add_layer)(with(Participants::of(part)), subject.features);
-    (part.role == Role::driver ? stack.drivers : stack.layers).push_back(&part);
+    (part.role == Role::driver ? together.drivers : together.layers).push_back(&part);
   }
-  if (!stack.drivers.empty() && !stack.layers.empty())
+  if (!together.drivers.empty() && !together.layers.empty())
     add_capabilities(
-        FeatureTest(with(stack), subject.features, "drivers = 'subject'", "main = ['identify', '_exit']"),
+        FeatureTest(with(together), subject.features, "drivers = 'subject'", "main = ['identify', '_exit']"),
         subject.features);
 }
 

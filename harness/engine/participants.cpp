@@ -84,7 +84,7 @@ Case cast(Case definition, const Participants& participants) {
   for (const Part* layer : participants.layers)
     if (layer->needs_legacy_mode && !was_about_layers) definition.variables.emplace(legacy_switch, "1");
   if (definition.drivers.size() > max_drivers || definition.layers.size() > max_layers)
-    throw InputError(compose("a stack has at most {} drivers and {} layers, with a case's own mocks",
+    throw InputError(compose("a subject has at most {} drivers and {} layers, with a case's own mocks",
                              max_drivers, max_layers));
   return definition;
 }

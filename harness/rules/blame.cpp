@@ -27,13 +27,14 @@ Module likeliest_vendor(const History& history, const Event* where) {
   return Module::none;
 }
 
-// The module itself, or the part of the stack that has brought it along. None for any other library.
+// The module itself, or the part of the subject that has brought it along. None for any other library.
 Module party_behind(const History& history, Module module) {
   return history.role(module) == Role::other ? history.modules[module].source : module;
 }
 
-// A program is not taken to be sound, as a fixture is. So the stack is blamed only for harm in its own code,
-// and not even then if the program has given it a dead object or called into what it had unloaded.
+// A program is not taken to be sound, as a fixture is. So a loader, driver or layer is blamed only for harm
+// in its own code, and not even then if the program has given it a dead object or called into what it had
+// unloaded.
 Module blame_in_program(const History& history, const Event* where) {
   const std::vector<Module> hosts = history.modules.with_role(Role::host);
   const Module host = hosts.empty() ? Module::none : hosts.front();

@@ -29,7 +29,7 @@ struct Violation {
 // The one place where a violation becomes words.
 std::string describe(const Violation& violation, const History& history);
 
-// What follows that message if a stack's parts were tried alone.
+// What follows that message if the subject's parts were tried alone.
 std::string describe_parts_alone(const Details& details);
 
 struct Outcome {

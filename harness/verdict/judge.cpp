@@ -26,7 +26,7 @@ CrashLevel crash_level_at(const Violation& violation, const History& history, co
   return unloads_without_claim(history) ? CrashLevel::advisory : CrashLevel::safety;
 }
 
-// Which of a stack's parts break the rule without the others, if they were tried.
+// Which of the subject's parts break the rule without the others, if they were tried.
 void add_parts_alone(Finding& finding, const History& history) {
   std::vector<std::string> broken;
   std::vector<std::string> unknown;

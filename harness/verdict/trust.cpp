@@ -79,9 +79,10 @@ std::string ending_missed(const History& history) {
   if ((history.exit && !crashed_earlier) || (fault && fault->site == FaultSite::unloaded_code)) return "";
   if (!fault && !ending.is_crash()) return compose("the process {} in a way that the probe did not see", how);
   const Call* call = fault ? history.around(*fault).call : nullptr;
-  return compose("the program crashed before it ended, {}: {}. That says nothing of how the stack ends",
-                 call ? compose("in {}", call->entry().name) : "outside OpenCL",
-                 fault ? history.says(*fault) : "it " + how);
+  return compose(
+      "the program crashed before it ended, {}: {}. That says nothing of how the OpenCL stack ends",
+      call ? compose("in {}", call->entry().name) : "outside OpenCL",
+      fault ? history.says(*fault) : "it " + how);
 }
 
 std::string missing_feature(const History& history) {

@@ -1,12 +1,19 @@
 // Ways of leaving something behind in a process, for the seeded faults of mock drivers and layers.
 #pragma once
 
-namespace clshutdown::effects {
+// Its full name is part of the ids of causes, which baselines hold.
+namespace clshutdown::mischief {
 
 [[noreturn]] inline void crash() {
   int* volatile nowhere = nullptr;
   for (;;) *static_cast<volatile int*>(nowhere) = 0;
 }
+
+}  // namespace clshutdown::mischief
+
+namespace clshutdown::effects {
+
+using mischief::crash;
 
 void leave_thread();
 void leave_signal_handler();
