@@ -76,6 +76,7 @@ std::string test_name(std::string text) {
 int main(int count, char** arguments) try {
   using namespace clshutdown;
   os::start_program(count, arguments);
+  os::supervise(remove_stale_private_folders);
   testing::InitGoogleTest(&count, arguments);
   for (const Case& one :
        select_cases(load_cases({data_folder("scenarios")}, os::system), {"*"}, os::system)) {

@@ -54,7 +54,7 @@ int debug_command(const Options& options) {
   write_file(session, {reinterpret_cast<const char*>(runner.session.memory), sizeof(Session)});
   std::filesystem::resize_file(session, Session::size_for(runner.session.capacity));
   command.variables[session_variable] = utf8(session);
-  runner.folder.keep = true;
+  runner.folder.keep();
 
   std::string text =
       compose("The case is staged in {}, which stays until you delete it. To start it by hand:\n",

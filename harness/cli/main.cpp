@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "engine/private_folder.hpp"
 
 namespace clshutdown {
 namespace {
@@ -293,6 +294,7 @@ int main(int count, char** arguments) {
   using namespace clshutdown;
   try {
     const std::vector<std::string> words = os::start_program(count, arguments);
+    os::supervise(remove_stale_private_folders);
     const int status = CommandLine().carry_out({words.begin() + 1, words.end()});
     if (std::ferror(stdout) != 0 && !os::interrupted())
       throw std::runtime_error("cannot write to the standard output");

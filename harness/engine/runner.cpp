@@ -2,22 +2,7 @@
 
 namespace clshutdown {
 
-Path temporary_folder() {
-  std::error_code error;
-  Path folder = std::filesystem::temp_directory_path(error);
-  if (error)
-    throw std::system_error(error, os::system == System::on_linux ? "cannot stage children in TMPDIR"
-                                                                  : "cannot stage children in TMP");
-  return folder;
-}
-
-PrivateFolder::~PrivateFolder() {
-  std::error_code ignored;
-  if (!keep) std::filesystem::remove_all(path, ignored);
-}
-
-Runner::Runner(std::uint32_t max_events)
-    : folder{os::make_private_folder(temporary_folder())}, session(folder.path, max_events) {}
+Runner::Runner(std::uint32_t max_events) : session(folder.path, max_events) {}
 
 Plan& Runner::prepare(Header& header, os::Command& command) {
   static const bool wine = !os::wine_version().empty();

@@ -1,19 +1,10 @@
 // Runs one command at a time with the probe in it, and takes its journal. It knows nothing of cases.
 #pragma once
 
+#include "engine/private_folder.hpp"
 #include "journal/journal.hpp"
 
 namespace clshutdown {
-
-Path temporary_folder();
-
-// Removed with everything in it, unless it is to be kept.
-struct PrivateFolder {
-  ~PrivateFolder();
-
-  Path path;
-  bool keep = false;
-};
 
 class Runner {
  public:

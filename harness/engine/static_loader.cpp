@@ -52,7 +52,6 @@ std::shared_ptr<PrivateFolder> link_static_loader(const Path& archive) {
                 "it to CMake as CLSHUTDOWN_STATIC_LOADER",
                 utf8(archive)));
   auto build = std::make_shared<PrivateFolder>();
-  build->path = os::make_private_folder(temporary_folder());
   const Path folder = built_library("").parent_path();
   const Words client = whole(folder / "libclshutdown_static_client.a");
   link(archive, shared_form(*build), {{"-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs"}, whole(archive)});

@@ -225,7 +225,7 @@ class Watcher {
   const Watch& watch;
   const std::function<void(Journal)>& take;
   Subject subject;
-  PrivateFolder folder{os::make_private_folder(temporary_folder())};
+  PrivateFolder folder;
   Header header;
   Symbolizer symbolizer;
   std::map<Path, Process> open;

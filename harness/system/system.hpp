@@ -17,6 +17,8 @@ constexpr bool includes(Systems systems, System system) {
   return systems != (system == System::on_linux ? Systems::windows_only : Systems::linux_only);
 }
 
+inline constexpr const char* private_folder_prefix = "clshutdown-";
+
 inline constexpr std::size_t most_output_kept = 65536;
 inline constexpr std::size_t most_output_read = 16U << 20U;
 
@@ -76,8 +78,15 @@ unsigned processors();
 void make_room_for_children(unsigned count);
 // Only this user can enter it.
 Path make_private_folder(const Path& parent);
+// Whether it is a folder of this user that has such a name, and no link to one.
+bool is_private_folder(const Path& path);
 // One word of a command line, as this system's shell reads it.
 std::string shell_word(const std::string& word);
+
+// supervisor.cpp: call it before any thread is started. From then on the program never takes a process that
+// it has inherited for its own, and those that it starts end with it even if it is killed. `clear_up` runs
+// after that, where the system allows it.
+void supervise(void (*clear_up)());
 
 // interruption.cpp
 void catch_interruptions();

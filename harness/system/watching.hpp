@@ -23,7 +23,7 @@ void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& 
                   Variables& variables);
 
 // It runs on this terminal, with this environment but for `changes`. While it lives, a request to stop goes
-// to it and leaves this process running.
+// to it and leaves this process running. If this process is killed, it ends with all that it has started.
 class WatchedProgram {
  public:
   // Throws SubjectError if it cannot be started.
@@ -39,6 +39,7 @@ class WatchedProgram {
 
  private:
   std::intptr_t handle = 0;
+  [[maybe_unused]] std::intptr_t job = 0;  // Windows alone
 };
 
 // The session that one of its processes has made.

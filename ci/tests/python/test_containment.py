@@ -3,6 +3,7 @@ import json
 import os
 import re
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -22,6 +23,13 @@ def processes_with(text):
         except OSError:
             pass
     return found
+
+
+def name_of(process):
+    try:
+        return Path(f"/proc/{process}/comm").read_text().strip()
+    except OSError:
+        return ""
 
 
 def wait_until(condition):
@@ -71,7 +79,7 @@ def test_a_hang_shows_the_stack(clshutdown):
     assert re.search(r"thread 0 in +\S*on_statics_destroyed +faults.cpp:\d+ +\(driver1\)", done.stdout)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_run_leaves_no_child_and_keeps_finished_cases(
     program, build_driver, tmp_path, tmp_path_factory, number
 ):
@@ -85,16 +93,76 @@ def test_a_stopped_run_leaves_no_child_and_keeps_finished_cases(
          "--out", out],
         env={**os.environ, "TMPDIR": str(tmp_path)},
         stdout=subprocess.DEVNULL,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CORE, (0, 0)),
     )
-    wait_until(lambda: len(list(out.glob("*/*.jsonl"))) == 3 and len(processes_with(str(tmp_path))) == 2)
+    wait_until(lambda: len(list(out.glob("*/*.jsonl"))) == 3 and processes_with(f"{tmp_path}/clshutdown-"))
     run.send_signal(number)
     assert run.wait(60) == -number
     wait_until(lambda: not processes_with(str(tmp_path)))
+    assert os.listdir(tmp_path) == ["out"]
     if number == signal.SIGKILL:
         assert not (out / "results.json").exists()
     else:
         results = json.loads((out / "results.json").read_text())
-        assert not results["complete"] and len(results["results"]) == 3 and os.listdir(tmp_path) == ["out"]
+        assert not results["complete"] and len(results["results"]) == 3
+
+
+@pytest.fixture
+def start_stuck_run(program, build_layer, tmp_path):
+    """Starts a run whose subject has started a process in a session of its own, and then sleeps."""
+    def start():
+        run = subprocess.Popen([program, "run", CASE, "--layer", build_layer(), "--timeout", "600",
+                                "--env", "UNRULY=forks-away-and-sleeps"],
+                               env={**os.environ, "TMPDIR": str(tmp_path)}, start_new_session=True)
+        wait_until(lambda: "sleep" in map(name_of, processes_with(str(tmp_path))))
+        return run
+
+    return start
+
+
+@pytest.mark.parametrize("send", [os.kill, os.killpg])
+def test_a_killed_run_takes_its_subjects_processes_and_its_staging_along(start_stuck_run, tmp_path, send):
+    run = start_stuck_run()
+    send(run.pid, signal.SIGKILL)
+    assert run.wait(60) == -signal.SIGKILL
+    wait_until(lambda: not processes_with(str(tmp_path)))
+    assert not os.listdir(tmp_path)
+
+
+def test_the_next_run_clears_stale_staging_and_nothing_else(start_stuck_run, clshutdown, tmp_path):
+    env = {"TMPDIR": str(tmp_path)}
+    clshutdown("debug", "exit.unused/icd1", "--loader", "model", "--with", "true", env=env)
+    (kept,) = tmp_path.iterdir()
+    with start_stuck_run() as run:
+        in_use = set(tmp_path.iterdir()) - {kept}
+        # A copy is what a power cut would have left.
+        stale = shutil.copytree(min(in_use), tmp_path / "clshutdown-AAAAAA", symlinks=True)
+        (tmp_path / "clshutdown-mine").mkdir()
+        before = set(tmp_path.iterdir())
+        done = clshutdown("run", "exit.unused", "--loader", "model", env=env)
+        after = set(tmp_path.iterdir())
+        run.terminate()
+    assert done.returncode == 0 and before - after == {stale}
+
+
+def test_the_reader_of_its_output_is_left_alone(program, tmp_path):
+    script = 'exec "$0" run exit.unused --loader model > >(tee log)'
+    done = subprocess.run(["bash", "-c", script, program], cwd=tmp_path,
+                          capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0 and " pass" in (tmp_path / "log").read_text()
+
+
+def test_inherited_children_and_their_later_orphans_are_left_alone(program, build_driver, tmp_path):
+    script = '''sleep 600 & echo $!
+        (until ls -d clshutdown-*; do sleep 0.01; done >&2; sleep 600 & echo $!) &
+        exec "$0" run driver.unload/enumerated --driver "$1" >&2'''
+    with open(tmp_path / "ids", "w") as ids:
+        subprocess.run(["sh", "-c", script, program, build_driver("-DSLEEPS=300000", "-DCLAIMS=0")],
+                       cwd=tmp_path, env={**os.environ, "TMPDIR": str(tmp_path)}, stdout=ids, timeout=120)
+    survivors = processes_with(str(tmp_path))
+    for process in survivors:
+        os.kill(int(process), signal.SIGKILL)
+    assert len(survivors) == 2 and set(survivors) == set((tmp_path / "ids").read_text().split())
 
 
 def test_an_interrupted_search_keeps_what_it_found(program, tmp_path):

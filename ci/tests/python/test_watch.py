@@ -170,6 +170,7 @@ def test_a_process_that_a_script_leaves_behind_is_waited_for(watch):
 
 @pytest.mark.parametrize("deeds, mistake, found", [
     (["global"], "crash", ("crash", "driver")), (["global"], "hang", ("hang", "driver")),
+    (["global", "handle-sigterm"], "hang", ("hang", "driver")), (["global"], "wait", ("hang", "driver")),
     (["twice"], "keep", ("crash", "client")), (["tidy", "crash-at-exit"], "", ("crash", "client"))])
 def test_harm_during_the_exit_blames_whoever_has_done_it(watch, deeds, mistake, found):
     done = watch(*deeds, env={"SMALL_DRIVER": mistake})
@@ -222,6 +223,39 @@ def test_an_interruption_reaches_the_program_and_what_was_seen_is_kept(program, 
         assert "died of SIGINT" in watching.communicate(timeout=60)[1] and watching.returncode == 125
     (row,) = json.loads((tmp_path / "results.json").read_text())["results"]
     assert row["verdict"] == "inconclusive" and "2 buffers" in row["observations"]["never released"]
+
+
+@pytest.mark.parametrize("deed", ["sem-wait-at-exit", "pause-at-exit"])
+def test_a_program_that_a_signal_can_wake_is_left_alone(program, built, deed):
+    words = [program, "watch", "--driver", "./libsmall.so", "--", "./program", "tidy", deed]
+    with subprocess.Popen(words, cwd=built, stdout=subprocess.PIPE, text=True) as watching:
+        assert watching.stdout.readline() == "ready\n"
+        with pytest.raises(subprocess.TimeoutExpired):
+            watching.wait(1)
+        watching.terminate()
+        assert watching.stdout.read() == "saved\n" and watching.wait(60) == 0
+
+
+def test_asking_a_hung_program_for_its_stack_does_not_wake_it(watch):
+    done = watch("tidy", "pause-at-exit", options=["--timeout", 0.3])
+    assert done.found == {("hang", "client")} and done.stdout == "ready\n" and "await_sigterm" in done.stderr
+
+
+def test_a_killed_watch_takes_the_program_and_its_children_along(program, built, tmp_path):
+    words = [program, "watch", "--driver", "./libsmall.so", "--", "sh", "-c", "./program tidy pause; true"]
+    with subprocess.Popen(words, cwd=built, stdout=subprocess.PIPE, text=True,
+                          env={**os.environ, "TMPDIR": str(tmp_path)}) as watching:
+        assert watching.stdout.readline() == "ready\n"
+        watching.kill()
+        # The pipe ends when the last process that holds it has gone.
+        assert watching.communicate(timeout=30)[0] == "" and not os.listdir(tmp_path)
+
+
+def test_what_a_program_leaves_running_outlives_a_watch_that_ends(watch):
+    done = watch("-c", "./program tidy; sleep 600 >&- 2>&- & echo $!", program="sh")
+    command = Path(f"/proc/{int(done.stdout)}/cmdline").read_text()
+    os.kill(int(done.stdout), signal.SIGKILL)
+    assert command.startswith("sleep") and done.returncode == 0
 
 
 def test_a_stored_run_is_like_any_other(watch, clshutdown, tmp_path):

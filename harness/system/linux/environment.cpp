@@ -1,5 +1,6 @@
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -63,11 +64,17 @@ Path make_private_folder(const Path& parent) {
     throw refusal("it is mounted noexec, so no program can run from it");
   if (std::filesystem::absolute(parent).string().find_first_of(":\n$") != std::string::npos)
     throw refusal("its path holds a colon, a dollar sign or a line feed, which a loader would take apart");
-  std::string name = std::filesystem::absolute(parent) / "clshutdown-XXXXXX";
+  std::string name = std::filesystem::absolute(parent) / compose("{}XXXXXX", private_folder_prefix);
   if (!mkdtemp(name.data()))
     throw std::system_error(errno, std::generic_category(),
                             "cannot make a staging folder in " + parent.string());
   return name;
+}
+
+bool is_private_folder(const Path& path) {
+  struct stat status {};
+  return path.filename().string().starts_with(private_folder_prefix) && lstat(path.c_str(), &status) == 0 &&
+         S_ISDIR(status.st_mode) && status.st_uid == geteuid();
 }
 
 std::string shell_word(const std::string& word) {

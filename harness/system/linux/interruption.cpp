@@ -14,7 +14,7 @@ std::atomic<int> caught{0};
 
 void catch_interruptions() {
   // A closed pipe counts too, so that "run | head" cleans up after itself.
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+  for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE}) {
     const auto earlier = std::signal(signal, [](int number) { caught = number; });
     if (signal == SIGHUP && earlier == SIG_IGN) std::signal(signal, SIG_IGN);  // under nohup
   }

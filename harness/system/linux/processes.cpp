@@ -61,13 +61,18 @@ bool lies_in_shared_memory(pid_t process, pid_t thread, std::uint64_t address) {
   return true;
 }
 
-// The system does not show an alarm, so a process that would handle one is taken to have set it.
-bool may_get_a_signal(pid_t process, const std::string& status) {
+SignalMask handled_signals(const std::string& status) {
   constexpr std::string_view key = "SigCgt:";
   const std::size_t at = status.find(key);
-  if (at == std::string::npos) return true;
-  const std::uint64_t handled = std::strtoull(status.c_str() + at + key.size(), nullptr, 16);
-  return (handled & (1ULL << (SIGALRM - 1) | 1ULL << (SIGIO - 1))) != 0 ||
+  return at == std::string::npos ? every_signal
+                                 : std::strtoull(status.c_str() + at + key.size(), nullptr, 16);
+}
+
+// The system does not show an alarm, so a process that would handle one is taken to have set it.
+bool may_be_woken(pid_t process, const std::string& status, const Wait& wait, SignalMask unexpected) {
+  const SignalMask handled = handled_signals(status);
+  return (handled & (mask_of(SIGALRM) | mask_of(SIGIO))) != 0 ||
+         (wait.handler_can_end_it && (handled & ~unexpected) != 0) ||
          !read_proc(compose("/proc/{}/timers", process)).empty();
 }
 
@@ -78,7 +83,7 @@ bool is_asleep_and_alive(const std::string& status) {
 }
 
 // How often each thread has run, if every one is blocked with no time limit. Otherwise it is empty.
-std::string blocked_threads(pid_t process) {
+std::string blocked_threads(pid_t process, SignalMask unexpected) {
   std::string counts;
   bool all_blocked = true;
   for_each_thread(process, [&](pid_t owner, pid_t thread) {
@@ -89,7 +94,7 @@ std::string blocked_threads(pid_t process) {
     // A main thread that has ended stays listed.
     if (!all_blocked || (owner == process && status.find("State:\tZ") != std::string::npos)) return;
     all_blocked = wait.what <= Wait::For::a_child && is_asleep_and_alive(status) &&
-                  !may_get_a_signal(owner, status) &&
+                  !may_be_woken(owner, status, wait, unexpected) &&
                   (wait.futex == 0 || !lies_in_shared_memory(owner, thread, wait.futex));
     if (all_blocked)
       counts += compose("{} {}", thread, status.substr(status.find("voluntary_ctxt_switches") + 1));
@@ -100,9 +105,9 @@ std::string blocked_threads(pid_t process) {
 }  // namespace
 
 // The threads are looked at one by one. If none has run between two looks, all were blocked at once.
-bool is_deadlocked(pid_t process) {
-  const std::string first_look = blocked_threads(process);
-  return !first_look.empty() && blocked_threads(process) == first_look;
+bool is_deadlocked(pid_t process, SignalMask unexpected) {
+  const std::string first_look = blocked_threads(process, unexpected);
+  return !first_look.empty() && blocked_threads(process, unexpected) == first_look;
 }
 
 Activity activity_of(pid_t process) {
@@ -128,7 +133,7 @@ void collect_stacks(pid_t process, const Session& session) {
         thread_file(owner, thread, "maps").find("libclshutdown_probe") == std::string::npos)
       return;
     const std::uint32_t before = session.stacks_given;
-    signal_thread(owner, thread, SIGRTMAX - stack_signal_offset);
+    signal_thread(owner, thread, stack_signal());
     // A thread that blocks the signal never answers.
     const auto limit = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
     while (session.stacks_given == before && std::chrono::steady_clock::now() < limit)
@@ -168,6 +173,15 @@ std::uint32_t end_orphans(const std::string& family, const SharedSession& sessio
     if (record.kind == Kind::Forked) alive += unclaimed.erase(forked.process);
   }
   return alive;
+}
+
+void end_descendants() {
+  for (std::vector<pid_t> children; !(children = children_of(getpid(), getpid())).empty();) {
+    // One that has changed its user, as through sudo, cannot be killed.
+    std::erase_if(children, [](pid_t child) { return kill(child, SIGKILL) != 0; });
+    if (children.empty()) return;
+    for (const pid_t child : children) waitpid(child, nullptr, 0);
+  }
 }
 
 }  // namespace clshutdown::os

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include "protocol/linux_signals.hpp"
 #include "system/system.hpp"
 
 namespace clshutdown::os {
@@ -20,12 +21,14 @@ struct Activity {
 Activity activity_of(pid_t process);
 
 // Whether every thread of the process and its descendants waits for another of them, so that none can ever go
-// on.
-bool is_deadlocked(pid_t process);
+// on. Somebody outside may send any signal that has a handler, unless it is among `unexpected`.
+bool is_deadlocked(pid_t process, SignalMask unexpected = every_signal);
 // Has each thread of the process and its descendants write its stack into the journal.
 void collect_stacks(pid_t process, const Session& session);
 
 // Kills the orphans of one family, which the system has handed to this process. Returns how many were alive.
 std::uint32_t end_orphans(const std::string& family, const SharedSession& session);
+// Kills every descendant of this process, which must adopt orphans and have one thread.
+void end_descendants();
 
 }  // namespace clshutdown::os

@@ -47,7 +47,8 @@ bool WatchedSession::belongs_to_its_process() const {
 }
 
 bool WatchedSession::is_deadlocked() const {
-  return os::is_deadlocked(static_cast<pid_t>(memory->process)) && belongs_to_its_process();
+  return os::is_deadlocked(static_cast<pid_t>(memory->process), memory->unexpected_signals) &&
+         belongs_to_its_process();
 }
 
 void WatchedSession::end_hung_process() const {

@@ -100,13 +100,20 @@ Path make_private_folder(const Path& parent) {
   LocalFree(id);
 
   SECURITY_ATTRIBUTES security{sizeof security, nullptr, FALSE};
-  Path folder = std::filesystem::absolute(parent) / ("clshutdown-" + unique_name());
+  Path folder = std::filesystem::absolute(parent) / (private_folder_prefix + unique_name());
   if (!ConvertStringSecurityDescriptorToSecurityDescriptorW(user_only.c_str(), SDDL_REVISION_1,
                                                             &security.lpSecurityDescriptor, nullptr) ||
       !CreateDirectoryW(folder.c_str(), &security))
     throw failure("cannot make a staging folder in " + utf8(parent));
   LocalFree(security.lpSecurityDescriptor);
   return folder.make_preferred();
+}
+
+// The access list keeps this user out of another's.
+bool is_private_folder(const Path& path) {
+  if (!utf8(path.filename()).starts_with(private_folder_prefix)) return false;
+  const DWORD attributes = GetFileAttributesW(path.c_str());
+  return (attributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT)) == FILE_ATTRIBUTE_DIRECTORY;
 }
 
 // Backslashes are literal unless they come before a quotation mark.

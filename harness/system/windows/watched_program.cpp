@@ -30,6 +30,12 @@ std::string as_import(const Path& probe) {
   return path;
 }
 
+void set_limits(HANDLE job, DWORD flags) {
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+  limits.BasicLimitInformation.LimitFlags = flags | JOB_OBJECT_LIMIT_BREAKAWAY_OK;
+  SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+}
+
 void copy_paths(const std::vector<Path>& paths, std::span<char[max_path]> places) {
   if (paths.size() > places.size())
     throw InputError(compose("past the limit of {} drivers or layers", places.size()));
@@ -87,6 +93,10 @@ WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Vari
                 words[0], 8 * sizeof(void*)));
   }
   pass_on_dll_folder(started.hProcess);
+  HANDLE family = CreateJobObjectW(nullptr, nullptr);
+  set_limits(family, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
+  AssignProcessToJobObject(family, started.hProcess);
+  job = reinterpret_cast<std::intptr_t>(family);
   id = started.dwProcessId;
   handle = reinterpret_cast<std::intptr_t>(started.hProcess);
   SetConsoleCtrlHandler(leave_to_the_program, TRUE);
@@ -96,6 +106,9 @@ WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Vari
 WatchedProgram::~WatchedProgram() {
   SetConsoleCtrlHandler(leave_to_the_program, FALSE);
   SetDllDirectoryW(nullptr);
+  // What the program has left running is its own affair.
+  set_limits(reinterpret_cast<HANDLE>(job), 0);
+  CloseHandle(reinterpret_cast<HANDLE>(job));
   CloseHandle(reinterpret_cast<HANDLE>(handle));
 }
 

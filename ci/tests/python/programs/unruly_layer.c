@@ -83,11 +83,12 @@ cl_int clDeinitLayer(void) {
   for (int call = 0; is("floods-journal") && call < 50000; ++call)
     below->clGetPlatformInfo(NULL, CL_PLATFORM_NAME, 0, NULL, &size);
   for (int descriptor = 0; is("closes-descriptors") && descriptor < 1024; ++descriptor) close(descriptor);
-  if (is("forks-away") && fork() == 0) {
+  if ((is("forks-away") || is("forks-away-and-sleeps")) && fork() == 0) {
     setsid();
     execlp("sleep", "sleep", "600", NULL);
   }
   if (is("forks-away")) usleep(100000);
+  if (is("forks-away-and-sleeps")) sleep(600);
   for (int number = 1; is("ignores-signals") && number < NSIG; ++number) signal(number, SIG_IGN);
   while (is("ignores-signals")) pause();
   for (int line = 0; is("talks-and-reads-freed-memory") && line < 10000; ++line)

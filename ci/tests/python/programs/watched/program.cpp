@@ -11,6 +11,7 @@
 #ifndef _WIN32
 #include <dlfcn.h>
 #include <err.h>
+#include <semaphore.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -104,6 +105,21 @@ void leave_thread_in_a_call() {
   while (!std::getenv("SMALL_DRIVER_WAITS")) usleep(1000);
 }
 
+sem_t request;
+
+// It says so before it waits, and again when SIGTERM has woken it.
+template <bool in_pause>
+void await_sigterm() {
+  sem_init(&request, 0, 0);
+  std::signal(SIGTERM, [](int /*signal*/) { sem_post(&request); });
+  std::puts("ready");
+  std::fflush(stdout);
+  if (in_pause) pause();
+  while (!in_pause && sem_wait(&request) != 0) continue;
+  std::puts("saved");
+  std::fflush(stdout);
+}
+
 void show_surroundings() {
   for (char** variable = environ; *variable; ++variable) std::puts(*variable);
   for (int descriptor = 0; descriptor < 64; ++descriptor)
@@ -149,6 +165,9 @@ int main(int /*count*/, char** given) {
       {"closed", call_closed_loader},
       {"thread", leave_thread_in_a_call},
       {"show", show_surroundings},
+      {"sem-wait-at-exit", [] { std::atexit(await_sigterm<false>); }},
+      {"pause-at-exit", [] { std::atexit(await_sigterm<true>); }},
+      {"handle-sigterm", [] { std::signal(SIGTERM, [](int /*signal*/) {}); }},
       {"pause",
        [] {
          std::puts("ready");

@@ -1,11 +1,12 @@
 /* A driver with one device, contexts, buffers and events, for programs that are watched. It is built for both
- * systems. SMALL_DRIVER names what it does wrong in a release: "crash", "hang" or "free". With "keep" it
- * frees no object. */
+ * systems. SMALL_DRIVER names what it does wrong in a release: "crash", "hang", "wait" or "free". With "keep"
+ * it frees no object. */
 #include <CL/cl_icd.h>
 #include <stdlib.h>
 #include <string.h>
 #ifndef _WIN32
 #include <pthread.h>
+#include <signal.h>
 #include <unistd.h>
 #endif
 
@@ -83,11 +84,15 @@ static cl_int retain(struct Object* object) {
   return CL_SUCCESS;
 }
 
+static void ignore(int signal) {}
+
 static cl_int release(struct Object* object) {
   if (object->references == 0 || (has_ended && does("crash"))) abort();
 #ifndef _WIN32
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   while (has_ended && does("hang")) pthread_mutex_lock(&lock);
+  if (does("wait")) signal(SIGTERM, ignore);
+  while (has_ended && does("wait")) pause();
 #endif
   if (does("free")) ++*state->counter;
   /* The table stays in a released object, so that a second release reaches this function. */
