@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "protocol/windows_images.hpp"
 #include "system/windows/win32.hpp"
 #include "text/compose.hpp"
 
@@ -40,16 +41,14 @@ Image examine_library(const Path& path, const std::string& content) {
     std::memcpy(&headers, content.data() + offset, sizeof headers);
   if (headers.Signature != IMAGE_NT_SIGNATURE || (headers.FileHeader.Characteristics & IMAGE_FILE_DLL) == 0)
     throw refusal("this is not a DLL");
-  if (const std::string_view mark = content.c_str() + sizeof start;
-      mark == "Wine builtin DLL" || mark == "Wine placeholder DLL")
+  if (is_wines_image(content.c_str()))
     throw refusal(
         "this is one of Wine's own DLLs. Its opencl.dll passes calls to the Linux loader and is no ICD "
         "loader");
   if (headers.FileHeader.Machine != own_machine())
     throw refusal(compose("wrong architecture: it is built for {}, and this clshutdown for {}",
                           architecture(headers.FileHeader.Machine), architecture(own_machine())));
-  return {image_fingerprint(headers.FileHeader.TimeDateStamp, headers.OptionalHeader.CheckSum,
-                            headers.OptionalHeader.SizeOfImage, headers.OptionalHeader.AddressOfEntryPoint)};
+  return {image_fingerprint(headers)};
 }
 
 }  // namespace clshutdown::os
