@@ -156,10 +156,12 @@ def test_an_option_that_a_scenario_would_ignore_is_refused(clshutdown, option):
 
 
 def test_a_script_is_one_case_whose_worst_process_counts(watch):
-    script = "for i in 1 2 3 4 5 6 7 8 9 10; do ./program tidy; done; ./program cache; exit 7"
+    # The suite is held meanwhile, so that it finds them all at one look.
+    script = ("kill -STOP $PPID; for i in 1 2 3 4 5 6 7 8 9 10; do ./program tidy; done; ./program cache;"
+              "kill -CONT $PPID; exit 7")
     done = watch("-c", script, program="sh")
-    # Eight are always kept, and the worst may be among them: short processes are collected in any order.
-    assert done.row["verdict"] == "warn" and len(done.row["journals"]) in (8, 9)
+    # The first eight are kept, and then the one that shows something new.
+    assert (done.row["verdict"], len(done.row["journals"]), done.row["shown"]) == ("warn", 9, 8)
     assert "exited with status 7, and 11 of its processes" in done.stderr
 
 
