@@ -39,4 +39,5 @@ add_dependencies(clshutdown_children ${modules})
 add_dependencies(clshutdown clshutdown_children)
 
 clshutdown_data(python)
-clshutdown_data(kit)
+clshutdown_data(reproducer/kit)
+clshutdown_data(reproducer/python)

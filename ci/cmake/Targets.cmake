@@ -102,11 +102,12 @@ function(clshutdown_data folder)
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
   file(GLOB_RECURSE files CONFIGURE_DEPENDS "${source}/*")
   list(FILTER files EXCLUDE REGEX "__pycache__")
-  file(CONFIGURE OUTPUT ${folder}.list CONTENT "${files}")
-  add_custom_command(OUTPUT ${folder}.copied DEPENDS ${files} "${CMAKE_CURRENT_BINARY_DIR}/${folder}.list"
+  string(MAKE_C_IDENTIFIER "${folder}" name)
+  file(CONFIGURE OUTPUT ${name}.list CONTENT "${files}")
+  add_custom_command(OUTPUT ${name}.copied DEPENDS ${files} "${CMAKE_CURRENT_BINARY_DIR}/${name}.list"
     COMMAND ${CMAKE_COMMAND} -E rm -rf "${CLSHUTDOWN_DATA_DIR}/${folder}"
     COMMAND ${CMAKE_COMMAND} -E copy_directory "${source}" "${CLSHUTDOWN_DATA_DIR}/${folder}"
-    COMMAND ${CMAKE_COMMAND} -E touch ${folder}.copied VERBATIM)
-  add_custom_target(clshutdown_${folder} DEPENDS ${folder}.copied)
-  add_dependencies(clshutdown clshutdown_${folder})
+    COMMAND ${CMAKE_COMMAND} -E touch ${name}.copied VERBATIM)
+  add_custom_target(clshutdown_${name} DEPENDS ${name}.copied)
+  add_dependencies(clshutdown clshutdown_${name})
 endfunction()

@@ -134,23 +134,13 @@ class CommandLine {
         ->check(CLI::Range(1, 256));
   }
 
-  void add_repetition(CLI::App& to) {
-    to.add_option("--repeat", options.repeat,
-                  "Run each case this often, and report rates. By default only races are repeated")
-        ->check(CLI::Range(1, 100000));
-  }
-
-  void add_launcher(CLI::App& to) {
-    text(to, "--wrap", options.subject.wrap, "COMMAND",
-         "Start each child with this in front, such as \"valgrind -q\"");
-  }
-
   void add_execution(CLI::App& to) {
     text(to, "--out", options.out, "DIR", "Keep results.json and the journals here");
     add_jobs(to);
     to.add_option("--timeout", options.subject.timeout, "Seconds for each child")
         ->check(CLI::Range(0.01, 86400.0));
-    add_launcher(to);
+    text(to, "--wrap", options.subject.wrap, "COMMAND",
+         "Start each child with this in front, such as \"valgrind -q\"");
     to.add_option("--require", options.required, "Fail unless the subject has these features")
         ->type_name("FEATURE,...")
         ->delimiter(',')
@@ -187,16 +177,6 @@ class CommandLine {
         .add_option("--timeout", options.subject.timeout, "Seconds that the ending may take; by default any")
         ->check(CLI::Range(0.01, 86400.0));
     add_max_events(watch), add_verdicts(watch);
-    CLI::Option* scenario =
-        text(watch, "--scenario", options.scenarios, "FILE",
-             "The program is a reproducer that was built to be watched, and this is its case")
-            ->allow_extra_args(false);
-    CLI::App& as_case = *watch.add_option_group("With --scenario");
-    add_second_loader(as_case), add_device(as_case), add_repetition(as_case), add_launcher(as_case);
-    for (CLI::Option* option :
-         as_case.get_options([](CLI::Option* one) { return !one->check_lname("help"); }))
-      option->needs(scenario);
-    scenario->excludes("--poison", "--name");
     watch.add_option("PROGRAM", options.program, "The program and its arguments, after --");
   }
 
@@ -205,7 +185,9 @@ class CommandLine {
                             "run exit 'unload.*' --loader build/libOpenCL.so --out results");
     add_selection(run), add_loader(run), add_second_loader(run), add_vendors(run), add_device(run),
         add_execution(run);
-    add_repetition(run);
+    run.add_option("--repeat", options.repeat,
+                   "Run each case this often, and report rates. By default only races are repeated")
+        ->check(CLI::Range(1, 100000));
 
     CLI::App& explore = command("explore", explore_command, "Generate programs, and shrink those that fail",
                                 "explore --loader build/libOpenCL.so --cases 5000 --out found");

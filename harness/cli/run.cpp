@@ -27,11 +27,6 @@ void drop_cases_without_parts(std::vector<Case>& cases, const Subject& subject) 
   if (cases.empty() && !trouble.empty()) throw SubjectError(trouble);
 }
 
-void use_reproducers_files(std::vector<Case>& cases, const Path& host) {
-  if (cases.size() != 1) throw InputError("a reproducer is watched with the one case of its case.toml");
-  cases[0].own_clients = std::filesystem::absolute(host).parent_path();
-}
-
 // They came from a second run, whose journal is not kept.
 void keep_traced_stacks(const CaseResult& stored, CaseResult& judged) {
   for (Finding& finding : judged.findings)
@@ -45,7 +40,6 @@ void keep_traced_stacks(const CaseResult& stored, CaseResult& judged) {
 int run_command(const Options& given) {
   std::vector<Case> cases = selected_cases(given);
   const Options options = without_unused_parts(given, cases);
-  if (!given.program.empty()) use_reproducers_files(cases, to_path(given.program[0]));
   cases = share_of(std::move(cases), parse_shard(options.shard));
   os::catch_interruptions();
   RecordedRun run(options);

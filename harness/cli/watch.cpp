@@ -81,7 +81,6 @@ std::string keep_and_try_scenario(Results& results, const Journal& journal, cons
 int watch_command(const Options& options) {
   if (options.program.empty())
     throw InputError("watch needs a program, as in: clshutdown watch -- ./my-program");
-  if (!options.scenarios.empty()) return run_command(options);
   const Baseline baseline(options.baselines);
   RunFolder folder(to_path(options.out));
   const Console::Moment began = std::chrono::steady_clock::now();

@@ -39,8 +39,7 @@ Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
 }
 
 Journal Engine::run_once(const Case& definition, const Participants& participants, bool brief) {
-  if (definition.has_binding(Binding::static_subject) && !has_static_clients(judged) &&
-      definition.own_clients.empty())
+  if (definition.has_binding(Binding::static_subject) && !has_static_clients(judged))
     return {{.system = os::system,
              .modules = modules_of(definition),
              .lacks = "the subject is no static library, and the suite was configured without "

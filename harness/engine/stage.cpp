@@ -58,15 +58,13 @@ std::uint64_t Stage::fingerprint_of(const std::string& file) {
   return fingerprints[file];
 }
 
-Relinkable& Stage::client_file(const Case& definition, const ModuleInfo& client) {
-  const std::string build = definition.own_clients.empty() ? build_for(client.binding) : "watched";
+Relinkable& Stage::client_file(const ModuleInfo& client) {
+  const std::string build = build_for(client.binding);
   const std::string stem = client.key + "-" + build;
   if (const auto known = clients.find(stem); known != clients.end()) return known->second;
   Path original =
       client.role == Role::host ? built_executable("host-" + build) : built_library("library-" + build);
-  if (!definition.own_clients.empty())
-    original = definition.own_clients / (client.key + utf8(original.extension()));
-  else if (client.binding == Binding::static_subject && subject.static_build)
+  if (client.binding == Binding::static_subject && subject.static_build)
     original = subject.static_build->path / original.filename();
   const Path copy = runner.folder.path / (stem + utf8(original.extension()));
   originals[utf8(copy)] = utf8(original);
@@ -114,7 +112,7 @@ std::string Stage::layer_file(const ModuleInfo& layer) {
 }
 
 std::string Stage::file_of(const Case& definition, Member member, const ModuleInfo& module) {
-  if (is_client(member.role)) return utf8(client_file(definition, module).path);
+  if (is_client(member.role)) return utf8(client_file(module).path);
   if (member.role == Role::loader) return loader_file(definition, member);
   return member.role == Role::driver ? driver_file(module) : layer_file(module);
 }
@@ -136,7 +134,7 @@ void Stage::link(const Case& definition, Member member, const ModuleTable& modul
     slots[probe_slot + 1 + index] = slot_for(modules.with_key(client.links[index].key()));
   if (client.binding == Binding::linked || client.binding == Binding::delayed)
     slots[loader_slot] = slot_for(module.source);
-  client_file(definition, module).link(slots);
+  client_file(module).link(slots);
 }
 
 os::Command Stage::prepare(const Case& definition, const Participants& participants, Header& header) {

@@ -25,7 +25,7 @@ class Stage {
   const std::string& copy_of_loader(const Path& original, const std::string& stem);
   Path subjects_loader() const;
   std::uint64_t fingerprint_of(const std::string& file);
-  Relinkable& client_file(const Case& definition, const ModuleInfo& client);
+  Relinkable& client_file(const ModuleInfo& client);
   std::string loader_file(const Case& definition, Member loader);
   std::string driver_file(const ModuleInfo& driver);
   std::string layer_file(const ModuleInfo& layer);

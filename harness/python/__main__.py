@@ -2,6 +2,7 @@
 
 An old Python must be able to parse this file, in order to say that it is too old.
 """
+import os
 import sys
 
 if sys.hexversion < 0x030B0000:
@@ -12,4 +13,5 @@ if sys.hexversion < 0x030B0000:
 
 from clshutdown.cli import main
 
+sys.path.insert(1, os.path.join(os.path.dirname(__file__), os.pardir, "reproducer", "python"))
 sys.exit(main(sys.argv[1:]))

@@ -23,6 +23,12 @@ bool is_call(const std::string& word, char next) {
   return word.size() > 2 && word.starts_with("cl") && std::isupper(word[2]) != 0 && next == '(';
 }
 
+bool declares_handle(const Lines& words) {
+  if (words.size() < 2) return false;
+  const bool is_array_or_function = words[1].find_first_of("[(") != std::string::npos;
+  return (words[0] == "void*" || handle_types().contains(words[0])) && !is_array_or_function;
+}
+
 Lines indented(Lines lines) {
   std::size_t depth = 0;
   for (std::string& line : lines) {
@@ -75,9 +81,7 @@ Lines CFile::expand(std::string_view text) {
 Lines CFile::statement(const std::string& line, bool opens_library) {
   if (is_finishing) return {line};
   const Lines words = words_of(line);
-  const bool declares = words.size() > 1 && (words[0] == "void*" || handle_types().contains(words[0])) &&
-                        words[1].find_first_of("[(") == std::string::npos;
-  if (!declares) return {with_index(line)};
+  if (!declares_handle(words)) return {with_index(line)};
   const std::string name = words[1].substr(0, words[1].find(';'));
   if (!find(name)) handles.push_back({words[0], name, opens_library});
   held.insert(name);
@@ -100,7 +104,7 @@ Lines CFile::directive(const Lines& words) {
     for (const StepDefinition& step : step_definitions) {
       values["n"] = compose("{}_{}", number, ordinal(step.id));
       const std::string& id = step_ids()[ordinal(step.id)];
-      if (is_part_of_everything(step.id) && !is(step.id, StepClass::probed) && was_taken(id))
+      if (is_part_of_everything(step.id) && !is(step.id, StepClass::extension) && was_taken(id))
         append(lines, unless_held(id));
     }
     values["n"] = number;
@@ -155,7 +159,7 @@ Lines CFile::let_go(const std::string& name, bool releases) {
       append(lines, expand(compose("[!guarded] {0}({1});\n[guarded] if ({1}) {0}({1}), {1} = NULL;", releaser,
                                    one.name)));
     else if (holds("several") && !one.is_library && !is_in_loop)
-      append(lines, expand(compose("[guarded] for (int p = 0; p < 16; ++p) {}[p] = NULL;", one.name)));
+      append(lines, expand(compose("[guarded] for (int p = 0; p < $most; ++p) {}[p] = NULL;", one.name)));
     else
       append(lines, expand(compose("[guarded] {} = NULL;", one.name)));
   }
@@ -208,6 +212,7 @@ std::string CFile::finish(const Lines& functions) {
       line = change_words(line, [&](const std::string& word, char next) {
         const bool is_looked_up = is_call(word, next) && (holds("opened") || holds("direct"));
         seen.insert({word, is_call(word, next) ? "CL_API_CALL" : "", is_looked_up ? "CL" : ""});
+        if (is_call(word, next) && !is_looked_up) imports.insert(word);
         return is_looked_up ? compose("CL({})", word) : word;
       });
     lines.insert(lines.begin(), more.begin(), more.end());

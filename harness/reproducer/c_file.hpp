@@ -1,5 +1,5 @@
 // Expands C texts into one source file, and keeps track of the handles that it holds.
-// fixtures/protocol/c_parts.inc explains the notation.
+// c_parts.inc explains the notation.
 #pragma once
 
 #include <set>
@@ -22,6 +22,7 @@ class CFile {
 
   std::set<std::string> facts;
   Variables values;
+  std::set<std::string> imports;  // the OpenCL functions that the finished file has to be linked with
 
  private:
   struct Handle {

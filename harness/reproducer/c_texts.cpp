@@ -6,7 +6,7 @@ const std::map<std::string, const char*>& c_texts() {
   static const std::map<std::string, const char*> texts{
 #define CLSHUTDOWN_PART(name, c_text) {#name, c_text},
 #define CLSHUTDOWN_WORD(words, c_text)
-#include "protocol/c_parts.inc"
+#include "reproducer/c_parts.inc"
 #define CLSHUTDOWN_OBJECT(id, name, creator, retainer, releaser, classes, sentence, c_text) {#id, c_text},
 #include "protocol/objects.inc"
 #define CLSHUTDOWN_STEP(id, phrase, operand, classes, sentence, c_text) {#id, c_text},
@@ -21,7 +21,7 @@ const std::vector<Word>& c_words() {
   static const std::vector<Word> rows{
 #define CLSHUTDOWN_PART(name, c_text)
 #define CLSHUTDOWN_WORD(words, c_text) {words_of(words), c_text},
-#include "protocol/c_parts.inc"
+#include "reproducer/c_parts.inc"
   };
   return rows;
 }

@@ -1,5 +1,6 @@
 #include "reproducer/program.hpp"
 
+#include <charconv>
 #include <utility>
 
 #include "protocol/workload.hpp"
@@ -21,9 +22,29 @@ std::string as_comment(std::string text) {
   return text;
 }
 
-// Whether a line of C is a statement that registers a handler for the end of a thread or the process.
-bool registers_hook(const std::string& line) {
-  return matches("*atexit(*);*", line) || matches("*at_thread_exit(*);*", line);
+// The source of a kernel as a string of C, with a line for each of its own.
+std::string kernel_literal(const char* source) {
+  std::string literal = R"("#define SALT 0\n")";
+  for (const std::string& line : lines_of(source)) {
+    literal += "\n    \"";
+    for (const char letter : line)
+      literal += letter == '"' || letter == '\\' ? std::string{'\\', letter} : std::string{letter};
+    literal += "\\n\"";
+  }
+  return literal;
+}
+
+// The code that the finding's call should have returned. It comes from a stored file, and becomes C as a
+// number only.
+std::optional<int> due_code(const Finding& finding) {
+  const std::string text = finding.details.contains("due") ? finding.details.at("due") : "";
+  if (text.empty()) return std::nullopt;
+  int code = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), code);
+  if (error != std::errc() || end != text.data() + text.size())
+    throw InputError(
+        compose("the detail \"due\" of a finding must be a number, and is \"{}\"", one_line(text)));
+  return code;
 }
 
 // Writes the file of one client, and that of the calls which an adapter makes for it.
@@ -51,11 +72,13 @@ class ClientWriter {
     for (auto hook = hooks.rbegin(); hook != hooks.rend(); ++hook)
       append(functions, function_for(hook->id, program));
     program.files[target_of(definition, member) + ".c"] = own.finish(functions);
+    program.imports[target_of(definition, member)].merge(own.imports);
     if (adapted.empty()) return;
     Lines calls;
     for (const auto& [place, lines] : adapted) append(calls, lines);
     program.files[compose("{}.for.{}.c", target_of(definition, client.source),
                           identifier_of(definition, member))] = adapters.finish(calls);
+    program.imports[target_of(definition, client.source)].merge(adapters.imports);
   }
 
  private:
@@ -103,6 +126,11 @@ class ClientWriter {
                    {"platform", std::to_string(options.platform)},
                    {"device", std::to_string(options.device)},
                    {"most", std::to_string(max_platforms)},
+                   {"devices", std::to_string(max_devices)},
+                   {"items", std::to_string(work_items)},
+                   {"kernel", kernel_literal(kernel_source)},
+                   {"printing", kernel_literal(printing_source)},
+                   {"round", CLSHUTDOWN_TEXT_OF(CLSHUTDOWN_ROUND)},
                    {"spirv", join(words, ", ")}};
   }
 
@@ -123,14 +151,20 @@ class ClientWriter {
       missed[{step->hook, step->position}] = as_comment(history.says(event));
     if (!is_wrong) return;
     facts.insert("wrong");
-    for (const Call& call : history.calls)
-      if (call.began->at >= step->at && call.began->at <= event.at && call.began->thread == event.thread &&
-          (!call.ended || call.ended->at + 1 >= event.at || event.as<PlatformsListed>()))
-        wrong_entry = &call.entry();
+    for (const Call& call : history.calls) {
+      const bool began_in_step =
+          call.began->at >= step->at && call.began->at <= event.at && call.began->thread == event.thread;
+      const bool led_to_event = !call.ended || call.ended->at + 1 >= event.at || event.as<PlatformsListed>();
+      if (began_in_step && led_to_event) wrong_entry = &call.entry();
+    }
   }
 
+  // Steps are numbered as the file has them, from the last hook up.
   std::size_t number_of(Place place) const {
-    return first_step_number(place.first, [&](Hook hook) { return client[hook].size(); }) + place.second;
+    std::size_t number = place.second + 1;
+    for (const auto& hook : hooks)
+      if (hook.id > place.first) number += client[hook.id].size();
+    return number;
   }
 
   Lines expand_step(CFile& file, Place place) {
@@ -198,14 +232,14 @@ class ClientWriter {
                           [&](const std::string& one) { return one.find(part) != std::string::npos; });
     };
     auto line = wrong_entry ? has(wrong_entry->name + std::string("(")) : lines.rend();
-    const std::string due = finding->details.contains("due") ? finding->details.at("due") : "";
-    const bool checks = line != lines.rend() && !due.empty() && !line->starts_with("if (");
-    if (checks) {
+    const std::optional<int> due = due_code(*finding);
+    const bool is_bare_call = line != lines.rend() && !line->starts_with("if (");
+    if (due && is_bare_call) {
       const std::string call = line->substr(0, line->size() - 1);
       const std::string answer = wrong_entry->result == Result::OBJECT
                                      ? compose("({}&code), code)", call.substr(0, call.rfind("NULL")))
                                      : call;
-      *line = compose("if ({} != {}) fail(\"{} should give {}\");", answer, due, wrong_entry->name, due);
+      *line = compose("if ({} != {}) fail(\"{} should give {}\");", answer, *due, wrong_entry->name, *due);
     }
     program.checks_answer = has("fail(") != lines.rend();
     if (line == lines.rend()) line = has(";");
@@ -230,18 +264,22 @@ class ClientWriter {
     return all;
   }
 
+  // Whether the hook needs a function even if it has no steps.
+  bool is_needed(Hook hook) const {
+    const auto is_armed_at_load = [&](const auto& one) {
+      return is(one.id, HookClass::armed_at_load) && !client[one.id].empty();
+    };
+    const auto calls_this = [&](const Client& one) { return one.count_steps(Op::call, member) != 0; };
+    if (hook == Hook::constructor) return std::any_of(hooks.begin(), hooks.end(), is_armed_at_load);
+    return hook == Hook::run && std::any_of(definition.clients.begin(), definition.clients.end(), calls_this);
+  }
+
   Lines function_for(Hook hook, Program& program) {
+    if (client[hook].empty() && !is_needed(hook)) return {};
     const Lines frame = own.expand(c_texts().at("hook:" + hook_ids()[ordinal(hook)]));
-    const bool arms_others = hook != Hook::thread && std::any_of(frame.begin(), frame.end(), registers_hook);
-    const bool is_called = hook == Hook::run && std::any_of(definition.clients.begin(),
-                                                            definition.clients.end(), [&](const Client& one) {
-                                                              return one.count_steps(Op::call, member) != 0;
-                                                            });
-    if (client[hook].empty() && !arms_others && !is_called) return {};
     Lines lines{""};
     for (const std::string& line : frame) {
       append(lines, line == "@steps" ? steps_of(hook, program) : Lines{line});
-      // A blank line ends the steps, for the reader and for watched.cmake.
       if (line == "@steps" && &line + 1 != &frame.back()) lines.emplace_back();
     }
     return lines;

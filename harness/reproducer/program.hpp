@@ -6,7 +6,9 @@
 namespace clshutdown::reproducer {
 
 struct Program {
-  Variables files;             // the text of each, by its name
+  Variables files;  // the text of each, by its name
+  // The OpenCL functions that each client is linked with, by its target.
+  std::map<std::string, std::set<std::string>> imports;
   bool lacks_steps = false;    // some step is only a comment, since it takes the suite
   bool checks_answer = false;  // the step of the finding has an `if` for it
 };

@@ -87,7 +87,6 @@ struct Case {
   bool assume_unloadable = false;  // even without the option
   bool blames_late_calls = false;  // as a watched program's are
   Trace trace;                     // only a second run has one
-  Path own_clients;                // the folder of a watched reproducer, whose files stand for the clients
   Set<Feature> needs;
   CrashLevel crash_level = CrashLevel::safety;
   Steps excuses;  // the steps in which that level holds; if empty, it holds wherever `order` leads

@@ -71,7 +71,7 @@ std::string describe_stacks(const std::vector<Stack>& stacks, bool in_full) {
   std::vector<std::array<std::string, 4>> rows;
   std::array<std::size_t, 3> widths{};
   for (const Stack& stack : stacks) {
-    std::string deed = stack.deed;
+    std::string deed = one_line(stack.deed);
     for (const Frame& frame : in_full ? stack.frames : in_brief(stack.frames))
       rows.push_back({std::exchange(deed, ""), name_in(frame, in_full), one_line(frame.place()),
                       one_line(frame.module)});

@@ -16,7 +16,7 @@ os.environ["CLSHUTDOWN_PROGRAM"] = str(PROGRAM)
 
 # The package's folder is installed as it stands, so it must stay free of __pycache__.
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(ROOT / "harness" / "python"))
+sys.path[:0] = [str(ROOT / "harness/python"), str(ROOT / "harness/reproducer/python")]
 
 
 def pytest_runtest_setup(item):

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from clshutdown.repro import quoting
+from repro import quoting
 
 CASE = "double-init.two-copies/icd2/later-closed"
 PASSING = "unload.unused"
@@ -123,7 +123,7 @@ def test_the_readme_names_the_breakpoint_for_what_only_the_probe_sees(clshutdown
     case = "exit.clean/return/icd2-unloadable"
     clshutdown("run", case, "--loader", "model:unloads-during-exit", "--out", tmp_path / "run")
     repro(case, run=tmp_path / "run")
-    assert re.search(r"clshutdown watch(.*\n)+.*break in .*\(\w+\.cpp:\d+\)",
+    assert re.search(r"under `clshutdown`(.*\n)+.*break in .*\(\w+\.cpp:\d+\)",
                      (tmp_path / "out/README.md").read_text())
 
 

@@ -13,9 +13,13 @@ from pathlib import Path
 
 import pytest
 
+from clshutdown.documents import exported
+from repro.folder import write_project
+from repro.project import render_project
+
 ROOT = Path(__file__).resolve().parents[3]
 WORKERS = 2
-HOSTILE = "<b>&\"'\\*/${HOME}@HOME@;$<1:x>]]#`|%s\x1b\x7fé??/\\"
+HOSTILE = "<b>&\"'\\*/${HOME}@HOME@;$<1:x>]]]====]#`|%s\x1b\x7fé??/\\"
 LAYER = """
 #include <stdlib.h>
 #ifdef _WIN32
@@ -39,8 +43,8 @@ def output_of(*words, env=None):
         return done.returncode, log.read()
 
 
-def succeed(*words):
-    status, output = output_of(*words)
+def succeed(*words, env=None):
+    status, output = output_of(*words, env=env)
     assert status == 0, output
     return output
 
@@ -53,13 +57,21 @@ class Fault:
     case: str
 
 
-@dataclass
 class System:
-    command: list
-    modules: Path
-    suffix: str
-    cmake_options: list
-    clshutdown: object
+    """Makes and builds the projects of one system. They share what CMake learns of the compiler."""
+
+    def __init__(self, command, suffix, cmake_options, folder):
+        self.command, self.suffix = command, suffix
+        self.modules = command[-1].parents[1] / "lib/clshutdown"
+        self.cmake = ["cmake", *(["-G", "Ninja"] if shutil.which("ninja") else []), *cmake_options]
+        # Most projects have the same driver.c, and many the same host.c.
+        self.compiler_cache = {"CCACHE_DIR": str(folder / "cache"), "CCACHE_NOHASHDIR": "1", "CCACHE_DEPEND": "1",
+                               "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime"}
+        if shutil.which("ccache"):
+            self.cmake.append("-DCMAKE_C_COMPILER_LAUNCHER=ccache")
+        (folder / "CMakeLists.txt").write_text("cmake_minimum_required(VERSION 3.19)\nproject(empty C)\n")
+        self.empty_build = folder / "build"
+        succeed(*self.cmake, "-S", folder, "-B", self.empty_build)
 
     def faults(self):
         found = []
@@ -72,46 +84,60 @@ class System:
     def module(self, name):
         return self.modules / (name + self.suffix)
 
-    def generate(self, folder, case, *options, shrinker=()):
-        """A run under Wine is shrunk only with a `shrinker`, since that takes longer than all the rest."""
-        _, output = output_of(*self.command, "run", case, *options, "--out", folder / "run")
-        assert (folder / "run/results.json").is_file(), output
-        done = self.clshutdown("repro", case, "--from", folder / "run", "--out", folder / "project",
-                               *shrinker)
-        assert done.returncode == 0, done.stderr
-        return int(re.search(r"has (\d+) lines", done.stdout)[1])
+    def generate(self, folder, case, *options):
+        """A run under Wine is not shrunk, since that takes longer than all the rest."""
+        self.run(folder / "run", case, *options)
+        return write_reproducer(case, folder / "run", folder)
+
+    def run(self, out, *words):
+        _, output = output_of(*self.command, "run", *words, "--out", out)
+        assert (out / "results.json").is_file(), output
+
+    def configure(self, folder, *options):
+        build = folder / "build"
+        if not build.exists():
+            [compiler] = self.empty_build.glob("CMakeFiles/*/CMakeCCompiler.cmake")
+            shutil.copytree(compiler.parent, build / "CMakeFiles" / compiler.parent.name,
+                            ignore=lambda _, names: [name for name in names if not name.endswith(".cmake")])
+            cache = (self.empty_build / "CMakeCache.txt").read_text()
+            tools = re.findall(r"^CMAKE_\w+:FILEPATH=.*\n|^CMAKE_PLATFORM_INFO_INITIALIZED.*\n", cache, re.M)
+            (build / "CMakeCache.txt").write_text("".join(tools))
+        succeed(*self.cmake, "-S", folder / "project", "-B", build, "-DCMAKE_C_FLAGS=-Werror",
+                f"-DLOADER={self.module('model-loader')}", f"-DCLSHUTDOWN={self.command[-1]}", *options)
 
     def build(self, folder, *options):
-        generator = ["-G", "Ninja"] if shutil.which("ninja") else []
-        # Trying the compiler out would take longer than building the project.
-        succeed("cmake", *generator, "-S", folder / "project", "-B", folder / "build", *self.cmake_options,
-                "-DCMAKE_C_COMPILER_FORCED=ON", "-DCMAKE_C_FLAGS=-Werror",
-                f"-DLOADER={self.module('model-loader')}", *options)
-        succeed("cmake", "--build", folder / "build", "-j", "1")
+        self.configure(folder, *options)
+        succeed("cmake", "--build", folder / "build", "-j", "1",
+                env={**self.compiler_cache, "CCACHE_BASEDIR": str(folder)})
+
+
+def write_reproducer(case, run, folder):
+    """What the repro command does, without a Python of its own. Returns the number of lines."""
+    project = json.loads(exported(f"--reproducer={case}", "--", run))
+    write_project(folder / "project", render_project(project, folder))
+    return sum(project["files"][name].count("\n") for name in project["program"])
 
 
 def outcome(folder, env=None):
     status, output = output_of("ctest", "--test-dir", folder / "build", "--output-on-failure", env=env)
     if status == 0:
         return "skipped" if "Skipped" in output else "passed"
-    # A failure of case.toml alone would say that the program lacks something.
-    judged = re.search(r"CMake Error .*\n +(FAIL|INCONCLUSIVE): (?!case.toml)", output)
+    judged = re.search(r"CMake Error .*\n +(FAIL|INCONCLUSIVE): ", output)
     return judged[1] if judged else output
 
 
 @pytest.fixture(scope="module")
-def linux(clshutdown):
-    program = ROOT / os.environ.get("CLSHUTDOWN_PROGRAM", "build/linux/bin/clshutdown")
-    return System([program], program.parents[1] / "lib/clshutdown", ".so", ["-DTIMEOUT=3"], clshutdown)
+def linux(program, tmp_path_factory):
+    return System([program], ".so", ["-DTIMEOUT=3"], tmp_path_factory.mktemp("linux"))
 
 
 @pytest.fixture(scope="module")
-def windows(clshutdown):
+def windows(tmp_path_factory):
     program = ROOT / os.environ.get("CLSHUTDOWN_WINDOWS_PROGRAM", "build/windows/bin/clshutdown.exe")
     if not program.is_file():
         pytest.skip(f"{program} is not built")
     toolchain = ["--toolchain", ROOT / "ci/toolchains/mingw-x86_64.cmake"]
-    return System(["wine", program], program.parents[1] / "lib/clshutdown", ".dll", toolchain, clshutdown)
+    return System(["wine", program], ".dll", toolchain, tmp_path_factory.mktemp("windows"))
 
 
 def with_and_without(system, fault, folder):
@@ -121,7 +147,7 @@ def with_and_without(system, fault, folder):
         with_fault = outcome(folder, {"CLSHUTDOWN_MODEL_FAULT": fault.name.removeprefix("model:")})
     else:
         with_fault = outcome(folder)
-        system.build(folder, "-DFAULT=OFF")
+        system.configure(folder, "-DFAULT=OFF")
     return lines, (with_fault, outcome(folder))
 
 

@@ -149,12 +149,6 @@ def test_child_processes_are_followed(watch, deeds):
     assert watch(*deeds).found == {("late-call", "client")}
 
 
-@pytest.mark.parametrize("option", [["--poison"], ["--name", "mine"]])
-def test_an_option_that_a_scenario_would_ignore_is_refused(clshutdown, option):
-    done = clshutdown("watch", "--scenario", "case.toml", *option, "--", "true")
-    assert done.returncode == 2 and option[0] in done.stderr
-
-
 def test_a_script_is_one_case_whose_worst_process_counts(watch):
     # The suite is held meanwhile, so that it finds them all at one look.
     script = ("kill -STOP $PPID; for i in 1 2 3 4 5 6 7 8 9 10; do ./program tidy; done; ./program cache;"

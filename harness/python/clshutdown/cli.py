@@ -13,6 +13,7 @@ COMMANDS = {
     "report": "Merge runs into an HTML page, JUnit XML, a Markdown summary or OpenCL-CTS's JSON",
     "repro": "Write a small C program, as a CMake project, that reproduces a case or a cause",
 }
+MODULES = {"report": "clshutdown.report", "repro": "repro"}
 INTERRUPTED = 130
 
 
@@ -31,7 +32,7 @@ class Parser(argparse.ArgumentParser):
 
 def _imported(name: str) -> Command:
     try:
-        return cast(Command, importlib.import_module(f".{name}", __package__))
+        return cast(Command, importlib.import_module(MODULES[name]))
     except ModuleNotFoundError as error:
         if error.name not in ("jinja2", "markupsafe", "jsonschema"):
             raise

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ..errors import InputError
+from clshutdown.errors import InputError
 
 # In the form that sha256sum checks.
 MANIFEST = ".clshutdown-repro"
