@@ -15,9 +15,10 @@ struct Options {
   std::vector<std::string> scenarios;
   std::vector<std::string> baselines;
   std::vector<std::string> folders;
+  std::vector<std::string> journals;
   std::vector<std::string> required;
   std::vector<std::string> program;
-  std::string name;        // a rule, a case, a journal or a watched program
+  std::string name;        // a rule, a case or a watched program
   std::string reproduced;  // a case or a cause
   std::string out;
   std::string failed_in;
@@ -30,6 +31,7 @@ struct Options {
   std::uint64_t seed = 1;
   bool with_suite = false;
   bool causes = false;
+  bool columns = false;
   bool keeps_size = false;
   bool poison = false;
   bool strict = false;

@@ -1,6 +1,7 @@
 // Shows what changed between two stored runs.
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "results/comparison.hpp"
 #include "storage/stored_runs.hpp"
 #include "wording/cause_words.hpp"
 #include "wording/explanation.hpp"
@@ -16,32 +17,6 @@ Rows rows_of(const Results& results) {
   Rows rows;
   for (const CaseResult& result : results.cases) rows[result.id] = &result;
   return rows;
-}
-
-// One build may have symbols that the other lacks, and one run may have a plainer case than the other.
-bool is_same_bug(const Cause& one, const Cause& other) {
-  const bool share_a_case = std::find_first_of(one.cases.begin(), one.cases.end(), other.cases.begin(),
-                                               other.cases.end()) != one.cases.end();
-  return one.id == other.id ||
-         (share_a_case && (one.signature.resembles(other.id) || other.signature.resembles(one.id)));
-}
-
-std::vector<const Cause*> causes_only_in(const Results& results, const Results& other) {
-  std::vector<const Cause*> causes;
-  for (const Cause& cause : results.causes)
-    if (std::none_of(other.causes.begin(), other.causes.end(),
-                     [&](const Cause& one) { return is_same_bug(cause, one); }))
-      causes.push_back(&cause);
-  return causes;
-}
-
-bool was_checked(const Cause& cause, const Rows& rows) {
-  return std::any_of(cause.cases.begin(), cause.cases.end(), [&](const std::string& id) {
-    const CaseResult* result = rows.contains(id) ? rows.at(id) : nullptr;
-    return result && is_judged(result->verdict) &&
-           (result->checked.empty() ||
-            std::count(result->checked.begin(), result->checked.end(), cause.finding.rule) != 0);
-  });
 }
 
 std::string describe_change(const Cause& cause, const Results& results, const char* label, bool with_stacks) {
@@ -85,10 +60,11 @@ class Comparison {
 
   std::string describe_causes() const {
     std::string text;
-    for (const Cause* cause : causes_only_in(after, before))
-      text += describe_change(*cause, after, "NEW", true);
-    for (const Cause* cause : causes_only_in(before, after))
-      text += describe_change(*cause, before, was_checked(*cause, new_rows) ? "MENDED" : "UNCHECKED", false);
+    for (const Cause& cause : after.causes)
+      if (presence_in(before, cause) != Presence::present) text += describe_change(cause, after, "NEW", true);
+    for (const Cause& cause : before.causes)
+      if (const Presence presence = presence_in(after, cause); presence != Presence::present)
+        text += describe_change(cause, before, presence == Presence::absent ? "MENDED" : "UNCHECKED", false);
     return text;
   }
 

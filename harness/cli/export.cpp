@@ -1,20 +1,65 @@
-// Prints a stored run's results, one of its journals, or the causes of several runs, in the current format.
+// Prints what runs have stored, in the current format. Python gets all that it shows from here.
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "reproducer/project.hpp"
+#include "results/comparison.hpp"
+#include "storage/cause_json.hpp"
 #include "storage/stored_runs.hpp"
+#include "storage/subject_runs.hpp"
 
 namespace clshutdown {
+namespace {
 
-int export_command(const Options& options) {
-  if (options.causes) return print(write_causes(load_runs(options.folders))), nothing_failed;
+Json describe_column(const SubjectRuns& subject, const std::vector<SubjectRuns>& all,
+                     const std::vector<std::string>& folders) {
+  const Results& merged = subject.merged;
+  Json column = json_of(merged);
+  column.erase("results");
+  column.update({{"identity", identity_of(merged)},
+                 {"settings", trimmed(settings_of(merged))},
+                 {"outcome", outcome_of(merged)},
+                 {"missing_shards", subject.missing_shards},
+                 {"cut_short", Json::array()}});
+  for (const Path& folder : subject.cut_short) column["cut_short"].push_back(utf8(folder));
+  for (std::size_t at = 0; at < merged.answers.size(); ++at)
+    column["answers"][at]["is_doubted_claim"] = is_doubted_claim(merged.answers[at], merged);
+  for (std::size_t at = 0; at < merged.causes.size(); ++at)
+    for (const SubjectRuns& other : all)
+      column["causes"][at]["presence"].push_back(name_of(presence_in(other.merged, merged.causes[at])));
+  for (const StoredRun& run : subject.runs) {
+    // JSON could not hold a name that is not UTF-8.
+    const bool is_given = run.folder == to_path(folders[run.given]);
+    column["runs"]
+        .emplace_back(json_of(run.results))
+        .update({{"given", run.given}, {"subfolder", is_given ? "" : utf8(run.folder.filename())}});
+  }
+  return column;
+}
+
+Json describe_columns(const std::vector<std::string>& folders) {
+  const std::vector<SubjectRuns> subjects = load_by_subject(folders);
+  Json columns = Json::array();
+  for (const SubjectRuns& subject : subjects) columns.push_back(describe_column(subject, subjects, folders));
+  return columns;
+}
+
+std::string exported(const Options& options) {
+  if (options.columns) return dump(describe_columns(options.folders));
+  if (options.causes) return dump({{"causes", json_of_causes(load_runs(options.folders))}}, 1) + '\n';
   if (options.folders.size() > 1) throw InputError("only --causes takes several folders");
   const Path folder = to_path(options.folders.at(0));
   if (!options.reproduced.empty())
-    return print(dump(reproducer::describe_project(folder, options.reproduced, !options.keeps_size))),
-           nothing_failed;
-  print(options.name.empty() ? write_results(load_results(folder))
-                             : write_journal(load_journal(folder, options.name)));
+    return dump(reproducer::describe_project(folder, options.reproduced, !options.keeps_size));
+  if (options.journals.empty()) return write_results(load_results(folder));
+  std::string text;
+  for (const std::string& name : options.journals) text += write_journal(load_journal(folder, name));
+  return text;
+}
+
+}  // namespace
+
+int export_command(const Options& options) {
+  print(exported(options));
   return nothing_failed;
 }
 

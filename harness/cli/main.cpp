@@ -250,9 +250,11 @@ class CommandLine {
                 "export results");
     add_folders(exporting, 1, many);
     exporting.add_flag("--causes", options.causes, "Only the causes, of all these runs together")
-        ->excludes(text(exporting, "--journal", options.name, "NAME",
-                        "This journal of the run, as its results name it"));
-    // These two are what repro asks for, and have no format that lasts.
+        ->excludes(text(exporting, "--journal", options.journals, "NAME",
+                        "This journal of the run, as its results name it; may be repeated")
+                       ->allow_extra_args(false));
+    // These are what report and repro ask for, and have no format that lasts.
+    exporting.add_flag("--columns", options.columns)->group("");
     exporting.add_option("--reproducer", options.reproduced)->group("");
     exporting.add_flag("--no-shrink", options.keeps_size)->group("");
     command("report", nullptr, "Merge runs into HTML, JUnit XML, Markdown or OpenCL-CTS JSON", "");

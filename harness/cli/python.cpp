@@ -7,15 +7,15 @@ namespace clshutdown {
 int python_command(const std::vector<std::string>& arguments) {
   os::Command command{{python_program(), "-B", utf8(data_folder("python"))}, os::environment()};
   command.words.insert(command.words.end(), arguments.begin(), arguments.end());
-  // Python has this program migrate what an earlier version stored.
+  // Python reads no stored file itself, and asks this program for all that it shows.
   command.variables["CLSHUTDOWN_PROGRAM"] = utf8(os::own_executable());
   try {
     return os::run_attached(command);
   } catch (const std::system_error& error) {
-    throw SubjectError(compose(
-        "\"{}\" needs Python 3.11 with Jinja2 and jsonschema ({}). Install them, or name another Python in "
-        "CLSHUTDOWN_PYTHON",
-        arguments.at(0), error.what()));
+    throw SubjectError(
+        compose("\"{}\" needs Python 3.11 with Jinja2 ({}). Install them, or name another Python in "
+                "CLSHUTDOWN_PYTHON",
+                arguments.at(0), error.what()));
   }
 }
 

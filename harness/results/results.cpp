@@ -75,16 +75,21 @@ void Results::demand(const std::vector<std::string>& names, const std::string& d
   }
 }
 
+bool Results::has_judged_something() const {
+  const auto counts = [](const CaseResult& result) {
+    return is_judged(result.verdict) || !result.accepted.empty();
+  };
+  return (exploration && exploration->judged != 0) || std::any_of(cases.begin(), cases.end(), counts);
+}
+
 ExitStatus Results::exit_status() const {
   if (!missing_features.empty()) return something_failed;
-  bool judged = exploration && exploration->judged != 0;
   bool untested = !unjudged.empty();
   for (const CaseResult& result : cases) {
     if (result.fails_the_run(strict)) return something_failed;
-    judged = judged || is_judged(result.verdict) || !result.accepted.empty();
     untested = untested || result.is_untested();
   }
-  return judged && !untested && complete ? nothing_failed : not_tested;
+  return has_judged_something() && !untested && complete ? nothing_failed : not_tested;
 }
 
 Results results_for(const Subject& subject) {

@@ -95,6 +95,7 @@ struct Results {
   const Part& judged() const;
   // Notes each of the features that the subject lacks. `demand` completes "The subject lacks it, and".
   void demand(const std::vector<std::string>& names, const std::string& demand);
+  bool has_judged_something() const;
   ExitStatus exit_status() const;
 };
 

@@ -6,20 +6,26 @@
 namespace clshutdown {
 namespace {
 
+Json json_of_frames(const Frames& frames) {
+  Json list = Json::array();
+  for (const Frame& frame : frames)
+    list.push_back({{"function", frame.function},
+                    {"file", frame.file},
+                    {"line", frame.line},
+                    {"module", frame.module},
+                    {"library", frame.library},
+                    {"offset", frame.offset},
+                    {"place", frame.place()},
+                    {"in_subject", frame.in_subject}});
+  return list;
+}
+
 Json json_of_stacks(const std::vector<Stack>& stacks) {
   Json list = Json::array();
-  for (const Stack& stack : stacks) {
-    Json frames = Json::array();
-    for (const Frame& frame : stack.frames)
-      frames.push_back({{"function", frame.function},
-                        {"file", frame.file},
-                        {"line", frame.line},
-                        {"module", frame.module},
-                        {"library", frame.library},
-                        {"offset", frame.offset},
-                        {"in_subject", frame.in_subject}});
-    list.push_back({{"deed", stack.deed}, {"frames", frames}});
-  }
+  for (const Stack& stack : stacks)
+    list.push_back({{"deed", stack.deed},
+                    {"frames", json_of_frames(stack.frames)},
+                    {"brief", json_of_frames(in_brief(stack.frames))}});
   return list;
 }
 

@@ -126,7 +126,7 @@ CaseResult read_case_result(const Json& object) {
 
 }  // namespace
 
-std::string write_results(const Results& results) {
+Json json_of(const Results& results) {
   Json parts = Json::array();
   for (const Part& part : results.parts) parts.push_back(json_of(part));
   Json file = {{"format", current_format},
@@ -165,12 +165,10 @@ std::string write_results(const Results& results) {
   file["causes"] = json_of_causes(results);
   Json& rows = file["results"] = Json::array();
   for (const CaseResult& result : results.cases) rows.push_back(json_of(result, results));
-  return dump(file, 1) + '\n';
+  return file;
 }
 
-std::string write_causes(const Results& results) {
-  return dump({{"causes", json_of_causes(results)}}, 1) + '\n';
-}
+std::string write_results(const Results& results) { return dump(json_of(results), 1) + '\n'; }
 
 Results read_results(const Path& folder) {
   const Path path = folder / "results.json";

@@ -1,9 +1,10 @@
 #include "storage/stored_runs.hpp"
 
+#include <span>
+
 #include "results/causes.hpp"
 
 namespace clshutdown {
-namespace {
 
 std::vector<Path> runs_in(const Path& folder) {
   std::vector<Path> runs;
@@ -15,32 +16,31 @@ std::vector<Path> runs_in(const Path& folder) {
   return runs.empty() ? std::vector{folder} : runs;
 }
 
-}  // namespace
-
 Results load_results(const Path& folder) {
   Results results = read_results(folder);
   find_causes(results);
   return results;
 }
 
+Results merge_runs(std::vector<Results> runs) {
+  Results all = std::move(runs.at(0));
+  for (Results& one : std::span(runs).subspan(1)) {
+    std::move(one.cases.begin(), one.cases.end(), std::back_inserter(all.cases));
+    // Only what every run has seen can be demanded of the next.
+    for (const auto& [name, has] : one.features.known)
+      all.features.known.try_emplace(name, has).first->second &= has;
+  }
+  find_causes(all);
+  return all;
+}
+
 Results load_runs(const std::vector<std::string>& folders) {
-  std::optional<Results> all;
+  std::vector<Results> runs;
   for (const std::string& folder : folders)
-    for (const Path& run : runs_in(to_path(folder))) {
-      Results one = load_results(run);
-      for (CaseResult& result : one.cases)
+    for (const Path& run : runs_in(to_path(folder)))
+      for (CaseResult& result : runs.emplace_back(load_results(run)).cases)
         if (!result.scenario_file.empty()) result.scenario_file = utf8(run / to_path(result.scenario_file));
-      if (!all) {
-        all = std::move(one);
-        continue;
-      }
-      std::move(one.cases.begin(), one.cases.end(), std::back_inserter(all->cases));
-      // Only what every run has seen can be demanded of the next.
-      for (const auto& [name, has] : one.features.known)
-        all->features.known.try_emplace(name, has).first->second &= has;
-    }
-  find_causes(all.value());
-  return std::move(all).value();
+  return merge_runs(std::move(runs));
 }
 
 Evidence load_journal(const Path& folder, const std::string& name) {

@@ -17,7 +17,7 @@ constexpr std::size_t widest_name = 44;
 // The first few frames of the subject, after the innermost one of a library that it uses. The subject may
 // have nothing there but code of the C++ library, as when a container is destroyed. A stack without the
 // subject gives its innermost frame.
-Frames in_brief(const Frames& frames) {
+Frames telling_frames(const Frames& frames) {
   Frames shown;
   std::size_t subjects = 0;
   for (const Frame& frame : frames) {
@@ -29,11 +29,6 @@ Frames in_brief(const Frames& frames) {
   if (const Frame* likeliest = likeliest_frame(frames)) return {*likeliest};
   const auto own = std::find_if_not(frames.begin(), frames.end(), is_runtime);
   return {own == frames.end() ? frames.front() : *own};
-}
-
-std::string name_in(const Frame& frame, bool in_full) {
-  if (frame.function.empty()) return "?";
-  return one_line(in_full ? frame.function : bare_name(frame.function));
 }
 
 std::string describe_cause(const Cause& cause, const Results& results, const Path& folder, bool in_full) {
@@ -58,6 +53,12 @@ std::string describe_cause(const Cause& cause, const Results& results, const Pat
 
 }  // namespace
 
+Frames in_brief(const Frames& frames) {
+  Frames shown = telling_frames(frames);
+  for (Frame& frame : shown) frame.function = bare_name(frame.function);
+  return shown;
+}
+
 std::string headline_of(const Cause& cause, const Results& results, const std::string& label) {
   const CaseResult& result = results.cases[cause.row];
   const std::size_t others = std::max(cause.programs, cause.cases.size()) - 1;
@@ -73,8 +74,8 @@ std::string describe_stacks(const std::vector<Stack>& stacks, bool in_full) {
   for (const Stack& stack : stacks) {
     std::string deed = one_line(stack.deed);
     for (const Frame& frame : in_full ? stack.frames : in_brief(stack.frames))
-      rows.push_back({std::exchange(deed, ""), name_in(frame, in_full), one_line(frame.place()),
-                      one_line(frame.module)});
+      rows.push_back({std::exchange(deed, ""), frame.function.empty() ? "?" : one_line(frame.function),
+                      one_line(frame.place()), one_line(frame.module)});
   }
   for (const auto& row : rows)
     for (std::size_t column = 0; column < widths.size(); ++column)

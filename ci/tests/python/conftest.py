@@ -1,16 +1,15 @@
 """Gives the tests the built program, the source tree's Python package, and made-up runs."""
 import json
 import os
-import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+pytest.register_assert_rewrite("projects")
+
 ROOT = Path(__file__).resolve().parents[3]
-VERDICTS = ("pass", "skip", "warn", "inconclusive", "fail", "error")
 PROGRAM = ROOT / os.environ.get("CLSHUTDOWN_PROGRAM", "build/linux/bin/clshutdown")
 os.environ["CLSHUTDOWN_PROGRAM"] = str(PROGRAM)
 
@@ -43,65 +42,57 @@ def clshutdown(program):
 def make_run(tmp_path_factory):
     """Writes a run's folder. Each row gives only what differs from a passing case with one journal.
 
-    A cause gives its cases and what else differs from a crash, with its stacks as frames by deed.
+    A finding gives what differs from a crash, and may have `stacks`, as frames by deed. Findings of one
+    party and kind have one cause.
     """
 
     def write_journal(file, events, output):
         modules = [{"id": key, "role": role, "name": name, "path": "", "real": False} for key, role, name in
                    (("host", "host", "host"), ("loader", "loader", "loader"), ("driver1", "driver", "gpu"))]
-        header = {"format": 2, "scenario": 'id = "any"\n', "os": "linux", "wine": False, "modules": modules,
-                  "switches": {}, "observed": []}
+        header = {"format": 2, "os": "linux", "wine": False, "modules": modules, "switches": {},
+                  "observed": []}
         trailer = {"ending": "exited", "status": 0, "output": output, "output_flooded": False,
                    "journal_flooded": False, "strays": 0, "says": "The process exited with status 0"}
         file.write_text("".join(json.dumps(line) + "\n" for line in (header, *events, trailer)))
 
-    def full_row(folder, number, given, strict, loader):
+    def full_finding(given):
+        one = {"rule": "ends-cleanly", "level": "safety", "blame": "loader", "module": "loader",
+               "kind": "crash", "details": {}, "event": 0, "message": "it crashed", "run": 0,
+               "declared": False, "known": "", **given}
+        return {"party": one["blame"], "cause": f"{one['blame']}:{one['kind']}",
+                "signature": {"party": one["blame"], "what": one["kind"], "function": "", "spot": "",
+                              "suspects": [], "topic": ""}, **one}
+
+    def full_row(folder, number, given):
         row = {"verdict": "pass", "observations": {}, "reason": "", "summary": "", "origin": [], "runs": 1,
-               "worst_runs": 1, "shown": 0, "gone": [], "checked": ["ends-cleanly"], **given}
-        row["findings"] = [{"rule": "ends-cleanly", "level": "safety", "blame": "loader", "module": "loader",
-                            "kind": "crash", "details": {}, "event": 0, "message": "it crashed", "run": 0,
-                            "declared": False, "known": "", **finding} for finding in row.get("findings", [])]
-        for one in row["findings"]:
-            is_new = not one["known"] and not one["declared"]
-            one["fails_the_run"] = is_new and bool(strict or one["level"] != "advisory")
-            one["signature"] = {"party": one["blame"], "what": one["kind"], "function": "", "spot": "",
-                                "suspects": [], "topic": ""}
-        case = shlex.quote(row["scenario"])
-        row |= {"fails_the_run": bool(row["gone"]) or any(one["fails_the_run"] for one in row["findings"]),
-                "family": re.split("[./]", row["scenario"])[0], "rank": VERDICTS.index(row["verdict"]),
-                "untested": row["verdict"] in ("inconclusive", "error") and not row.get("accepted"),
-                "judged": row["verdict"] in ("pass", "warn", "fail"),
-                "again": f"clshutdown run {case} --loader {loader}{' --strict' if strict else ''}"}
+               "worst_runs": 1, "shown": 0, "gone": [], "checked": ["ends-cleanly"], **given,
+               "findings": list(map(full_finding, given.get("findings", [])))}
         histories = row.pop("histories", [[{"kind": "hook-began", "module": "host", "says": "main began"}]])
         for run, events in enumerate(histories):
             write_journal(folder / f"{number}.{run}.jsonl", events, row.get("output", ""))
         return {"journals": [f"{number}.{run}.jsonl" for run in range(len(histories))], **row}
 
-    def full_cause(given):
+    def cause_with_stacks(row, finding):
         frame = {"function": "", "file": "", "line": 0, "module": "loader", "library": "libOpenCL.so",
                  "offset": 0, "in_subject": True}
-        cause = {"id": "loader:crash", "level": "safety", "blame": "loader", "rule": "ends-cleanly",
-                 "message": "it crashed", "remedy": "Do not crash.", "known": "", **given}
-        fails = cause["level"] != "advisory"
-        return {"party": cause["blame"], "verdict": "fail" if fails else "warn",
-                "fails_the_run": fails and not cause["known"], "again": f"clshutdown run {cause['cases'][0]}",
-                **cause, "stacks": [{"deed": deed, "frames": [frame | one for one in frames]}
-                                    for deed, frames in given.get("stacks", {}).items()]}
+        return {"id": finding["cause"], "cases": [row["scenario"]],
+                "stacks": [{"deed": deed, "frames": [frame | one for one in frames]}
+                           for deed, frames in finding.pop("stacks").items()]}
 
-    def make(*rows, loader=None, subject=None, causes=(), **fields):
+    def make(*given_rows, loader=None, parts=(), subject=None, **fields):
         folder = tmp_path_factory.mktemp("run")
-        loader = {"name": "/a/libOpenCL.so", "path": "/a/libOpenCL.so", "hash": "xxh64:11111111",
-                  "version": "Loader 1.0", **(loader or {})}
+        loader = {"role": "loader", "name": "/a/libOpenCL.so", "path": "/a/libOpenCL.so",
+                  "hash": "xxh64:11111111", "version": "Loader 1.0", **(loader or {})}
+        rows = [full_row(folder, number, row) for number, row in enumerate(given_rows)]
         results = {
             "format": 2, "version": "0.1.0", "arguments": f" --loader {loader['name']}", "shard": "1/1",
             "strict": False, "complete": True,
-            "subject": {"loader": loader, "driver": None, "layer": None, "os": "linux", "bits": 64,
-                        "wine": False, "wine_version": "", **(subject or {})},
+            "subject": {"parts": [loader, *parts], "os": "linux", "bits": 64, "wine_version": "",
+                        **(subject or {})},
             "rules": {"ends-cleanly": {"level": "safety", "holds": "it ends", "basis": "programs must end"}},
-            "causes": list(map(full_cause, causes)),
-            "results": [full_row(folder, number, row, fields.get("strict"), loader["name"])
-                        for number, row in enumerate(rows)],
-            **fields}
+            "causes": [cause_with_stacks(row, one) for row in rows for one in row["findings"]
+                       if "stacks" in one],
+            "results": rows, **fields}
         (folder / "results.json").write_text(json.dumps(results, indent=1))
         return folder
 

@@ -6,8 +6,8 @@ import pytest
 from browsers import Chromium, Firefox, wait_for
 
 from clshutdown.report import page
-from clshutdown.report.columns import merge
-from clshutdown.report.folders import load_runs
+from clshutdown.report.columns import columns_of
+from clshutdown.stored import load_subjects
 
 
 class Reader:
@@ -115,7 +115,9 @@ class Reader:
         return self.each("#details")[0]
 
 
-@pytest.fixture(scope="session", params=[Chromium, Firefox], ids=lambda kind: kind.__name__.lower())
+@pytest.fixture(scope="session", params=[
+    pytest.param(Chromium, id="chromium", marks=pytest.mark.browser),
+    pytest.param(Firefox, id="firefox", marks=[pytest.mark.browser, pytest.mark.exhaustive])])
 def any_reader(request, tmp_path_factory):
     browser = request.param(tmp_path_factory.mktemp("profile"))
     yield Reader(browser)
@@ -134,9 +136,17 @@ def reader(any_reader):
 
 @pytest.fixture(scope="session")
 def page_of(tmp_path_factory):
-    def write(*folders):
+    """With `made_up_events` the journals bypass the program, which would put its own words to each event."""
+    def as_stored(*words):
+        *options, _, folder = words
+        return "".join((folder / option.removeprefix("--journal=")).read_text() for option in options)
+
+    def write(*folders, made_up_events=False):
         file = tmp_path_factory.mktemp("page") / "report.html"
-        file.write_text(page.render(merge(load_runs(folders))), encoding="utf-8")
+        with pytest.MonkeyPatch.context() as patch:
+            if made_up_events:
+                patch.setattr("clshutdown.stored.journals.exported", as_stored)
+            file.write_text(page.render(columns_of(load_subjects(folders))), encoding="utf-8")
         return file
 
     return write

@@ -86,7 +86,7 @@ def test_cts_takes_one_subject(clshutdown, make_run, tmp_path):
 def test_only_the_page_needs_the_journals(clshutdown, make_run, tmp_path):
     folder = make_run(FAILED)
     os.truncate(folder / "0.0.jsonl", 30)
-    assert_refused(clshutdown("report", folder, "--html", tmp_path / "page"), "0.0.jsonl:1: the journal is")
+    assert_refused(clshutdown("report", folder, "--html", tmp_path / "page"), "0.0.jsonl:1: parse error")
     assert clshutdown("report", folder, "--junit", tmp_path / "junit").returncode == 0
 
 

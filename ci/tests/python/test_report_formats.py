@@ -7,20 +7,21 @@ from xml.etree import ElementTree
 import pytest
 
 from clshutdown.report import cts, junit, markdown, page
-from clshutdown.report.columns import merge
+from clshutdown.report.columns import columns_of
 from clshutdown.report.text import markdown_code, markdown_text
-from clshutdown.stored import load_run
+from clshutdown.stored import load_subjects
 
 FORMAT_1 = Path(__file__).parent / "stored" / "format-1" / "runs"
-HOSTILE = "<b>&amp;\"']]>|`*[x](y)\n# h\x1b\0\uffff\udc00"
+HOSTILE = "<b>&amp;\"']]>|`*[x](y)\n# h\x1b\0\uffff\ufffd"
+LEAK = {"level": "advisory", "blame": "driver", "kind": "leak", "message": "it leaks"}
 ROWS = [
     {"scenario": "a.pass", "observations": {"late call": "-59"}},
     {"scenario": "a.declared", "findings": [{"declared": True, "blame": "client"}]},
     {"scenario": "a.fail", "verdict": "fail", "runs": 50, "worst_runs": 3,
-     "findings": [{"rule": "reload-leaks-nothing", "level": "advisory"}, {}]},
-    {"scenario": "a.known", "verdict": "fail", "findings": [{"known": "filed"}, {"level": "advisory"}]},
+     "findings": [{**LEAK, "rule": "reload-leaks-nothing"}, {}]},
+    {"scenario": "a.known", "verdict": "fail", "findings": [{"known": "filed", "kind": "old"}, LEAK]},
     {"scenario": "a.gone", "gone": ["starts-once"]},
-    {"scenario": "a.warn", "verdict": "warn", "findings": [{"level": "advisory"}]},
+    {"scenario": "a.warn", "verdict": "warn", "findings": [LEAK]},
     {"scenario": "a.skip", "verdict": "skip", "reason": "no layers"},
     {"scenario": "a.inconclusive", "verdict": "inconclusive", "reason": "no unload"},
     {"scenario": "a.error", "verdict": "error", "reason": "no room"},
@@ -28,7 +29,7 @@ ROWS = [
 
 
 def render(module, *folders):
-    return module.render(merge([load_run(folder) for folder in folders]))
+    return module.render(columns_of(load_subjects(folders)))
 
 
 def junit_of(*folders):
@@ -45,18 +46,16 @@ def hostile(make_run):
 def with_causes(make_run):
     callers = [{"function": f"caller{at}", "file": "C:\\src\\icd.c", "line": at} for at in range(1, 5)]
     mock = {"function": "note", "module": "driver1", "library": "driver1.so", "in_subject": False}
-    return make_run(*ROWS, {"scenario": "a.also", "verdict": "fail", "findings": [{}]}, causes=[
-        {"cases": ["a.fail", "a.also"], "stacks": {"freed by": [mock, *callers]}},
-        {"id": "old", "cases": ["a.known"], "known": "filed"},
-        {"id": "leak", "level": "advisory", "blame": "driver", "message": "it leaks", "cases": ["a.warn"]}])
+    crash = {"stacks": {"freed by": [mock, *callers]}}
+    return make_run(*ROWS, {"scenario": "a.also", "verdict": "fail", "findings": [crash]})
 
 
 def test_markdown_leads_with_the_causes(with_causes):
     text = render(markdown, with_causes)
     assert text.startswith("## clshutdown: 3 cases failed, from 1 cause\n")
     assert re.findall(r"^- (.*)", text, re.MULTILINE) == [
-        "**FAIL** it crashed (safety, loader)", "**KNOWN FAIL** it crashed (safety, loader)",
-        "**WARN** it leaks (advisory, driver)", "**GONE** `a.gone`", "**ERROR** `a.error`",
+        "**FAIL** it crashed (safety, loader)", "**WARN** it leaks (advisory, driver)",
+        "**KNOWN FAIL** it crashed (safety, loader)", "**GONE** `a.gone`", "**ERROR** `a.error`",
         "**INCONCLUSIVE** `a.inconclusive`"]
     assert """
   ```text
@@ -64,17 +63,18 @@ def test_markdown_leads_with_the_causes(with_causes):
             caller2  icd.c:2  (loader)
             caller3  icd.c:3  (loader)
   ```
-  - case: `a.fail`, and 1 more case
-  - remedy: Do not crash.
+  - case: `a.also`, and 1 more case
+  - remedy: """ in text
+    assert """
   - cause: `loader:crash`, which breaks `ends-cleanly`
-  - again: `clshutdown run a.fail`
+  - again: `clshutdown run a.also --loader /a/libOpenCL.so`
 """ in text
     assert "  - known: filed\n" in text
 
 
 def test_a_long_name_leaves_room_for_its_place(make_run):
-    frame = {"function": "Route<" + "int, " * 200, "file": "route.cpp", "line": 7}
-    run = make_run(causes=[{"cases": ["a"], "stacks": {"used by": [frame]}}])
+    frame = {"function": "route_" * 200, "file": "route.cpp", "line": 7}
+    run = make_run({"scenario": "a", "verdict": "fail", "findings": [{"stacks": {"used by": [frame]}}]})
     assert "…  route.cpp:7  (loader)\n" in render(markdown, run)
     assert frame["function"] in junit_of(run).findtext("testsuite/testcase/failure")
 
@@ -82,19 +82,20 @@ def test_a_long_name_leaves_room_for_its_place(make_run):
 def test_junit_leads_with_the_causes(with_causes):
     cases = junit_of(with_causes).findall("testsuite/testcase")
     assert [(case.get("name"), case[0].tag) for case in cases[:4]] == [
-        ("clshutdown.cause/loader:crash", "failure"), ("clshutdown.cause/old", "system-out"),
-        ("clshutdown.cause/leak", "system-out"), ("a.also", "failure")]
-    assert [" ".join(line.split()) for line in cases[0][0].text.splitlines()] == [
+        ("clshutdown.cause/loader:crash", "failure"), ("clshutdown.cause/driver:leak", "system-out"),
+        ("clshutdown.cause/loader:old", "system-out"), ("a.also", "failure")]
+    *lines, remedy, again = (" ".join(line.split()) for line in cases[0][0].text.splitlines())
+    assert remedy.startswith("remedy: ") and again.startswith("again: clshutdown run a.also ")
+    assert lines == [
         "fail", "cause loader:crash (safety, loader): it crashed", "freed by note driver1.so (driver1)",
-        *(f"caller{at} icd.c:{at} (loader)" for at in range(1, 5)), "smallest case: a.fail, and 1 more case",
-        "remedy: Do not crash.", "again: clshutdown run a.fail"]
+        *(f"caller{at} icd.c:{at} (loader)" for at in range(1, 5)), "smallest case: a.also, and 1 more case"]
     assert "cause loader:crash" in cases[3][0].text and "freed by  caller1" in cases[3][0].text
 
 
 def test_cts_leads_with_the_causes(with_causes):
     assert list(json.loads(render(cts, with_causes))["results"].items())[:4] == [
-        ("clshutdown.cause/loader:crash", "fail"), ("clshutdown.cause/old", "fail"),
-        ("clshutdown.cause/leak", "pass"), ("a.also", "fail")]
+        ("clshutdown.cause/loader:crash", "fail"), ("clshutdown.cause/driver:leak", "pass"),
+        ("clshutdown.cause/loader:old", "fail"), ("a.also", "fail")]
 
 
 def test_a_vendor_gets_the_answers(make_run):
@@ -112,7 +113,7 @@ def test_a_vendor_gets_the_answers(make_run):
 
 @pytest.mark.parametrize("folder", sorted(FORMAT_1.iterdir()), ids=lambda folder: folder.name)
 def test_a_run_of_the_first_format_has_causes_in_every_report(folder):
-    columns = merge([load_run(folder)])
+    columns = columns_of(load_subjects([folder]))
     [cause, *_] = columns[0].causes
     for module in (page, junit, markdown, cts):
         assert cause.id in module.render(columns), module
@@ -121,18 +122,14 @@ def test_a_run_of_the_first_format_has_causes_in_every_report(folder):
 def test_a_watched_program_is_a_subject_with_one_case(make_run):
     late = {"level": "advisory", "blame": "client", "message": "it called late"}
 
-    def watched(name, *words):
+    def watched(name, options=""):
         host = {"role": "host", "name": f"/bin/{name}", "path": f"/bin/{name}", "hash": name, "version": ""}
-        folder = make_run({"scenario": f"watch.{name}", "verdict": "warn", "findings": [late]},
-                          causes=[{**late, "cases": [f"watch.{name}"]}], subject={"parts": [host]},
-                          loader={"name": "model"}, arguments=" ".join([" --loader model", *words]))
-        journal = folder / "0.0.jsonl"
-        journal.write_text(re.sub(r'"scenario": .*?, "os"', '"os"', journal.read_text()))
-        return load_run(folder)
+        return make_run({"scenario": f"watch.{name}", "verdict": "warn", "findings": [late]}, parts=[host],
+                        loader={"name": "model"}, arguments=f" --loader model{options}", program=name)
 
-    columns = merge([watched("game"), watched("tool", "--", "tool", "-a", "b")])
+    columns = columns_of(load_subjects([watched("game"), watched("tool", " --poison")]))
     assert [str(column.label) for column in columns] == [
-        "game (game + model, Linux)", "tool (tool + model, Linux, -- tool -a b)"]
+        "game (game + model, Linux)", "tool (tool + model, Linux, --poison)"]
     assert "**WARN** it called late (advisory, client)" in markdown.render(columns)
     assert '<testcase classname="watch" name="watch.game">' in junit.render(columns[:1])
     assert json.loads(cts.render(columns[:1]))["results"]["watch.game"] == "pass"
@@ -143,11 +140,11 @@ def test_junit_fails_exactly_what_fails_the_run(make_run):
     root = junit_of(make_run(*ROWS))
     cases = {case.get("name"): case for case in root.iter("testcase")}
     assert {name: one.tag for name, case in cases.items() for one in case if one.tag != "system-out"} == {
-        "a.fail": "failure", "a.gone": "failure", "a.error": "error", "a.skip": "skipped",
-        "a.inconclusive": "error"}
+        "clshutdown.cause/loader:crash": "failure", "a.fail": "failure", "a.gone": "failure",
+        "a.error": "error", "a.skip": "skipped", "a.inconclusive": "error"}
     totals = ("tests", "failures", "errors", "skipped")
-    assert [root[0].get(key) for key in totals] == list("9221")
-    assert [root.get(key) for key in totals] == [*"922", None]
+    assert [root[0].get(key) for key in totals] == ["12", "3", "2", "1"]
+    assert [root.get(key) for key in totals] == ["12", "3", "2", None]
     failure = cases["a.fail"].find("failure")
     assert failure.attrib == {"type": "ends-cleanly", "message": "ends-cleanly (safety, loader): it crashed"}
     for text in ("3 of 50 failed", "programs must end", "again: clshutdown run a.fail --loader /a/"):
@@ -174,8 +171,8 @@ def test_junit_keeps_subjects_apart_and_fails_advisories_when_strict(make_run):
     advisory = {"scenario": "a.b", "findings": [{"level": "advisory"}]}
     root = junit_of(make_run({**advisory, "verdict": "warn"}),
                     make_run({**advisory, "verdict": "fail"}, strict=True))
-    assert [suite.get("failures") for suite in root] == ["0", "1"]
-    assert len({case.get("classname") for case in root.iter("testcase")}) == 2
+    assert [suite.get("failures") for suite in root] == ["0", "2"]
+    assert len({case.get("classname") for case in root.iterfind("*/testcase[@name='a.b']")}) == 2
 
 
 def test_a_run_that_was_cut_short_does_not_look_green(make_run):
@@ -193,27 +190,27 @@ def test_one_shard_can_publish_its_own_junit(make_run):
 
 def test_cts(make_run):
     assert json.loads(render(cts, make_run(*ROWS))) == {"cmd": "clshutdown", "results": {
+        "clshutdown.cause/loader:crash": "fail", "clshutdown.cause/driver:leak": "pass",
+        "clshutdown.cause/loader:old": "fail",
         "a.pass": "pass", "a.declared": "pass", "a.fail": "fail", "a.known": "fail", "a.gone": "pass",
         "a.warn": "pass", "a.skip": "skip", "a.inconclusive": "fail", "a.error": "fail"}}
 
 
 def test_markdown(make_run):
-    text = render(markdown, make_run(*ROWS, subject={"os": "windows", "wine": True, "wine_version": "8.0"}))
+    text = render(markdown, make_run(*ROWS, subject={"os": "windows", "wine_version": "8.0"}))
     lines = text.splitlines()
-    assert lines[0] == "## clshutdown: 2 cases failed"
+    assert lines[0] == "## clshutdown: 2 cases failed, from 1 cause"
     assert lines[2].endswith("| causes | fail | gone | error | known | warn | inconclusive | skip | pass |")
-    assert lines[4] == "| Loader 1.0 (libOpenCL.so, Wine 8.0) | failed | 0 | 1 | 1 | 1 | 1 | 1 | 1 | 1 | 2 |"
-    assert re.findall(r"^- (.*)", text, re.MULTILINE) == [
-        "**FAIL** `a.fail`, 3 of 50 failed", "**GONE** `a.gone`", "**ERROR** `a.error`",
-        "**INCONCLUSIVE** `a.inconclusive`"]
+    assert lines[4] == "| Loader 1.0 (libOpenCL.so, Wine 8.0) | failed | 3 | 1 | 1 | 1 | 1 | 1 | 1 | 1 | 2 |"
 
 
 def test_markdown_stays_short(make_run):
-    rows = [{"scenario": f"a.{number}", "verdict": "fail", "histories": [],
-             "findings": [{"message": "x" * 5000}]} for number in range(100)]
     threads = {f"thread {number} in": [{}] for number in range(30)}
-    causes = [{"cases": [row["scenario"]], "message": "x" * 5000, "stacks": threads} for row in rows[:40]]
-    text = render(markdown, make_run(*rows, causes=causes))
+    rows = [{"scenario": f"a.{number}", "verdict": "fail", "histories": [],
+             "findings": [{"kind": str(number), "message": "x" * 5000, "stacks": threads}]}
+            for number in range(40)]
+    rows += [{"scenario": f"b.{number}", "verdict": "error", "reason": "x" * 5000} for number in range(60)]
+    text = render(markdown, make_run(*rows))
     assert "and 15 more" in text and "and 35 more" in text
     assert len(text) < 65536  # the most that a comment on GitHub holds
 
@@ -232,7 +229,7 @@ def test_a_code_span_cannot_be_ended_from_inside():
 
 def test_hostile_text_in_markdown(hostile):
     text = render(markdown, hostile)
-    prose = re.sub(r"`` .*? ``$", "", text, flags=re.MULTILINE)
+    prose = re.sub(r"`` .*? ``", "", text)
     assert "<" not in prose and "[x]" not in prose and "\n# h" not in text
     assert text.replace("\n", "").isprintable()
     assert len(re.findall(r"(?<!\\)\|", text.splitlines()[4])) == text.splitlines()[2].count("|")
@@ -240,16 +237,17 @@ def test_hostile_text_in_markdown(hostile):
 
 def test_hostile_text_in_xml_and_json(hostile):
     shown = "<b>&amp;\"']]>|`*[x](y)\\n# h\\x1b\\x00\\uffff\ufffd"
-    case = junit_of(hostile).find("testsuite/testcase")
+    case = junit_of(hostile).findall("testsuite/testcase")[-1]
     assert case.get("name") == case.find("failure").get("type") == shown
-    assert json.loads(render(cts, hostile))["results"] == {HOSTILE[:-1] + "\ufffd": "fail"}
+    assert json.loads(render(cts, hostile))["results"][HOSTILE] == "fail"
 
 
 def test_a_hostile_cause_stays_text(make_run):
-    cause = dict.fromkeys(("id", "party", "rule", "message", "remedy", "known", "again"), HOSTILE)
-    run = make_run(causes=[{**cause, "cases": [HOSTILE], "stacks": {"```": [{"function": HOSTILE}]}}])
+    finding = dict.fromkeys(("kind", "party", "rule", "message", "known"), HOSTILE)
+    run = make_run({"scenario": HOSTILE, "verdict": "fail",
+                    "findings": [{**finding, "stacks": {"```": [{"file": HOSTILE, "line": 1}]}}]})
     before, stack, after = re.split(r"^  ````(?:text)?\n", render(markdown, run), flags=re.MULTILINE)
-    assert stack.startswith("  ```  <b>") and stack.count("\n") == 1
+    assert stack.startswith("  ```  ?  <b>") and stack.count("\n") == 1
     prose = re.sub(r"`` .*? ``", "", before + after)
     assert "<" not in prose and "[x]" not in prose and "\n# h" not in prose
-    assert junit_of(run).find("testsuite/testcase").get("name").startswith("clshutdown.cause/<b>&amp;")
+    assert junit_of(run)[0].find("testcase").get("name").startswith("clshutdown.cause/loader:<b>&amp;")

@@ -1,17 +1,19 @@
 """Which runs share a column, and what the column then says."""
 import pytest
 
-from clshutdown.report.columns import headline, merge
-from clshutdown.report.folders import load_runs
+from clshutdown.report import columns as report
+from clshutdown.report.columns import headline
+from clshutdown.stored import load_subjects
 
 PASSED = {"scenario": "exit.a"}
 FAILED = {"scenario": "exit.a", "verdict": "fail", "findings": [{}]}
 KNOWN = {"scenario": "exit.a", "verdict": "fail", "findings": [{"known": "filed"}]}
-MOCK = {"name": "mock:a-fault", "path": "", "hash": "", "version": ""}
+DRIVER = {"role": "driver", "name": "mock:a-fault", "path": "", "hash": "", "version": ""}
+LAYER = {**DRIVER, "role": "layer"}
 
 
 def columns_of(*folders):
-    return merge(load_runs(folders))
+    return report.columns_of(load_subjects(folders))
 
 
 def test_real_shards_make_the_column_that_one_run_makes(clshutdown, tmp_path):
@@ -21,10 +23,11 @@ def test_real_shards_make_the_column_that_one_run_makes(clshutdown, tmp_path):
     [whole], [merged] = columns_of(tmp_path / "whole"), columns_of(tmp_path / "two", tmp_path / "one")
     assert "warn" in whole.counts
     assert (list(merged.cells), merged.counts, merged.gaps) == (list(whole.cells), whole.counts, [])
+    [shard] = columns_of(tmp_path / "two")
     [cause], [merged_cause] = whole.causes, merged.causes
     assert (merged_cause.id, merged_cause.cases[0], merged_cause.stacks) == (
         cause.id, cause.cases[0], cause.stacks)
-    assert sorted(merged_cause.cases) == sorted(cause.cases) != sorted(merged.runs[0].causes[0].cases)
+    assert sorted(merged_cause.cases) == sorted(cause.cases) != sorted(shard.causes[0].cases)
 
 
 def test_a_folder_of_runs_stands_for_them(clshutdown, tmp_path):
@@ -42,14 +45,14 @@ def test_a_folder_of_runs_stands_for_them(clshutdown, tmp_path):
 def test_each_subject_in_a_folder_keeps_its_own_causes(make_run, tmp_path):
     for name, loader, kind in (("a", "one", "crash"), ("b", "one", "crash"), ("c", "two", "hang")):
         make_run({"scenario": name, "verdict": "fail", "findings": [{"kind": kind}]},
-                 loader={"hash": loader}, causes=[{"id": kind, "cases": [name]}]).rename(tmp_path / name)
+                 loader={"hash": loader}).rename(tmp_path / name)
     assert [[cause.cases for cause in column.causes] for column in columns_of(tmp_path)] == [
         [["a", "b"]], [["c"]]]
 
 
 def test_a_case_that_needs_no_driver_joins_its_folder_s_subject(make_run, tmp_path):
-    make_run(PASSED, subject={"driver": MOCK, "layer": MOCK}).rename(tmp_path / "a")
-    make_run({"scenario": "layer.b"}, subject={"layer": MOCK}).rename(tmp_path / "b")
+    make_run(PASSED, parts=[DRIVER, LAYER]).rename(tmp_path / "a")
+    make_run({"scenario": "layer.b"}, parts=[LAYER]).rename(tmp_path / "b")
     assert [list(column.cells) for column in columns_of(tmp_path)] == [["exit.a", "layer.b"]]
 
 
@@ -61,8 +64,8 @@ def test_shards_cannot_say_that_a_driver_may_make_the_claim(make_run):
 
 @pytest.mark.parametrize("other", [
     {"loader": {"hash": "xxh64:22222222"}},
-    {"subject": {"driver": MOCK}},
-    {"subject": {"layer": MOCK}},
+    {"parts": [DRIVER]},
+    {"parts": [LAYER]},
     {"subject": {"os": "windows"}},
     {"subject": {"bits": 32}},
     {"arguments": " --env 'A=--timeout 5'"},
@@ -121,6 +124,19 @@ def test_gaps_are_told_and_are_no_pass(make_run):
     assert headline(columns) == "Nothing failed, but not everything was tested"
     assert "and 999999990 more" in columns_of(make_run(PASSED, shard="1/999999999"))[0].gaps[0]
     assert headline(columns_of(make_run({**PASSED, "verdict": "skip"}))) == "Nothing was judged"
+
+
+@pytest.mark.parametrize("options, status, outcome", [
+    (["--loader=model"], 0, "passed"), (["--loader=model:unloads-during-exit", "--strict"], 1, "failed"),
+    (["--loader=model", "--max-events=256", "reload.cycles"], 125, "incomplete")])
+def test_the_outcome_is_the_run_s_exit_status(clshutdown, tmp_path, options, status, outcome):
+    assert clshutdown("run", "exit.clean", *options, "--out", tmp_path).returncode == status
+    assert columns_of(tmp_path)[0].outcome == outcome
+
+
+def test_a_run_of_accepted_cases_alone_has_passed_as_its_exit_status_says(make_run):
+    accepted = {**PASSED, "verdict": "inconclusive", "accepted": "it has no contexts"}
+    assert columns_of(make_run(accepted))[0].outcome == "passed"
 
 
 def test_explorer_shards_sum_their_counts_but_not_their_orders(make_run):

@@ -32,12 +32,12 @@ def two_subjects(make_run, page_of):
         {"scenario": "exit.fine"},
         {"scenario": "reload.leak", "verdict": "fail", "runs": 50, "worst_runs": 3,
          "findings": [{**leak, "run": 1}, {}], "histories": [[event("first run")], [event("second run")]]},
-        subject={"os": "windows", "wine": True, "wine_version": "8.0"}, shard="1/2")
-    return page_of(first, second)
+        subject={"os": "windows", "wine_version": "8.0"}, shard="1/2")
+    return page_of(first, second, made_up_events=True)
 
 
 def test_opens_on_what_failed(reader, two_subjects):
-    reader.open(two_subjects)
+    reader.open(two_subjects, "#cases")
     assert reader.cases == ["exit.crash", "layers.mended", "reload.leak"]
     assert reader.each("#details h2") == ["exit.crash"]
     assert "3 cases failed on 2 of 2 subjects" in reader.each("h1")[0]
@@ -48,7 +48,7 @@ def test_opens_on_what_failed(reader, two_subjects):
 
 def test_opens_on_warnings_and_then_on_everything_if_nothing_failed(reader, make_run, page_of):
     warned = {"scenario": "b", "verdict": "warn", "findings": [{"level": "advisory"}]}
-    assert reader.open(page_of(make_run({"scenario": "a"}, warned))).cases == ["b"]
+    assert reader.open(page_of(make_run({"scenario": "a"}, warned)), "#cases").cases == ["b"]
     assert reader.open(page_of(make_run({"scenario": "a", "histories": []}))).cases == ["a"]
     assert reader.each(".timeline") == []
     assert reader.open(page_of(make_run())).cases == []
@@ -66,7 +66,7 @@ def test_verdicts_are_words_and_wine_is_not_called_windows(reader, two_subjects)
 
 
 def test_filters_by_keyboard(reader, two_subjects):
-    reader.open(two_subjects)
+    reader.open(two_subjects, "#cases")
     reader.focus("[value=known]")
     reader.press(" ")
     assert reader.cases == ["exit.crash", "layers.known", "layers.mended", "reload.leak"]
@@ -92,7 +92,7 @@ def test_filters_by_keyboard(reader, two_subjects):
 
 
 def test_the_keyboard_reaches_the_matrix_and_the_details(reader, two_subjects):
-    reader.open(two_subjects)
+    reader.open(two_subjects, "#cases")
     reader.focus("#show-all")
     reader.press("Tab")
     assert reader.has_focus("#matrix td[aria-selected=true]")
@@ -112,7 +112,7 @@ def test_the_keyboard_reaches_the_matrix_and_the_details(reader, two_subjects):
 
 @pytest.mark.parametrize("height", [900, 680])
 def test_the_offending_event_is_marked_and_in_view(reader, two_subjects, height):
-    reader.open(two_subjects, height=height)
+    reader.open(two_subjects, "#cases", height=height)
     assert reader.each(".timeline .head")[:3] == ["host", "loader", "gpu"]
     assert reader.each(".marked .says") == [OFFENCE]
     assert reader.each(".note") == ["↳ breaks ends-cleanly"]
@@ -132,7 +132,7 @@ def test_the_offending_event_can_be_read_at_any_width(reader, two_subjects, size
 
 
 def test_a_tap_on_a_narrow_page_leads_to_the_offending_event_and_back(reader, two_subjects):
-    reader.open(two_subjects, width=390, height=700)
+    reader.open(two_subjects, "#cases", width=390, height=700)
     reader.click("[data-case='exit.crash'] td")
     assert reader.can_see(".marked .says")
     reader.click(".to-list")
@@ -140,7 +140,7 @@ def test_a_tap_on_a_narrow_page_leads_to_the_offending_event_and_back(reader, tw
 
 
 def test_routine_events_fold_and_unfold(reader, two_subjects):
-    reader.open(two_subjects)
+    reader.open(two_subjects, "#cases")
     assert (reader.each(".fold"), len(reader.each(".event"))) == (["+ 10 routine events"], 161)
     reader.click("#routine")
     assert len(reader.each(".event")) == 171
@@ -156,7 +156,7 @@ def test_routine_events_fold_and_unfold(reader, two_subjects):
 
 
 def test_copy_is_one_press_from_the_timeline(reader, two_subjects):
-    reader.open(two_subjects)
+    reader.open(two_subjects, "#cases")
     reader.focus(".timeline")
     reader.press("Tab")
     assert reader.has_focus("#copy")
@@ -178,30 +178,30 @@ def test_a_finding_leads_to_the_run_that_had_it(reader, two_subjects):
 
 def test_a_flooded_journal_is_drawn_only_near_its_mark(reader, make_run, page_of):
     reader.open(page_of(make_run({"scenario": "a", "verdict": "fail", "findings": [{"event": 10000}],
-                                  "histories": [[event("again")] * 20000]})))
+                                  "histories": [[event("again")] * 20000]}), made_up_events=True), "#cases")
     assert len(reader.each(".event", "tagName")) < 5000
     assert reader.can_see("[data-event='10000'].marked")
 
 
 def test_observations_are_compared_and_only_web_origins_are_links(reader, two_subjects):
-    reader.open(two_subjects)
+    reader.open(two_subjects, "#cases")
     assert reader.each(".differs td") == ["0", "-59"]
-    assert reader.each("#details a", "href") == ["https://example.org/bug?a=1&b=2"]
+    assert reader.each("#details .origins a", "href") == ["https://example.org/bug?a=1&b=2"]
     assert "javascript:alert(1)" in reader.details
 
 
 @pytest.mark.parametrize("any_reader", [Chromium], ids=["chromium"], indirect=True)
 def test_follows_the_colours_of_the_system(reader, two_subjects):
-    reader.open(two_subjects)
+    reader.open(two_subjects, "#cases")
     assert not reader.is_dark
     with reader.browser.preferring_dark():
-        assert reader.open(two_subjects).is_dark
+        assert reader.open(two_subjects, "#cases").is_dark
         reader.click("#theme")
         assert not reader.is_dark
 
 
 def test_routine_events_and_dark_outlast_a_reload_and_back(reader, two_subjects):
-    reader.open(two_subjects)
+    reader.open(two_subjects, "#cases")
     reader.click("#routine")
     reader.click("#theme")
     reader.browser.reload()

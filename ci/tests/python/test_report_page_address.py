@@ -18,10 +18,10 @@ def cell(case, subject):
 
 @pytest.fixture(scope="session")
 def page(make_run, page_of):
-    rows = [{"scenario": case, "verdict": "fail", "findings": [{}]} for case in FAILING]
+    crash = {"stacks": {"freed by": [{"function": "deinitialize"}]}}
+    rows = [{"scenario": case, "verdict": "fail", "findings": [crash]} for case in FAILING[::-1]]
     rows += [{"scenario": f"exit.and-fine-{number:02}"} for number in range(30)]
-    cause = {"cases": FAILING[::-1], "stacks": {"freed by": [{"function": "deinitialize"}]}}
-    return page_of(*(make_run(*rows, causes=[cause], loader={"name": name, "hash": name}) for name in "ab"))
+    return page_of(*(make_run(*rows, loader={"name": name, "hash": name}) for name in "ab"))
 
 
 def test_back_undoes_each_step(reader, page):

@@ -6,7 +6,7 @@ import pytest
 
 pytest_plugins = ["reader"]
 
-HOSTILE = '</script><!--<script>window.ran=1</script><img src=x onerror="window.ran=1">&amp;\'\x1b\0\ud800'
+HOSTILE = '</script><!--<script>window.ran=1</script><img src=x onerror="window.ran=1">&amp;\'\x1b\0\ufffd'
 HOSTILE_SHOWN = HOSTILE[:-3] + "\\x1b\\x00\ufffd"
 MAY_CLAIM = "may claim cl_khr_icd_unloadable"
 
@@ -17,19 +17,22 @@ def failed(case, **finding):
 
 @pytest.fixture(scope="session")
 def versions(make_run, page_of):
-    def version(name, rows, causes, features):
-        return make_run(*rows, loader={"version": name, "hash": name}, features=features, causes=[
-            {"id": one, "message": one, "cases": cases} for one, cases in causes.items()])
+    def version(name, rows, features):
+        return make_run(*rows, loader={"version": name, "hash": name}, features=features)
 
-    old = version("old", [*map(failed, ("a.both", "a.mended", "a.moved", "a.dropped")),
-                          {"scenario": "a.new", "observations": {"late call": "0"}}],
-                  {"both": ["a.both"], "mended": ["a.mended"], "here": ["a.moved"], "dropped": ["a.dropped"]},
+    def bug(name, function=""):
+        signature = {"party": "loader", "what": name, "function": function, "spot": "", "suspects": [],
+                     "topic": ""}
+        return failed(f"a.{name}", message=name, signature=signature)
+
+    # The new build is stripped, which changes the id of a cause and not the bug.
+    old = version("old", [bug("both"), bug("mended"), bug("moved", "here"), bug("dropped"),
+                          {"scenario": "a.crash", "observations": {"late call": "0"}}],
                   {"layers": True, "icd2": False})
-    new = version("new", [*map(failed, ("a.both", "a.moved")), {"scenario": "a.mended"},
-                          {**failed("a.new"), "observations": {"late call": "-59"}}],
-                  {"new": ["a.new"], "both": ["a.both"], "there": ["a.moved"]},
+    new = version("new", [bug("both"), bug("moved", "unnamed"), {"scenario": "a.mended"},
+                          {**bug("crash"), "observations": {"late call": "-59"}}],
                   {"layers": False, "icd2": True})
-    return page_of(old, new, version("sound", [{"scenario": "a.both"}], {}, {}))
+    return page_of(old, new, version("sound", [{"scenario": "a.both"}], {}))
 
 
 @pytest.fixture(scope="session")
@@ -42,24 +45,21 @@ def real(clshutdown, page_of, tmp_path_factory):
 
 
 def test_opens_on_the_causes_and_tells_each_whole(reader, make_run, page_of):
-    frames = [{"function": "free", "module": "libc.so.6", "library": "libc.so.6", "offset": 255,
+    frames = [{"function": "release", "module": "libz.so", "library": "libz.so", "offset": 255,
                "in_subject": False},
               *({"function": f"step{at}", "file": "/src/icd.c", "line": at} for at in range(1, 6))]
-    reader.open(page_of(make_run(
-        failed("b.small"), failed("a.large"), {**failed("a.leak", level="advisory"), "verdict": "warn"},
-        causes=[{"cases": ["b.small", "a.large"],
-                 "stacks": {"used by": [{"offset": 16}], "freed by": frames}},
-                {"id": "leak", "level": "advisory", "blame": "driver", "message": "it leaks",
-                 "cases": ["a.leak"]}])))
+    leak = failed("a.leak", level="advisory", blame="driver", message="it leaks")
+    reader.open(page_of(make_run(failed("b.small", stacks={"used by": [{"offset": 16}], "freed by": frames}),
+                                 failed("a.large"), {**leak, "verdict": "warn"})))
     assert (reader.view, reader.words("h1")) == (["causes"], ["clshutdown 2 cases failed, from 1 cause"])
     assert reader.words(".cause .lead") == ["✕ fail it crashed safety blames the loader",
                                             "▲ warn it leaks advisory blames the driver"]
-    assert reader.words(".cause.fail .facts > dd") == [
-        "Do not crash.", "b.small and 1 more case a.large", "ends-cleanly", "programs must end",
-        "loader:crash", "clshutdown run b.small"]
+    assert reader.words(".cause.fail .facts > dd")[1:] == [
+        "b.small and 1 more case a.large", "ends-cleanly", "programs must end", "loader:crash",
+        "clshutdown run b.small --loader /a/libOpenCL.so"]
     assert reader.each(".stacks dt") == ["used by", "freed by"]
     assert reader.words(".stacks dd > table tr") == [
-        "? libOpenCL.so+0x10 loader", "free libc.so.6+0xff libc.so.6", "step1 icd.c:1 loader",
+        "? libOpenCL.so+0x10 loader", "release libz.so+0xff libz.so", "step1 icd.c:1 loader",
         "step2 icd.c:2 loader", "step3 icd.c:3 loader"]
     reader.click(".stacks summary")
     assert reader.can_see(".stacks details tr:last-child .place")
@@ -73,8 +73,9 @@ def test_a_cause_leads_to_its_case_and_back(reader, real):
     [cause] = json.loads((faulty / "results.json").read_text())["causes"]
     reader.open(page)
     assert reader.each(".cause h3") == [cause["message"]]
-    assert reader.each(".cause .own .function")[0] == next(
-        one["function"] for one in cause["stacks"][0]["frames"] if one["in_subject"])
+    assert reader.each(".cause .remedy") == [cause["remedy"]]
+    assert reader.each(".stacks dd > table .function") == [
+        frame["function"] for stack in cause["stacks"] for frame in stack["brief"]]
     reader.click(".cause dd > a")
     assert reader.choice == (cause["cases"][0], "2")
     assert reader.each(".marked .actor") == ["loader"]
@@ -96,14 +97,14 @@ def test_the_comparison_agrees_with_diff(reader, real, clshutdown):
 
 def test_any_two_subjects_are_compared(reader, versions):
     reader.open(versions, "#compare")
-    assert reader.each("#changes h2") == ["1 new cause, 1 mended, 1 changed, 1 in both"]
-    assert [reader.each(f"#changes .{part} b") for part in ("new", "mended", "changed", "unchecked")] == [
-        ["new"], ["mended"], ["here", "there"], ["dropped"]]
-    assert reader.each("#changes .features p") == ["lost layers", "gained icd2"]
+    assert reader.each("#changes h2") == ["1 new cause, 1 mended, 2 in both"]
+    assert [reader.each(f"#changes .{part} b") for part in ("new", "mended", "unchecked")] == [
+        ["crash"], ["mended"], ["dropped"]]
+    assert reader.each("#changes .features p") == ["gained icd2", "lost layers"]
     assert reader.each("#changes .observed summary") == ["late call: 0 became -591 case"]
     reader.click("#changes .new summary")
     reader.await_drawing()
-    assert reader.each("#changes .new .remedy") == ["Do not crash."]
+    assert reader.each("#changes .new .cause h3") == ["crash"]
     reader.select("after", "3")
     assert reader.each("#changes .mended b") == ["both"]
     reader.click("#swap")
@@ -146,18 +147,19 @@ def test_a_loader_s_vendor_is_shown(reader, make_run, page_of):
 
 
 def test_hostile_text_stays_text(reader, make_run, page_of):
+    frame = dict.fromkeys(("function", "file", "module"), HOSTILE)
+    finding = dict.fromkeys(("rule", "kind", "party", "message", "known"), HOSTILE) | {
+        "stacks": {HOSTILE: [frame] * 4}}
     row = {"scenario": HOSTILE, "verdict": "fail", "summary": HOSTILE, "reason": HOSTILE, "output": HOSTILE,
            "origin": [HOSTILE, "https://" + HOSTILE], "observations": {HOSTILE: HOSTILE, "__proto__": "x"},
-           "gone": ["constructor"], "findings": [{"rule": HOSTILE, "message": HOSTILE, "known": HOSTILE}],
+           "gone": ["constructor"], "findings": [finding],
            "histories": [[{"kind": HOSTILE, "module": HOSTILE, "says": HOSTILE},
                           {"kind": "constructor", "module": "__proto__", "says": ""}]]}
-    cause = dict.fromkeys(("id", "party", "rule", "message", "remedy", "known", "again"), HOSTILE) | {
-        "cases": [HOSTILE], "stacks": {HOSTILE: [dict.fromkeys(("function", "file", "module"), HOSTILE)]}}
-    run = make_run(row, loader={"version": HOSTILE, "name": HOSTILE}, causes=[cause],
-                   features={HOSTILE: True},
+    run = make_run(row, loader={"version": HOSTILE, "name": HOSTILE}, features={HOSTILE: True},
                    rules={HOSTILE: {"level": "spec", "holds": HOSTILE, "basis": HOSTILE}},
                    answers=[{"question": MAY_CLAIM, "about": HOSTILE, "answer": "no", "reasons": [HOSTILE]}])
-    reader.open(page_of(run, make_run(features={HOSTILE: False}, loader={"hash": "other"})), "#compare")
+    other = make_run(features={HOSTILE: False}, loader={"hash": "other"})
+    reader.open(page_of(run, other, made_up_events=True), "#compare")
     reader.click("#changes .unchecked summary")
     reader.click("header [href='#causes']")
     reader.click("#causes .cause dd > a")
@@ -165,7 +167,7 @@ def test_hostile_text_stays_text(reader, make_run, page_of):
     assert len(reader.each("script")) == 2
     for selector in ("#details h2", ".card-title b", "#matrix tbody th", ".marked .says", "#output",
                      ".observations td", "#rules td:nth-child(4)", ".origins li", "#causes .cause h3",
-                     "#causes .remedy", "#causes .stacks dt", "#causes details .function",
+                     "#causes .stacks dt", "#causes details .function",
                      ".claim dd div", ".its-causes a", "#changes summary b"):
         assert reader.each(selector)[0].strip() == HOSTILE_SHOWN, selector
     reader.click(".its-causes a")

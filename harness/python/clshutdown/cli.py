@@ -34,11 +34,11 @@ def _imported(name: str) -> Command:
     try:
         return cast(Command, importlib.import_module(MODULES[name]))
     except ModuleNotFoundError as error:
-        if error.name not in ("jinja2", "markupsafe", "jsonschema"):
+        if error.name not in ("jinja2", "markupsafe"):
             raise
         raise UnableError(
-            f'"{name}" needs Jinja2 and jsonschema, and {sys.executable} lacks {error.name}. Install them '
-            "(Debian: python3-jinja2, python3-jsonschema), or name another Python in CLSHUTDOWN_PYTHON"
+            f'"{name}" needs Jinja2, and {sys.executable} lacks {error.name}. Install it '
+            "(Debian: python3-jinja2), or name another Python in CLSHUTDOWN_PYTHON"
         ) from error
 
 

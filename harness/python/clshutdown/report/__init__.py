@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..stored import load_subjects
 from . import cts, junit, markdown, page
-from .columns import Column, merge
-from .folders import load_runs
+from .columns import Column, columns_of
 from .outputs import STANDARD_OUTPUT, check_targets, write
 from .text import one_line
 
@@ -45,9 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     named = {name: target for name in FORMATS if (target := getattr(arguments, name))}
     targets = named or {"markdown": STANDARD_OUTPUT}
-    runs = load_runs(arguments.folders)
-    check_targets(targets, runs)
-    columns = merge(runs)
+    columns = columns_of(load_subjects(arguments.folders))
+    check_targets(targets, [run for column in columns for run in column.runs])
     # All are rendered first, so that a bad journal leaves every earlier report as it was.
     texts = {target: FORMATS[name].render(columns) for name, target in targets.items()}
     for target, text in texts.items():

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..stored import CaseResult, Finding, Run
+from ..stored import CaseResult, Finding, Run, Subject
 from .text import counted
 
 # A verdict as it stands against the baseline, in the order in which a reader needs them.
@@ -41,20 +41,20 @@ class Found(NamedTuple):
         return "known" if one.known else "fail" if one.fails_the_run else "warn"
 
 
-def _shell_word(word: str, run: Run) -> str:
-    if run.subject.os == "linux" or run.subject.wine:
+def _shell_word(word: str, subject: Subject) -> str:
+    if subject.os == "linux" or subject.wine:
         return shlex.quote(word)
     return word if re.fullmatch(r"[\w./\\:+=,@-]+", word) else '"{}"'.format(word.replace('"', '\\"'))
 
 
 class Cell:
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, subject: Subject, sources: Sequence[Source]) -> None:
+        self.subject = subject
         self.sources = sorted(sources, reverse=True, key=lambda one: (one.row.rank, one.row.fails_the_run))
         self.worst = self.sources[0]
         rows = [source.row for source in self.sources]
         self.id = rows[0].id
         self.family = rows[0].family
-        self.was_judged = any(row.judged for row in rows)
         self.checked = {rule for row in rows if row.judged for rule in row.checked}
         self.verdict = rows[0].verdict
         self.fails_the_run = any(row.fails_the_run for row in rows)
@@ -95,7 +95,7 @@ class Cell:
     @property
     def occurrences(self) -> int:
         # The same shard of the same seed holds the same programs, however often it is run.
-        by_shard: dict[tuple[int, int], int] = defaultdict(int)
+        by_shard: dict[str, int] = defaultdict(int)
         for run, row in self.sources:
             by_shard[run.shard] = max(by_shard[run.shard], row.occurrences)
         return sum(by_shard.values())
@@ -104,7 +104,8 @@ class Cell:
     def scenario_option(self) -> str:
         """What a stored command lacks, if the case's scenario lies in the run's folder."""
         run, row = self.worst
-        return row.scenario_file and f" --scenario {_shell_word(str(run.folder / row.scenario_file), run)}"
+        file = _shell_word(str(run.folder / row.scenario_file), self.subject)
+        return row.scenario_file and f" --scenario {file}"
 
     @property
     def again(self) -> str:

@@ -1,63 +1,43 @@
-"""Merges the runs and shards of each subject into one column."""
+"""A subject's runs and shards as one column."""
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from functools import cached_property
-from itertools import islice
+from collections.abc import Sequence
 from pathlib import Path
 
-from ..stored import Cause, Exploration, Rule, Run, derived_causes, merged_causes
-from .answers import MAY_CLAIM, SURVIVES, claim_words, merged_answers
+from ..stored import Cause, Exploration, Run, Subject
+from .answers import MAY_CLAIM, SURVIVES, claim_words
 from .cells import STATUSES, Cell, Source
-from .subjects import Label, assumes_unloadable, identity, labels
+from .labels import Label, labels
 from .text import counted
-
-MOST_SHARDS_NAMED = 8
 
 
 class Column:
-    def __init__(self, label: Label, runs: Sequence[Run]) -> None:
+    def __init__(self, label: Label, subject: Subject) -> None:
         self.label = label
-        self.runs = runs
-        self.rules: dict[str, Rule] = {name: rule for run in runs for name, rule in run.rules.items()}
+        self.subject = subject
+        self.runs, self.rules, self.outcome = subject.runs, subject.rules, subject.outcome
+        self.causes, self.answers = subject.causes, subject.answers
         sources: dict[str, list[Source]] = defaultdict(list)
-        for run in runs:
+        for run in self.runs:
             for row in run.rows:
                 sources[row.id].append(Source(run, row))
-        self.cells = {case: Cell(sources[case]) for case in sorted(sources)}
+        self.cells = {case: Cell(subject, sources[case]) for case in sorted(sources)}
         counts = Counter(cell.status for cell in self.cells.values())
         self.counts = {status: counts[status] for status in STATUSES if counts[status]}
-        killed = {folder for run in runs if run.collection for folder in run.collection.killed}
-        self.cut_short = [*(run.folder for run in runs if not run.complete), *sorted(killed)]
-        self.features = {name: has for run in runs for name, has in run.features.items()}
         self.missing_features = {name: f"The subject lacks the feature {name}, and {demand}."
-                                 for run in runs for name, demand in run.missing_features.items()}
-        self.unjudged = sorted({f"A part was not judged: {why}." for run in runs for why in run.unjudged})
-        self.answers = merged_answers(runs)
+                                 for name, demand in subject.missing_features.items()}
+        self.unjudged = [f"A part was not judged: {why}." for why in subject.unjudged]
         self.claims = [one for one in self.answers if one.question == MAY_CLAIM]
         self.endings = [one for one in self.answers if one.question == SURVIVES]
-        # Whether the driver may make the claim is what such a run was for.
-        self.doubted_claims = [one for one in self.claims
-                               if one.answer != "yes" and assumes_unloadable(runs[0])]
+        self.doubted_claims = [one for one in self.answers if one.is_doubted_claim]
 
-    @cached_property
+    @property
     def folders(self) -> dict[Path, list[Run]]:
-        """Where the runs lie. A folder of runs stands for them if all of them are of this subject."""
-        sizes = Counter(run.collection for run in self.runs)
+        """Where the runs lie. A folder of several stands for them."""
+        sizes = Counter(run.given for run in self.runs)
         folders = defaultdict(list)
         for run in self.runs:
-            whole = run.collection
-            folders[whole.folder if whole and sizes[whole] == whole.size else run.folder].append(run)
+            folders[run.given if sizes[run.given] > 1 else run.folder].append(run)
         return folders
-
-    @cached_property
-    def causes(self) -> Sequence[Cause]:
-        """The worst first."""
-        first, *others = self.runs
-        if not others and first.causes is not None:
-            return first.causes
-        if not any(cell.findings for cell in self.cells.values()):
-            return ()
-        return merged_causes(list(self.folders)) if others else derived_causes(first.folder)
 
     def causes_of(self, case: str) -> list[Cause]:
         return [cause for cause in self.causes if case in cause.cases]
@@ -67,42 +47,14 @@ class Column:
         return cause.again + (cell.scenario_option if cell else "")
 
     @property
-    def outcome(self) -> str:
-        """What one run of these cases would have said by its exit status, or of a claim that it assumed."""
-        if self.missing_features or any(cell.fails_the_run for cell in self.cells.values()):
-            return "failed"
-        was_judged = (any(cell.was_judged for cell in self.cells.values())
-                      or any(shard.judged for shard in self._explorations().values()))
-        if not was_judged:
-            return "nothing judged"
-        if any(one.answer == "no" for one in self.doubted_claims):
-            return "not unloadable"
-        is_untested = any(cell.is_untested for cell in self.cells.values())
-        return "incomplete" if self.gaps or is_untested else "passed"
-
-    @property
     def gaps(self) -> list[str]:
         """What the column lacks, a sentence each."""
-        cut = [f"The run in {folder} was cut short." for folder in self.cut_short]
-        return [*self.missing_features.values(), *self.unjudged, *self._missing_shards(), *cut]
+        cut = [f"The run in {folder} was cut short." for folder in self.subject.cut_short]
+        return [*self.missing_features.values(), *self.unjudged, *self.subject.missing_shards, *cut]
 
-    def _missing_shards(self) -> list[str]:
-        divisions: dict[int, set[int]] = defaultdict(set)
-        for run in self.runs:
-            divisions[run.shard[1]].add(run.shard[0])
-        sentences = []
-        for count, present in sorted(divisions.items()):
-            if missing := count - len(present):
-                absent = (f"{index}/{count}" for index in range(1, count + 1) if index not in present)
-                names = ", ".join(islice(absent, MOST_SHARDS_NAMED))
-                if missing > MOST_SHARDS_NAMED:
-                    names += f" and {missing - MOST_SHARDS_NAMED} more"
-                sentences.append(f"Shard {names} is missing." if missing == 1
-                                 else f"Shards {names} are missing.")
-        return sentences
-
-    def _explorations(self) -> dict[tuple[int, int], Exploration]:
-        explored = [(run.shard, run.exploration) for run in self.runs if run.exploration]
+    def _explorations(self) -> dict[tuple[int, ...], Exploration]:
+        explored = [(tuple(map(int, run.shard.split("/"))), run.exploration)
+                    for run in self.runs if run.exploration]
         return dict(sorted(explored, key=lambda one: (one[0], one[1].cases)))
 
     @property
@@ -123,14 +75,8 @@ class Column:
                 f"{counted(len(self.cells), 'group')}{overlap}")
 
 
-def merge(runs: Sequence[Run]) -> list[Column]:
-    """In the order in which the subjects first appear."""
-    groups: dict[Hashable, list[Run]] = defaultdict(list)
-    for run in runs:
-        # --strict changes what a verdict means, and a seed what a shard means.
-        groups[identity(run), run.strict, run.exploration and run.exploration.seed].append(run)
-    names = labels([group[0] for group in groups.values()])
-    return [Column(label, group) for label, group in zip(names, groups.values())]
+def columns_of(subjects: Sequence[Subject]) -> list[Column]:
+    return list(map(Column, labels(subjects), subjects))
 
 
 def _verdict(columns: Sequence[Column]) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ..errors import InputError
 from .columns import Column
-from .subjects import identity
 
 # The format has these three words only, and no baseline: a known failure is still a failure.
 _RESULTS = {"pass": "pass", "warn": "pass", "skip": "skip", "inconclusive": "skip", "fail": "fail"}
@@ -16,21 +15,21 @@ def _keep_worst(results: dict[str, str], name: str, words: Sequence[str]) -> Non
 
 
 def render(columns: Sequence[Column]) -> str:
-    first = columns[0].runs[0]
+    first = columns[0]
     results: dict[str, str] = {}
     for cause in (cause for column in columns for cause in column.causes):
         word = "fail" if cause.fails_the_run else _RESULTS[cause.verdict]
         _keep_worst(results, f"clshutdown.cause/{cause.id}", [word])
     for column in columns:
-        if identity(column.runs[0]) != identity(first):
+        if column.subject.identity != first.subject.identity:
             raise InputError(f"{column.runs[0].results_file}: --cts takes one subject, and this is not "
-                             f"the subject of {first.results_file}")
+                             f"the subject of {first.runs[0].results_file}")
         for case, cell in column.cells.items():
             words = ["fail" if row.untested else _RESULTS[row.verdict] for _, row in cell.sources]
             _keep_worst(results, case, words)
         results |= {f"clshutdown.feature/{name}": "fail" for name in column.missing_features}
         if column.unjudged:
             results["clshutdown.parts-are-judged"] = "fail"
-        if column.cut_short:
+        if column.subject.cut_short:
             results["clshutdown.run-is-complete"] = "fail"
     return json.dumps({"cmd": "clshutdown", "results": results}, indent="\t") + "\n"

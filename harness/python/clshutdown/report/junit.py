@@ -1,13 +1,12 @@
 """JUnit XML. A case that makes the run exit 1 has a <failure>, and one that makes it exit 125 an <error>."""
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ..stored import Cause, Stack
+from ..stored import Cause
 from . import causes
 from .answers import answer_line
 from .cells import Cell
 from .columns import Column
-from .subjects import parts_of
 from .text import one_line, visible
 
 _ELEMENTS = {"fail": "failure", "gone": "failure", "skip": "skipped", "inconclusive": "skipped"}
@@ -25,9 +24,9 @@ def _add_totals(element: Element) -> None:
         element.set(name, str(sum(1 for _ in element.iter(tag))))
 
 
-def _cause_lines(cause: Cause, stacks: Iterable[Stack]) -> list[str]:
+def _cause_lines(cause: Cause, in_full: bool) -> list[str]:
     lines = [f"cause {cause.id} ({cause.level}, {cause.party}): {cause.message}",
-             *(f"  {line}" for line in causes.stack_lines(stacks)),
+             *(f"  {line}" for line in causes.stack_lines(cause.stacks, in_full)),
              ", ".join(filter(None, (f"smallest case: {cause.cases[0]}", causes.other_cases(cause)))),
              *([f"known: {cause.known}"] if cause.known else []), f"remedy: {cause.remedy}"]
     return [one_line(line) for line in lines]
@@ -35,7 +34,7 @@ def _cause_lines(cause: Cause, stacks: Iterable[Stack]) -> list[str]:
 
 def _add_cause(suite: Element, cause: Cause, column: Column, prefix: str) -> None:
     case = _add(suite, "testcase", classname=prefix + "clshutdown", name=f"clshutdown.cause/{cause.id}")
-    lines = [causes.word(cause), *_cause_lines(cause, cause.stacks), f"again: {column.again(cause)}"]
+    lines = [causes.word(cause), *_cause_lines(cause, in_full=True), f"again: {column.again(cause)}"]
     if cause.fails_the_run:
         _add(case, "failure", lines, message=cause.message, type=cause.rule)
     else:
@@ -55,7 +54,7 @@ def _add_case(suite: Element, cell: Cell, column: Column, prefix: str) -> None:
     elif tag:
         failed = (found.finding.rule for found in cell.findings if found.fails_the_run)
         told = [line for cause in column.causes_of(cell.id) if cause.fails_the_run
-                for line in ("", *_cause_lines(cause, map(causes.in_brief, cause.stacks)))]
+                for line in ("", *_cause_lines(cause, in_full=False))]
         _add(case, tag, lines + told, message=message, type=next(failed, cell.status))
     observed = [f"observed {name}: {value}" for name, value in cell.worst.row.observations.items()]
     if notes := (lines if not tag and (cell.reasons or cell.rate) else []) + observed:
@@ -66,8 +65,8 @@ def _add_suite(root: Element, column: Column, prefix: str) -> None:
     suite = _add(root, "testsuite", name=str(column.label))
     properties = _add(suite, "properties")
     facts = {"system": column.label.system, "outcome": column.outcome, "extent": column.extent}
-    facts |= {f"feature.{name}": str(has).lower() for name, has in column.features.items()}
-    for role, part in parts_of(column.runs[0]).items():
+    facts |= {f"feature.{name}": str(has).lower() for name, has in column.subject.features.items()}
+    for role, part in column.subject.parts.items():
         facts |= {role: part.name, f"{role}.version": part.version, f"{role}.hash": part.hash}
         facts |= {f"{role}.vendor": part.vendor} if part.vendor else {}
     for name, value in facts.items():
@@ -83,7 +82,7 @@ def _add_suite(root: Element, column: Column, prefix: str) -> None:
         case = _add(suite, "testcase", classname=prefix + "clshutdown", name="clshutdown.parts-are-judged")
         _add(case, "error", column.unjudged, message="a part was not judged", type="incomplete")
     # A missing shard is no error here, as each job of a sharded pipeline may publish its own file.
-    if column.cut_short:
+    if column.subject.cut_short:
         case = _add(suite, "testcase", classname=prefix + "clshutdown", name="clshutdown.run-is-complete")
         _add(case, "error", column.gaps, message="the run was cut short", type="incomplete")
     if column.answers:

@@ -31,7 +31,7 @@ def _escaped(value: object) -> str:
 
 
 def _stacks(cause: Cause) -> Block:
-    return Block(causes.stack_lines(map(causes.in_brief, cause.stacks)))
+    return Block(causes.stack_lines(cause.stacks))
 
 
 def _unexplained(column: Column) -> list[Cell]:

@@ -14,7 +14,6 @@ from . import answers, causes
 from .cells import FAILING, STATUSES, Cell, Found, Source
 from .columns import Column, headline
 from .rendering import TEMPLATES, template
-from .subjects import parts_of
 from .tallies import tallies
 from .text import counted, one_line, visible
 from .timelines import Pool, Timelines
@@ -40,7 +39,6 @@ def _cell(cell: Cell, timelines: Timelines, lists: Pool) -> dict[str, Any]:
     row = cell.worst.row
     is_mixed = cell.worst_runs < cell.runs
     data = {"status": cell.status, "word": cell.word, "rate": cell.rate, "reason": one_line(cell.reason),
-            "checked": lists.number(sorted(map(one_line, cell.checked))),
             "share": f"{cell.worst_runs}/{cell.runs}" if is_mixed else "",
             "findings": [_finding(found, timelines) for found in cell.findings],
             "gone": [one_line(rule) for rule in cell.gone],
@@ -62,13 +60,13 @@ def _link(**state: object) -> str:
 
 def _cause(cause: Cause, number: int) -> dict[str, Any]:
     return {"id": one_line(cause.id), "link": _link(cause=f"{number}/{cause.id}"), "level": cause.level,
-            "status": causes.standing(cause), "rule": one_line(cause.rule),
+            "status": causes.standing(cause), "presence": cause.presence,
             "message": one_line(cause.message), "cases": [one_line(case) for case in cause.cases]}
 
 
 def _column(column: Column, number: int) -> dict[str, Any]:
     return {"label": one_line(str(column.label)), "causes": [_cause(one, number) for one in column.causes],
-            "features": [[one_line(name), has] for name, has in column.features.items()],
+            "features": [[one_line(name), has] for name, has in column.subject.features.items()],
             "rules": [[one_line(name), {"holds": one_line(rule.holds), "basis": one_line(rule.basis)}]
                       for name, rule in column.rules.items()]}
 
@@ -108,7 +106,7 @@ def render(columns: Sequence[Column]) -> str:
     data = json.dumps(_data(columns), separators=(",", ":")).replace("<", "\\u003c")
     rules = {name: rule for column in columns for name, rule in column.rules.items()}
     return template("page.html", _shown).render(
-        headline=headline(columns), columns=columns, signs=SIGNS, levels=LEVELS, parts_of=parts_of,
+        headline=headline(columns), columns=columns, signs=SIGNS, levels=LEVELS,
         causes=causes, answers=answers, counted=counted, link=_link, tallies=list(map(tallies, columns)),
         rules=sorted(rules.items(), key=lambda one: LEVELS.index(one[1].level)),
         policy=f"default-src 'none'; style-src {_policy_source(style)}; script-src {_policy_source(script)}; "

@@ -2,7 +2,7 @@
 import json
 from typing import Any
 
-from ..stored import Event, Journal, Run, load_journal
+from ..stored import Event, Journal, Run, load_journals
 from .text import one_line, visible
 
 
@@ -26,12 +26,17 @@ class Timelines:
         self.scenarios = Pool()
         self.journals = Pool()
         self._events: dict[Event, int] = {}
+        self._loaded: dict[int, dict[str, Journal]] = {}
         self._journals: dict[tuple[int, str], int] = {}
 
     def number(self, run: Run, name: str) -> int:
+        if id(run) not in self._loaded:
+            shown = {row.journals[which] for row in run.rows if row.journals
+                     for which in (row.shown, *(finding.run for finding in row.findings))}
+            self._loaded[id(run)] = load_journals(run, sorted(shown))
         key = id(run), name
         if key not in self._journals:
-            self._journals[key] = self.journals.number(self._packed(load_journal(run, name)))
+            self._journals[key] = self.journals.number(self._packed(self._loaded[id(run)][name]))
         return self._journals[key]
 
     def _event(self, event: Event) -> int:

@@ -1,16 +1,17 @@
-"""Reads a journal."""
+"""A run's journals."""
 import json
-from dataclasses import dataclass, field
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
-from typing import Any
 
-from ..documents import exported, is_current, parse, read_text, validated
 from ..errors import InputError
+from ..export import exported
 from .records import built
-from .runs import Run, path_in
+from .runs import Run
 
-LARGEST_JOURNAL_MIB = 128
+# So many names fit on a command line of Windows.
+JOURNALS_AT_ONCE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +19,6 @@ class Event:
     kind: str
     module: str
     says: str
-    own: dict[str, Any] = field(compare=False)  # the fields of its kind
     target: str = "none"
     thread: int = 0
     routine: bool = False
@@ -39,63 +39,44 @@ class Module:
 
 @dataclass(frozen=True)
 class Journal:
-    path: Path
     modules: dict[str, Module]
-    os: str
     events: tuple[Event, ...]
     ending: Ending
     scenario: str = ""  # the case, as a scenario file
-    assume_unloadable: bool = False
 
 
-# Journals share most of their lines, and checking one takes longer than parsing it.
+# Journals share most of their lines.
 @lru_cache(maxsize=65536)
 def _event_or_ending(line: str) -> Event | Ending:
-    values = parse(line)
-    if "ending" in values:
-        return built(Ending, validated("ending", values))
-    return built(Event, validated("event", values), own=values)
+    values = json.loads(line)
+    return built(Ending, values) if "ending" in values else built(Event, values)
 
 
-def _journal(path: Path, text: str) -> Journal | None:
-    """None if the journal is of another format."""
+def _journals_in(text: str) -> Iterator[Journal]:
     # Not splitlines(), which also splits at characters that JSON leaves unescaped, such as U+2028.
-    lines = text.split("\n")
-    header: dict[str, Any] | None = None
-    events: list[Event] = []
-    ending: Ending | None = None
-    number = 1
-    try:
-        for at, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
-            number = at
-            if ending:
-                raise InputError("the journal goes on after its ending")
-            if not header:
-                if not is_current(header := parse(line)):
-                    return None
-                validated("header", header)
-            elif isinstance(entry := _event_or_ending(line), Ending):
-                ending = entry
-            else:
-                events.append(entry)
-        if not header or not ending:
-            raise InputError("the journal is cut off before its ending")
-    except json.JSONDecodeError as error:
-        is_cut = number == len(lines)
-        cause = "the journal is cut off before its ending" if is_cut else f"not JSON: {error.msg}"
-        raise InputError(f"{path}:{number}: {cause}") from None
-    except InputError as error:
-        raise InputError(f"{path}:{number}: {error}") from None
-    return built(Journal, header, path=path, events=tuple(events), ending=ending,
-                 modules={module["id"]: built(Module, module) for module in header["modules"]})
+    lines = iter(text.rstrip("\n").split("\n"))
+    for header in map(json.loads, lines):
+        events = []
+        while isinstance(entry := _event_or_ending(next(lines)), Event):
+            events.append(entry)
+        yield built(Journal, header, events=tuple(events), ending=entry,
+                    modules={module["id"]: built(Module, module) for module in header["modules"]})
 
 
-def load_journal(run: Run, name: str) -> Journal:
-    path = path_in(run, name)
-    journal = (_journal(path, read_text(path, LARGEST_JOURNAL_MIB))
-               or _journal(path, exported(f"--journal={name}", "--", run.folder)))
-    if not journal:
-        raise InputError(f"{path}: CLSHUTDOWN_PROGRAM names another version of clshutdown")
-    return journal
+def _check_file(run: Run, name: str) -> None:
+    """A page is published, so no link may bring a file from elsewhere into it. A pipe would never open."""
+    path = run.folder / name
+    if not os.path.realpath(path).startswith(os.path.join(os.path.realpath(run.folder), "")):
+        raise InputError(f'{run.results_file}: "{name}" is outside the run\'s folder')
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"{path}: not a regular file")
+
+
+def load_journals(run: Run, names: Sequence[str]) -> dict[str, Journal]:
+    for name in names:
+        _check_file(run, name)
+    journals: list[Journal] = []
+    for start in range(0, len(names), JOURNALS_AT_ONCE):
+        options = (f"--journal={name}" for name in names[start:start + JOURNALS_AT_ONCE])
+        journals += _journals_in(exported(*options, "--", run.folder))
+    return dict(zip(names, journals))

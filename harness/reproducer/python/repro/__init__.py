@@ -4,7 +4,7 @@ import json
 import shlex
 from pathlib import Path
 
-from clshutdown.documents import exported, own_program
+from clshutdown.export import exported, own_program
 
 from .folder import write_project
 from .project import render_project

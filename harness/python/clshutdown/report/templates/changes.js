@@ -1,28 +1,11 @@
 // What differs between two columns.
 
-function causesOnlyIn(column, other) {
-  const ids = new Set(data.columns[other].causes.map(cause => cause.id));
-  return data.columns[column].causes.filter(cause => !ids.has(cause.id));
-}
-
-function wasChecked(cause, column) {
-  return cause.cases.map(id => casesById.get(id)?.cells[column])
-    .some(cell => cell && data.lists[cell.checked].includes(cause.rule));
-}
-
-// The page knows a cause by its id alone. Where one id takes another's place, it may be the same bug in a build
-// with other symbols, so the two are called neither new nor mended.
 function causeChanges(before, after) {
-  const [gone, come] = [causesOnlyIn(before, after), causesOnlyIn(after, before)];
-  const hasCounterpart = (cause, others) => others.some(
-    other => other.rule === cause.rule && other.cases.some(id => cause.cases.includes(id)));
-  const absent = gone.filter(cause => !hasCounterpart(cause, come));
-  return {fresh: come.filter(cause => !hasCounterpart(cause, gone)),
-          mended: absent.filter(cause => wasChecked(cause, after)),
-          unchecked: absent.filter(cause => !wasChecked(cause, after)),
-          replaced: gone.filter(cause => hasCounterpart(cause, come)),
-          replacing: come.filter(cause => hasCounterpart(cause, gone)),
-          common: data.columns[after].causes.length - come.length};
+  const [old, now] = [data.columns[before].causes, data.columns[after].causes];
+  const fresh = now.filter(cause => cause.presence[before] !== "present");
+  return {fresh, common: now.length - fresh.length,
+          mended: old.filter(cause => cause.presence[after] === "absent"),
+          unchecked: old.filter(cause => cause.presence[after] === "unchecked")};
 }
 
 function featureChanges(before, after) {

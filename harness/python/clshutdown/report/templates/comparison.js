@@ -9,14 +9,13 @@ function unfolding(attributes, summary, content) {
   return element;
 }
 
-function causeLine(cause, side) {
+function causeLine(cause) {
   const card = () => {
     const copy = document.getElementById(cause.link).cloneNode(true);
     copy.removeAttribute("id");
     return copy;
   };
   return unfolding({class: cause.status}, [sign(cause.status), " ", html("b", {}, cause.message), levelTag(cause.level),
-                                           side && html("span", {class: "tag"}, side),
                                            html("span", {class: "count"}, counted(cause.cases.length, "case"))], card);
 }
 
@@ -33,18 +32,14 @@ function featureLine([name, has]) {
 function changesBetween(before, after) {
   const part = (name, title, lines) => lines.length > 0 && html("section", {class: name}, html("h3", {}, title), lines);
   const lines = changesOf => casesByChange(before, after, changesOf).map(change => changeLine(change, after));
-  const {fresh, mended, unchecked, replaced, replacing, common} = causeChanges(before, after);
-  const parts = [part("new", "New causes", fresh.map(cause => causeLine(cause))),
-                 part("mended", "Mended causes", mended.map(cause => causeLine(cause))),
-                 part("changed", "Changed causes: a case breaks the same rule, under another id",
-                      [...replaced.map(cause => causeLine(cause, "before")),
-                       ...replacing.map(cause => causeLine(cause, "after"))]),
-                 part("unchecked", "Causes whose cases were not checked again", unchecked.map(cause => causeLine(cause))),
+  const {fresh, mended, unchecked, common} = causeChanges(before, after);
+  const parts = [part("new", "New causes", fresh.map(causeLine)),
+                 part("mended", "Mended causes", mended.map(causeLine)),
+                 part("unchecked", "Causes whose cases were not checked again", unchecked.map(causeLine)),
                  part("features", "Features", featureChanges(before, after).map(featureLine)),
                  part("verdicts", "Verdicts and findings", lines(verdictChanges)),
                  part("observed", "Observations", lines(observationChanges))].filter(Boolean);
-  const changed = replacing.length > 0 ? `${replacing.length} changed, ` : "";
-  return [html("h2", {}, `${counted(fresh.length, "new cause")}, ${mended.length} mended, ${changed}${common} in both`),
+  return [html("h2", {}, `${counted(fresh.length, "new cause")}, ${mended.length} mended, ${common} in both`),
           ...parts.length > 0 ? parts : [html("p", {class: "quiet"}, "Nothing differs.")]];
 }
 

@@ -1,0 +1,185 @@
+#include "storage/subject_runs.hpp"
+
+#include <utility>
+
+#include "results/answers.hpp"
+#include "scenario/selection.hpp"
+#include "storage/stored_runs.hpp"
+
+namespace clshutdown {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_shards_named = 8;
+
+SubjectOptions options_of(const Results& results) {
+  return SubjectOptions::from_arguments(results.arguments, results.system);
+}
+
+bool has_part(const Results& results, Role role) {
+  return std::any_of(results.parts.begin(), results.parts.end(),
+                     [&](const Part& part) { return part.role == role; });
+}
+
+std::string identity_with(const Parts& parts, const Results& results) {
+  std::string text;
+  for (const Part& part : parts) {
+    // A seeded fault shares the sound model's hash.
+    const bool name_counts = part.is_model() || part.path.empty() || part.hash.empty();
+    text += compose("{} {} {}\n", name_of(part.role), part.hash, name_counts ? part.name : "");
+  }
+  return compose("{}{} {} {}{}", text, name_of(results.system), results.bits, results.wine,
+                 settings_of(results));
+}
+
+// A run of a driver and a layer leaves out the one that its cases do not use. Its neighbour has both.
+void restore_unused_parts(std::vector<StoredRun>& neighbours) {
+  const auto whole = std::find_if(neighbours.begin(), neighbours.end(), [](const StoredRun& run) {
+    return has_part(run.results, Role::driver) && has_part(run.results, Role::layer);
+  });
+  if (whole == neighbours.end()) return;
+  for (StoredRun& run : neighbours) {
+    if (has_part(run.results, Role::driver) == has_part(run.results, Role::layer)) continue;
+    Parts used = whole->results.parts;
+    std::erase_if(used, [&](const Part& part) { return !has_part(run.results, part.role); });
+    if (identity_with(used, whole->results) == identity_of(run.results))
+      run.results.parts = whole->results.parts;
+  }
+}
+
+std::vector<Path> killed_runs_in(const Path& folder) {
+  std::vector<Path> killed;
+  std::error_code no_folder;
+  if (fs::exists(folder / "results.json", no_folder)) return killed;
+  for (const auto& entry : fs::directory_iterator(folder, no_folder)) {
+    if (fs::exists(entry.path() / "results.json", no_folder)) continue;
+    for (const auto& inner : fs::directory_iterator(entry.path(), no_folder))
+      if (utf8(inner.path().filename()).starts_with("run-")) killed.push_back(entry.path());
+  }
+  return killed;
+}
+
+std::vector<StoredRun> load_folder(const Path& folder, std::size_t given) {
+  const std::vector<Path> killed = killed_runs_in(folder);
+  std::vector<StoredRun> runs;
+  for (const Path& run : runs_in(folder)) {
+    // Opening a pipe would wait for ever.
+    if (std::error_code missing; fs::is_other(run / "results.json", missing))
+      throw InputError(compose("{}: not a regular file", utf8(run / "results.json")));
+    runs.push_back({given, run, load_results(run), killed});
+  }
+  restore_unused_parts(runs);
+  return runs;
+}
+
+std::vector<std::string> missing_shards_among(const std::vector<StoredRun>& runs) {
+  std::map<std::size_t, std::set<std::size_t>> present_by_count;
+  for (const StoredRun& run : runs) {
+    const Shard shard = reading([&] { return utf8(run.folder / "results.json"); },
+                                [&] { return parse_shard(run.results.shard); });
+    present_by_count[shard.count].insert(shard.index);
+  }
+  std::vector<std::string> sentences;
+  for (const auto& [count, present] : present_by_count) {
+    const std::size_t missing = count - present.size();
+    std::vector<std::string> names;
+    for (std::size_t index = 1; index <= count && names.size() < most_shards_named; ++index)
+      if (!present.contains(index)) names.push_back(Shard{index, count}.text());
+    const std::string more = missing > names.size() ? compose(" and {} more", missing - names.size()) : "";
+    if (missing == 1) sentences.push_back(compose("Shard {} is missing.", names[0]));
+    if (missing > 1) sentences.push_back(compose("Shards {}{} are missing.", join(names, ", "), more));
+  }
+  return sentences;
+}
+
+// Where runs disagree, the worst answer stands. The worst come first.
+std::vector<Answer> worst_answers(const std::vector<StoredRun>& runs) {
+  std::vector<Answer> answers;
+  std::set<std::pair<std::string, std::string>> answered;
+  for (const Answer::Is worst : {Answer::Is::no, Answer::Is::unknown, Answer::Is::yes})
+    for (const StoredRun& run : runs)
+      for (const Answer& one : run.results.answers)
+        if (one.answer == worst && answered.emplace(one.question, one.about).second) answers.push_back(one);
+  const bool has_claim = std::any_of(answers.begin(), answers.end(),
+                                     [](const Answer& one) { return one.question == may_claim; });
+  if (options_of(runs[0].results).assume_unloadable && !has_claim)
+    answers.insert(answers.begin(),
+                   {may_claim, "the driver", Answer::Is::unknown, {"only one run of every case can say"}});
+  return answers;
+}
+
+void sum_up(SubjectRuns& subject) {
+  std::vector<Results> all;
+  for (const StoredRun& run : subject.runs) all.push_back(run.results);
+  Results& merged = subject.merged = merge_runs(std::move(all));
+  std::set<std::string> unjudged;
+  for (const StoredRun& run : subject.runs) {
+    const Results& results = run.results;
+    merged.missing_features.insert(results.missing_features.begin(), results.missing_features.end());
+    unjudged.insert(results.unjudged.begin(), results.unjudged.end());
+    if (results.exploration && results.exploration->judged != 0) merged.exploration = results.exploration;
+    if (!results.complete) subject.cut_short.insert(run.folder);
+    subject.cut_short.insert(run.killed.begin(), run.killed.end());
+  }
+  subject.missing_shards = missing_shards_among(subject.runs);
+  merged.unjudged.assign(unjudged.begin(), unjudged.end());
+  merged.answers = worst_answers(subject.runs);
+  merged.complete = subject.cut_short.empty() && subject.missing_shards.empty();
+}
+
+// --strict changes what a verdict means, and a seed what a shard means.
+std::string column_of(const Results& results) {
+  return compose("{} {} {}", results.strict,
+                 results.exploration ? std::to_string(results.exploration->seed) : "-", identity_of(results));
+}
+
+}  // namespace
+
+std::vector<SubjectRuns> load_by_subject(const std::vector<std::string>& folders) {
+  std::vector<SubjectRuns> subjects;
+  std::map<std::string, std::size_t> places;
+  std::set<Path> seen;
+  for (std::size_t given = 0; given < folders.size(); ++given)
+    for (StoredRun& run : load_folder(to_path(folders[given]), given)) {
+      if (!seen.insert(fs::weakly_canonical(run.folder / "results.json")).second) continue;
+      const auto [place, is_new] = places.try_emplace(column_of(run.results), subjects.size());
+      if (is_new) subjects.emplace_back();
+      subjects[place->second].runs.push_back(std::move(run));
+    }
+  for (SubjectRuns& subject : subjects) sum_up(subject);
+  return subjects;
+}
+
+std::string settings_of(const Results& results) {
+  SubjectOptions options = options_of(results);
+  // The parts are compared by hash, and the time limit does not change the subject.
+  options.loader = options.second_loader = "";
+  options.drivers = options.layers = {};
+  options.timeout = 0;
+  Variables last_by_name;
+  for (const std::string& setting : std::exchange(options.variables, {}))
+    last_by_name[setting.substr(0, setting.find('='))] = setting;
+  for (const auto& [name, setting] : last_by_name) options.variables.push_back(setting);
+  const bool is_poisoned =
+      !results.program.empty() && results.arguments.find(" --poison") != std::string::npos;
+  return options.as_arguments() + (is_poisoned ? " --poison" : "");
+}
+
+std::string identity_of(const Results& results) { return identity_with(results.parts, results); }
+
+bool is_doubted_claim(const Answer& answer, const Results& results) {
+  return answer.question == may_claim && answer.answer != Answer::Is::yes &&
+         options_of(results).assume_unloadable;
+}
+
+const char* outcome_of(const Results& results) {
+  const ExitStatus status = results.exit_status();
+  if (status == something_failed) return "failed";
+  if (!results.has_judged_something()) return "nothing judged";
+  for (const Answer& one : results.answers)
+    if (is_doubted_claim(one, results) && one.answer == Answer::Is::no) return "not unloadable";
+  return status == nothing_failed ? "passed" : "incomplete";
+}
+
+}  // namespace clshutdown
