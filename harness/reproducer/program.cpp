@@ -212,7 +212,11 @@ class ClientWriter {
     for (const Event& event : history.events) {
       if (event.module == module && event.as<Finalised>()) own.start_afresh(), adapters.start_afresh();
       const auto* step = event.as<StepTaken>();
-      if (!step || step->module != module || step->position >= client[step->hook].size()) continue;
+      if (!step || step->module != module) continue;
+      const Steps& script = client[step->hook];
+      if (step->position >= script.size() || script[step->position].op != step->op)
+        throw InputError(compose("the journal of \"{}\" has a step \"{}\" that its scenario lacks",
+                                 definition.id, name_of(step->op)));
       const Place place{step->hook, step->position};
       const auto calls_here = [&] { return adapted.contains(place) ? adapted.at(place) : Lines{}; };
       const Lines earlier_calls = calls_here();

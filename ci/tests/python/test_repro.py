@@ -5,7 +5,10 @@ import shutil
 
 import pytest
 
+from clshutdown.errors import CommandError
+from clshutdown.export import exported
 from repro import quoting
+from repro.project import render_project
 
 CASE = "double-init.two-copies/icd2/later-closed"
 PASSING = "unload.unused"
@@ -147,6 +150,63 @@ def test_a_journal_with_an_unknown_scenario_is_bad_input(repro, edited, old, new
     done = repro(run=edited("*/double-init*.jsonl", old, new))
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert ".jsonl:1: " in done.stderr
+
+
+def test_a_stored_scenario_without_its_ending_is_bad_input(clshutdown, repro, tmp_path):
+    """The reader supplies a `return` that is left out, so only the loss of another ending can be told."""
+    for ending, status in (("return", 0), ("exit", 2)):
+        case = f"exit.clean/{ending}/icd1"
+        clshutdown("run", case, "--loader", "model", "--out", tmp_path / ending)
+        [journal] = (tmp_path / ending).glob("*/*.jsonl")
+        header, events = journal.read_text().split("\n", 1)
+        assert f', \\"{ending}\\"' in header
+        journal.write_text(header.replace(f', \\"{ending}\\"', "") + "\n" + events)
+        done = repro(case, run=tmp_path / ending)
+        assert done.returncode == status
+    assert "return 0;" in program_in(tmp_path / "out")
+    assert 'has a step "exit [STATUS]" that its scenario lacks' in done.stderr
+
+
+def strings_in(value, path=()):
+    """The path to each string, but for those in the catalogue of rules, which repro does not read."""
+    if isinstance(value, str):
+        yield path
+    elif isinstance(value, (dict, list)):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from strings_in(inner, (*path, key)) if key != "rules" else ()
+
+
+def code_in(name, text):
+    """A file without its comments and, in CMake, without its quoted arguments, unless those become C."""
+    if name.endswith(".c"):
+        return re.sub(r"//.*", "", text)
+    if name == "README.md" or name == "case.toml":
+        return "".join(re.findall("^INJECTED", text, re.M))
+    return "".join(re.findall(r"set\((?:DRIVER|LAYER) .*", text)) + re.sub(r'"(\\.|[^"\\])*"', "", text)
+
+
+@pytest.mark.parametrize("case, options", [
+    ("routing.null/no-layer/icd1", ["--loader=model:accepts-null-objects", "--env=A=1", "--wrap=env"]),
+    ("driver.signals", ["--driver=mock:resets-sigpipe"])], ids=["loader", "driver"])
+def test_no_stored_text_becomes_code(clshutdown, tmp_path, case, options):
+    assert clshutdown("run", case, *options, "--out", tmp_path).returncode in (0, 1)
+    stored = (tmp_path / "results.json").read_text()
+    assert json.loads(stored)["causes"]
+    refused = {}
+    for *outer, last in strings_in(json.loads(stored)):
+        holder = results = json.loads(stored)
+        for key in outer:
+            holder = holder[key]
+        holder[last] += '\\"); INJECTED(]====])\nINJECTED'
+        (tmp_path / "results.json").write_text(json.dumps(results))
+        try:
+            project = json.loads(exported(f"--reproducer={case}", "--no-shrink", "--", tmp_path))
+        except CommandError as error:
+            refused[last] = str(error)
+            continue
+        for name, text in render_project(project, tmp_path).items():
+            assert "INJECTED" not in code_in(name, text), (outer, last, name)
+    assert ("must be a number" in refused["due"]) if "routing" in case else ("of a mock" in refused["name"])
 
 
 def test_a_rule_that_cannot_be_checked_is_refused(repro, edited, tmp_path):

@@ -15,4 +15,5 @@ static void* traced(const char* name) {
 
 #define CLSHUTDOWN_ENTRY(slot, since, result, type, name, parameters, arguments) \
   type name parameters { return ((type(*) parameters)traced(#name))arguments; }
+#define CLSHUTDOWN_ENTRY_LIMIT 300
 #include <clshutdown/entry_points.inc>

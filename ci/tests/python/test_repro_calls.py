@@ -1,0 +1,97 @@
+"""A reproducer's plain program makes the same calls as the suite's client does in its case."""
+import json
+import re
+import subprocess
+
+import pytest
+from projects import ROOT, describe, in_parallel, output_of, succeed, write_reproducer
+
+pytest_plugins = ["projects"]
+
+# The texts of these steps stand for what the client does, and are only compiled and run.
+SKETCHED = {
+    # The client calls from its table of entry points, or through pointers that pass the loader's exports.
+    "call clNAME", "call every entry", "call every entry on null", "call first clNAME",
+    "call each entry first", "route every entry", "question loader", "look up icd functions",
+    "fetch extensions", "use command buffer",
+    # How often it calls depends on the clock, or on what the suite makes fail.
+    "launch long", "start busy thread", "race each stage", "sweep WHAT", "fail WHAT", "fork and list",
+    # It makes, retains or waits for more objects than the program.
+    "use retains", "use svm", "use out-of-order queue", "use profiling queue", "use sub-device",
+    "use everything"}
+
+
+def without_checks(calls):
+    """Only the client asks what the device can do, and reads each result."""
+    return [name for name in calls if not name.endswith("Info") and name != "clEnqueueReadBuffer"]
+
+
+def events_by_case(run):
+    rows = json.loads((run / "results.json").read_text())["results"]
+    return {row["scenario"]: list(map(json.loads, (run / row["journals"][0]).read_text().splitlines()[1:-1]))
+            for row in rows if row["verdict"] == "pass"}
+
+
+def calls_in(events):
+    return without_checks(event["entry"] for event in events if event["kind"] == "call-began")
+
+
+@pytest.fixture(scope="module")
+def calls_of_program(build_library, linux, tmp_path_factory):
+    loader = build_library("tracing_loader", f'-DINNER="{linux.module("model-loader")}"', "-Wl,-Bsymbolic")
+    driver = tmp_path_factory.mktemp("driver") / "driver.so"
+    succeed("cc", "-w", "-shared", "-fPIC", "-Wl,-Bsymbolic", ROOT / "harness/reproducer/kit/driver.c",
+            "-o", driver)
+
+    def run(project, folder):
+        """The kit's driver also stands in where the case has a mock as its subject."""
+        write_reproducer(project, folder)
+        linux.build(folder, f"-DLOADER={loader}", f"-DDRIVER={driver}")
+        vendors = folder / "build/vendors"
+        if not any(vendors.iterdir()) and not project["runs_alone"]:
+            (vendors / "driver.icd").write_text(f"{driver}\n")
+        done = subprocess.run(["./host"], cwd=folder / "build", capture_output=True, text=True, timeout=60,
+                              env={"OCL_ICD_VENDORS": f"{vendors}/", **project["variables"]})
+        assert done.returncode in project["statuses"], (project["id"], done.stderr[-500:])
+        return without_checks(re.findall(r"called (cl\w+)", done.stderr))
+
+    return run
+
+
+@pytest.mark.parametrize("case", [
+    "adapter.torn-down/icd2-unloadable", "reload.with-layer/icd2-unloadable",
+    "static-release.cache-outlives-loader/icd2-unloadable", "driver.pending/blocked-callback",
+    "unload.plugin/destructor-function/icd2-unloadable"])
+def test_the_calls_come_in_the_same_order(linux, calls_of_program, tmp_path, case):
+    linux.run(tmp_path / "run", case, "--loader", "model")
+    calls = calls_in(events_by_case(tmp_path / "run")[case])
+    assert calls and calls_of_program(describe(case, tmp_path / "run"), tmp_path) == calls
+
+
+@pytest.mark.exhaustive
+def test_every_step_has_a_text_that_compiles_and_makes_its_calls(linux, calls_of_program, tmp_path):
+    """For each step, the shortest of the suite's cases that takes it, and if possible no sketched step."""
+    run = tmp_path / "run"
+    linux.run(run, "*", "--loader", "model", "--repeat", "1")
+    events = {case: seen for case, seen in events_by_case(run).items()
+              if not case.startswith(("static-loader", "header.outdated"))}
+    steps = {case: {event["op"] for event in events[case] if event["kind"] == "step"} for case in events}
+    chosen = {}
+    for case in sorted(events, key=lambda case: (bool(steps[case] & SKETCHED), not calls_in(events[case]),
+                                                 len(events[case]))):
+        chosen = dict.fromkeys(steps[case], case) | chosen
+    assert len(chosen) > 70
+
+    def check(case, folder):
+        project = describe(case, run)
+        is_traced = all(client["binding"] != "direct" for client in project["clients"])
+        if is_traced and not steps[case] & SKETCHED:
+            # A step may make its objects in another order.
+            assert sorted(calls_of_program(project, folder)) == sorted(calls_in(events[case])), case
+            return
+        write_reproducer(project, folder)
+        linux.build(folder, "-DCLSHUTDOWN=OFF")
+        _, output = output_of("ctest", "--test-dir", folder / "build", "--output-on-failure")
+        assert "FAIL:" not in output and "INCONCLUSIVE:" in output, output
+
+    in_parallel(check, sorted(set(chosen.values())), tmp_path)
