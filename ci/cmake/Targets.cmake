@@ -48,9 +48,13 @@ else()
     $<$<CONFIG:Release>:-O1>)
 endif()
 
+# The protocol's tables take longer to compile than most sources do, so a target's sources are compiled as one file.
+set(CLSHUTDOWN_AS_ONE_FILE UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
 function(clshutdown_child_objects target)
   add_library(clshutdown_${target} OBJECT ${ARGN})
   target_link_libraries(clshutdown_${target} PUBLIC clshutdown_child_settings)
+  set_target_properties(clshutdown_${target} PROPERTIES ${CLSHUTDOWN_AS_ONE_FILE})
 endfunction()
 
 # An executable or library that the harness stages into a child. TYPE is EXECUTABLE, SHARED or MODULE.
@@ -61,7 +65,7 @@ function(clshutdown_module target type file_name)
     add_library(clshutdown_${target} ${type} ${ARGN})
   endif()
   target_link_libraries(clshutdown_${target} PRIVATE clshutdown_child_settings)
-  set_target_properties(clshutdown_${target} PROPERTIES
+  set_target_properties(clshutdown_${target} PROPERTIES ${CLSHUTDOWN_AS_ONE_FILE}
     OUTPUT_NAME "${file_name}" PREFIX "" SKIP_BUILD_RPATH ON
     RUNTIME_OUTPUT_DIRECTORY "$<1:${CLSHUTDOWN_MODULE_DIR}>" LIBRARY_OUTPUT_DIRECTORY "$<1:${CLSHUTDOWN_MODULE_DIR}>")
   set_property(GLOBAL APPEND PROPERTY CLSHUTDOWN_MODULES clshutdown_${target})
