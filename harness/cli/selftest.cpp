@@ -8,9 +8,6 @@
 namespace clshutdown {
 namespace {
 
-// A fault that rests on a race may get through some runs.
-constexpr int runs_of_a_race = 5;
-
 struct Miss {
   bool is_wrong;  // the case was judged, and the rule held
   std::string why;
@@ -18,19 +15,11 @@ struct Miss {
 
 // Nothing if the fault is caught.
 std::optional<Miss> try_fault(const SeededSubject& fault, const std::vector<Case>& cases) {
-  const auto definition =
-      std::find_if(cases.begin(), cases.end(), [&](const Case& one) { return one.id == fault.case_id; });
-  if (definition == cases.end())
-    throw SubjectError(compose("the installation lacks the case {}", fault.case_id));
   Engine engine(fault.options);
-  for (int run = 1;; ++run) {
-    const Judgement judgement = judge(engine.run(*definition));
-    const auto is_its_rule = [&](const Finding& finding) { return finding.rule == fault.rule; };
-    if (std::any_of(judgement.findings.begin(), judgement.findings.end(), is_its_rule)) return std::nullopt;
-    if (judgement.by_chance && run < runs_of_a_race) continue;
-    const bool is_wrong = is_judged(judgement.verdict);
-    return Miss{is_wrong, is_wrong ? "the verdict is " + name_of(judgement.verdict) : judgement.reason};
-  }
+  const Judgement judgement = fault.try_out(engine, cases);
+  if (fault.is_caught_in(judgement)) return std::nullopt;
+  const bool is_wrong = is_judged(judgement.verdict);
+  return Miss{is_wrong, is_wrong ? "the verdict is " + name_of(judgement.verdict) : judgement.reason};
 }
 
 }  // namespace

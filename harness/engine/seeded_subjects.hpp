@@ -1,9 +1,10 @@
 // The seeded faults as subjects.
 #pragma once
 
-#include "engine/subject.hpp"
+#include "engine/engine.hpp"
 #include "faults/seeded_faults.hpp"
 #include "text/compose.hpp"
+#include "verdict/judge.hpp"
 
 namespace clshutdown {
 
@@ -22,6 +23,13 @@ struct SeededSubject {
   SubjectOptions options;
   std::string rule;
   std::string case_id;
+  OffStack off_stack;
+
+  bool is_caught_in(const Judgement& judgement) const;
+  // Throws SubjectError if it is not among them.
+  const Case& case_among(const std::vector<Case>& cases) const;
+  // `engine` has these options. A race is run until the fault is caught, a few times at most.
+  Judgement try_out(Engine& engine, const std::vector<Case>& cases) const;
 };
 
 std::vector<SeededSubject> seeded_subjects(System system);

@@ -4,7 +4,8 @@ CLSHUTDOWN_FAULT(crashes_on_late_release, "crashes-on-late-release",
   .caught_by = "ends-cleanly", .shown_by = "driver.library-releases/static-destructor/launched")
 CLSHUTDOWN_FAULT(uses_freed_state, "uses-freed-state",
   .does = "Frees its state in a static destructor and uses it in a later release.",
-  .caught_by = "no-call-into-dead-code", .shown_by = "driver.library-releases/static-destructor/launched")
+  .caught_by = "no-call-into-dead-code", .shown_by = "driver.library-releases/static-destructor/launched",
+  .off_stack = OffStack::earlier_decision)
 CLSHUTDOWN_FAULT(hangs_on_late_release, "hangs-on-late-release",
   .does = "Waits for a worker that is gone in a late release.",
   .caught_by = "ends-cleanly", .shown_by = "driver.library-releases/static-destructor/launched")
@@ -24,19 +25,24 @@ CLSHUTDOWN_FAULT(aborts_in_forked_child, "aborts-in-forked-child",
   .systems = Systems::linux_only)
 CLSHUTDOWN_FAULT(drops_late_work, "drops-late-work",
   .does = "Reports success for late launches that it does not run.",
-  .caught_by = "work-is-right", .shown_by = "driver.library-late-work/launch")
+  .caught_by = "work-is-right", .shown_by = "driver.library-late-work/launch",
+  .off_stack = OffStack::omission)
 CLSHUTDOWN_FAULT(stale_root_device, "stale-root-device",
   .does = "Leaves the old dispatch data in its root device after a second set call.",
-  .caught_by = "objects-carry-dispatch-data", .shown_by = "driver.icd2-second-set/enumerated")
+  .caught_by = "objects-carry-dispatch-data", .shown_by = "driver.icd2-second-set/enumerated",
+  .off_stack = OffStack::wrong_answer)
 CLSHUTDOWN_FAULT(ignores_second_set, "ignores-second-set",
   .does = "Accepts a second set call and keeps the first value.",
-  .caught_by = "objects-carry-dispatch-data", .shown_by = "driver.icd2-second-set/enumerated")
+  .caught_by = "objects-carry-dispatch-data", .shown_by = "driver.icd2-second-set/enumerated",
+  .off_stack = OffStack::wrong_answer)
 CLSHUTDOWN_FAULT(bare_events, "bare-events",
   .does = "Returns events without dispatch data.",
-  .caught_by = "objects-carry-dispatch-data", .shown_by = "driver.icd2-objects")
+  .caught_by = "objects-carry-dispatch-data", .shown_by = "driver.icd2-objects",
+  .off_stack = OffStack::wrong_answer)
 CLSHUTDOWN_FAULT(half_tagged, "half-tagged",
   .does = "Sets only one of the two ICD2 tags.",
-  .caught_by = "driver-is-well-formed", .shown_by = "driver.icd-interface")
+  .caught_by = "driver-is-well-formed", .shown_by = "driver.icd-interface",
+  .off_stack = OffStack::wrong_answer)
 CLSHUTDOWN_FAULT(leaves_a_thread, "leaves-a-thread",
   .does = "Leaves a thread waiting in its code when it is unloaded.",
   .caught_by = "unloadable-claim-holds", .shown_by = "driver.unload/launched")
@@ -66,7 +72,8 @@ CLSHUTDOWN_FAULT(leaves_a_worker_behind, "leaves-a-worker-behind",
   .systems = Systems::linux_only)
 CLSHUTDOWN_FAULT(races_for_devices, "races-for-devices",
   .does = "Tells a thread that there is no device while another is still looking for them.",
-  .caught_by = "work-succeeds", .shown_by = "workload.race/cold")
+  .caught_by = "work-succeeds", .shown_by = "workload.race/cold",
+  .off_stack = OffStack::wrong_answer)
 CLSHUTDOWN_FAULT(crashes_on_late_image, "crashes-on-late-image",
   .does = "Crashes if an image is released after its statics are destroyed.",
   .caught_by = "ends-cleanly", .shown_by = "workload.released-late/image")
@@ -75,11 +82,13 @@ CLSHUTDOWN_FAULT(crashes_without_compiler, "crashes-without-compiler",
   .caught_by = "ends-cleanly", .shown_by = "workload.compiler-unloaded/builds-again")
 CLSHUTDOWN_FAULT(loses_its_compiler, "loses-its-compiler",
   .does = "Refuses to build after its compiler has been unloaded.",
-  .caught_by = "work-succeeds", .shown_by = "workload.compiler-unloaded/builds-again")
+  .caught_by = "work-succeeds", .shown_by = "workload.compiler-unloaded/builds-again",
+  .off_stack = OffStack::wrong_answer)
 CLSHUTDOWN_FAULT(crashes_in_quick_exit, "crashes-in-quick-exit",
   .does = "Crashes in a handler of `at_quick_exit`.",
   .caught_by = "ends-cleanly", .shown_by = "workload.endings/unfinished/quick_exit",
-  .systems = Systems::linux_only)
+  .systems = Systems::linux_only,
+  .off_stack = OffStack::earlier_decision)
 CLSHUTDOWN_FAULT(needs_its_first_thread, "needs-its-first-thread",
   .does = "Crashes if its statics are destroyed on a thread other than the one that started it.",
   .caught_by = "ends-cleanly", .shown_by = "workload.endings/released/pthread_exit",

@@ -15,5 +15,6 @@ CLSHUTDOWN_FAULT(uses_atexit, "uses-atexit",
 CLSHUTDOWN_FAULT(loses_its_state, "loses-its-state",
   .does = "Crashes if an event is released after its statics are destroyed.",
   .caught_by = "ends-cleanly", .shown_by = "vendor-layer.late-release/current/static-destructor",
-  .systems = Systems::linux_only)
+  .systems = Systems::linux_only,
+  .off_stack = OffStack::earlier_decision)
 #undef CLSHUTDOWN_FAULT

@@ -8,6 +8,14 @@
 
 namespace clshutdown {
 
+// Why no stack of a fault's cause passes through the function in which it is seeded.
+enum class OffStack : std::uint8_t {
+  no,
+  omission,          // something is not done, and that has no moment
+  wrong_answer,      // it is seen only in what the function leaves behind when it returns
+  earlier_decision,  // another function acts on it
+};
+
 template <class Id>
 struct SeededFault {
   Id id;
@@ -16,7 +24,16 @@ struct SeededFault {
   const char* caught_by;  // the rule that must notice it
   const char* shown_by;   // a case in which that rule does
   Systems systems = Systems::both;
+  OffStack off_stack = OffStack::no;
 };
+
+// A compiler that can see that a pointer is null or freed may remove the code that uses it, and the fault
+// with it.
+template <class Pointer>
+Pointer hidden_from_optimiser(Pointer pointer) {
+  const volatile Pointer copy = pointer;
+  return copy;
+}
 
 // The model loader is a subject like any other and has no plan, so its fault comes from the environment.
 inline constexpr const char* model_fault_variable = "CLSHUTDOWN_MODEL_FAULT";

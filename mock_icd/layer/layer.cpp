@@ -125,7 +125,7 @@ cl_int initialise(bool with_properties, cl_uint entries, const Dispatch* below, 
   const bool wants_exit_handler =
       with_properties ? faulty(LayerFault::calls_from_destructor) : has(LayerTrait::calls_at_end);
   if (wants_exit_handler && !has_exit_handler) has_exit_handler = std::atexit([] { end(false); }) == 0;
-  if (with_properties && faulty(LayerFault::uses_atexit)) std::atexit([] {});
+  if (with_properties && faulty(LayerFault::uses_atexit)) std::atexit(hidden_from_optimiser(+[] {}));
   if (faulty(LayerFault::loses_its_state)) std::atexit([] { has_lost_its_state = true; });
   if (has(LayerTrait::slow_exit_handler)) static const SlowToDestroy slow;
   if (faulty(LayerFault::leaves_a_thread_exit_handler)) effects::leave_thread_exit_handler();

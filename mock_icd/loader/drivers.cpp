@@ -93,6 +93,7 @@ Taken check(Platform& platform) {
 Taken add_platform(Driver& driver, cl_platform_id id) {
   auto* platform = id && icd_object(id).dispatch ? allocate<Platform>() : nullptr;
   if (!platform && !faulty(trusts_allocation)) return Taken::no;
+  platform = hidden_from_optimiser(platform);
   platform->id = id;
   platform->driver = &driver;
   const Taken taken = check(*platform);

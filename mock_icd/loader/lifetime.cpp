@@ -56,7 +56,8 @@ void end_at_exit() {
   if (faulty(locks_at_exit)) lock();
   if (faulty(routes_into_ended_layers) || faulty(ends_detached_layers)) end_layers();
   if (faulty(has_no_late_guard) || faulty(reads_freed_list)) free_platforms();
-  if (faulty(reads_freed_list) && state.platforms) state.platforms->driver->unloadable = false;
+  if (faulty(reads_freed_list) && state.platforms)
+    hidden_from_optimiser(state.platforms)->driver->unloadable = false;
   if (faulty(unloads_during_exit))
     for (const Driver* driver = state.drivers; driver; driver = driver->next)
       if (driver->unloadable) unload_library(driver->library);

@@ -80,8 +80,8 @@ struct Route<entry, Returned(CL_API_CALL*)(Parameters...)> {
       const Dispatch* table = owner.object ? table_of(owner.object) : nullptr;
       if (!table) return answer_with<Returned>(owner.error, errcode_among(arguments...));
       const auto function = table->get<entry>();
-      return function || faulty(LoaderFault::calls_missing_entries) ? function(arguments...)
-                                                                    : missing(arguments...);
+      if (!function && !faulty(LoaderFault::calls_missing_entries)) return missing(arguments...);
+      return hidden_from_optimiser(function)(arguments...);
     }
   }
 

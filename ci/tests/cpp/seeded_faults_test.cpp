@@ -26,25 +26,6 @@ std::vector<Seeded> faults_here() {
 
 void PrintTo(const Seeded& fault, std::ostream* out) { *out << fault.label; }
 
-// The function that holds each of these is not running at the moment that the finding is about.
-constexpr std::string_view beyond_any_stack =
-    " loader_unloads_every_driver loader_trusts_the_extension_name loader_skips_the_extension_name "
-    "loader_matches_a_longer_name loader_asks_one_platform loader_keeps_drivers loader_keeps_layers "
-    "loader_trusts_dispatch_data loader_ignores_refused_set loader_leaves_old_layers_behind "
-    "loader_fakes_late_success loader_leaves_errcode_unset loader_forgets_one_entry "
-    "loader_never_ends_layers loader_ignores_legacy_switch loader_knows_one_spelling "
-    "loader_drops_old_layers loader_ignores_unloading_switch loader_sets_data_once loader_stub_succeeds "
-    "loader_skips_khr_icd_check loader_stops_at_a_bad_driver loader_hands_out_icd_functions "
-    "loader_leaks_tables loader_swallows_releases loader_refuses_valid_calls loader_refuses_foreign_data "
-    "loader_succeeds_without_platforms loader_stops_after_one_layer loader_asks_first_platform_for_all "
-    "loader_accepts_null_objects loader_defaults_to_second_platform loader_forgets_to_start "
-    "loader_overfills_platform_list loader_takes_disabled_drivers loader_takes_any_value_as_true "
-    "loader_stops_at_failed_deinit loader_unloads_under_exit loader_keeps_instances "
-    "loader_takes_any_layer_version loader_starts_200_the_old_way driver_uses_freed_state "
-    "driver_drops_late_work driver_stale_root_device driver_ignores_second_set driver_bare_events "
-    "driver_half_tagged driver_races_for_devices driver_loses_its_compiler driver_crashes_in_quick_exit "
-    "layer_loses_its_state ";
-
 // In the mocks' sources a function begins on a line that is not indented, and none of its body's lines does.
 std::string source_around(const Frame& frame) {
   std::string function;
@@ -80,30 +61,26 @@ std::vector<Cause> causes_in(const Case& definition, const Judgement& judgement,
 
 class Fault : public testing::TestWithParam<Seeded> {};
 
-TEST_P(Fault, IsCaughtByItsRuleAndOnlyWhenPresent) {
+TEST_P(Fault, IsCaughtByItsRuleAndIsOneCause) {
   const Seeded& fault = GetParam();
-  const Case& definition = shipped(fault.case_id);
   Engine engine(fault.options);
-  const Judgement with = judge(engine.run(definition), true);
-  EXPECT_EQ(name_of(with.verdict), "fail") << with.reason;
-  ASSERT_TRUE(breaks(with, fault.rule));
+  const Judgement with = fault.try_out(engine, shipped_cases());
+  ASSERT_TRUE(fault.is_caught_in(with)) << name_of(with.verdict) << " " << with.reason;
+  EXPECT_GE(with.verdict, Verdict::warn);
   for (const Finding& finding : with.findings)
     EXPECT_TRUE(fault.label.starts_with(name_of(finding.blame)))
         << finding.rule << " blames " << name_of(finding.blame);
 
-  const std::vector<Cause> causes = causes_in(definition, with, engine);
+  const std::vector<Cause> causes = causes_in(fault.case_among(shipped_cases()), with, engine);
   // Windows has detached the layers before this one ends them at exit, which is a second mistake.
   const bool errs_twice =
       os::system == System::on_windows && fault.label == "loader_routes_into_ended_layers";
   ASSERT_EQ(causes.size(), errs_twice ? 2U : 1U) << causes.front().id << " and " << causes.back().id;
   // On Windows an inlined function has no frame, and hides the line of its caller.
-  if (os::system == System::on_linux &&
-      beyond_any_stack.find(" " + fault.label + " ") == std::string_view::npos) {
-    EXPECT_TRUE(leads_to_seed(causes[0], fault)) << causes[0].id;
+  if (os::system == System::on_linux) {
+    EXPECT_EQ(leads_to_seed(causes[0], fault), fault.off_stack == OffStack::no)
+        << causes[0].id << ": the fault's row has `off_stack` if, and only if, no stack leads to the seed";
   }
-
-  const Judgement without = judge(run_on_model(definition), true);
-  EXPECT_EQ(name_of(without.verdict), "pass") << without.reason;
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeded, Fault, testing::ValuesIn(faults_here()),
@@ -122,22 +99,23 @@ TEST(Rules, EachHasASeededFault) {
   EXPECT_EQ(proven, std::set(ids.begin(), ids.end()));
 }
 
+// A case that shows a fault may not even skip without it.
 TEST(ModelLoader, PassesOrSkipsEveryCaseEvenStrictly) {
-  const std::vector<Case> cases = select_cases(shipped_cases(), {"*"}, os::system);
+  std::set<std::string> must_pass;
+  for (const SeededSubject& fault : seeded_subjects(os::system)) must_pass.insert(fault.case_id);
+  std::vector<Case> cases = select_cases(shipped_cases(), {"*"}, os::system);
+  std::erase_if(cases, [](const Case& one) { return one.has_binding(Binding::static_subject); });
   std::vector<Judgement> judgements(cases.size());
-  in_parallel(cases.size(), 2, [&](std::size_t index) {
-    if (!cases[index].has_binding(Binding::static_subject))
-      judgements[index] = judge(run_on_model(cases[index]), true);
-  });
-  std::size_t passed = 0;
+  in_parallel(cases.size(), 2,
+              [&](std::size_t index) { judgements[index] = judge(run_on_model(cases[index]), true); });
   for (std::size_t index = 0; index < cases.size(); ++index) {
-    if (cases[index].has_binding(Binding::static_subject)) continue;
     const Judgement& judgement = judgements[index];
-    passed += judgement.verdict == Verdict::pass ? 1 : 0;
-    EXPECT_TRUE(judgement.verdict == Verdict::pass || judgement.reason.find("(old") != std::string::npos)
-        << cases[index].id << ": " << name_of(judgement.verdict) << " " << judgement.reason;
+    const bool may_skip = must_pass.erase(cases[index].id) == 0;
+    const bool has_an_old_layer = judgement.reason.find("(old") != std::string::npos;
+    EXPECT_EQ(name_of(judgement.verdict), may_skip && has_an_old_layer ? "skip" : "pass")
+        << cases[index].id << ": " << judgement.reason;
   }
-  EXPECT_GE(passed, 400);
+  EXPECT_EQ(must_pass, std::set<std::string>{});
 }
 
 }  // namespace

@@ -1,14 +1,20 @@
 """selftest must pass here, and must notice an installation that would give wrong verdicts or none."""
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def installed(program, tmp_path):
-    for folder in ("bin", "lib/clshutdown", "share/clshutdown/scenarios"):
+    for folder in ("lib/clshutdown", "share/clshutdown/scenarios"):
         shutil.copytree(program.parents[1] / folder, tmp_path / folder)
+    (tmp_path / "bin").mkdir()
+    shutil.copy(program, tmp_path / "bin")
     return tmp_path
 
 
@@ -23,9 +29,26 @@ def edit_scenario(prefix, name, old, new):
     file.write_text(file.read_text().replace(old, new))
 
 
+def assert_passes(prefix):
+    done = selftest(prefix)
+    assert done.returncode == 0 and re.search(r" ([1-9]\d*) of \1 are caught", done.stdout), done.stdout
+
+
 def test_it_passes_away_from_the_build(installed):
-    done = selftest(installed)
-    assert done.returncode == 0 and "107 of 107 are caught" in done.stdout, done.stdout
+    assert_passes(installed)
+
+
+@pytest.mark.exhaustive
+def test_an_eager_optimiser_removes_no_seeded_fault(installed, tmp_path_factory):
+    """Several faults are undefined behaviour, and Clang 19 deletes what it can prove to be that."""
+    build = tmp_path_factory.mktemp("clang")
+    subprocess.run(["cmake", "-S", Path(__file__).parents[3], "-B", build, "-G", "Ninja",
+                    "-DCLSHUTDOWN_BUILD_TESTS=OFF", "-DCMAKE_CXX_COMPILER=clang++-19",
+                    "-DCMAKE_BUILD_TYPE=Release"], check=True)
+    subprocess.run(["ninja", "-C", build, "mock_icd/all"], check=True)
+    for mock in ["model-loader.so", *(one.name for one in installed.glob("lib/clshutdown/mock-*.so"))]:
+        shutil.copy(build / "lib/clshutdown" / mock, installed / "lib/clshutdown")
+    assert_passes(installed)
 
 
 def test_a_fault_that_gets_through_is_named(installed):
