@@ -1,8 +1,11 @@
 """Memory errors that crash nothing: with Valgrind, with AddressSanitizer, and with the probe alone."""
+import pytest
+
 CASE = "vendor-layer.unload/current/enumerated"
 FAULT = ["--env", "UNRULY=reads-freed-memory"]
 
 
+@pytest.mark.slow
 def test_valgrind_turns_a_silent_use_after_free_into_a_finding(clshutdown, build_layer):
     run = ["run", CASE, "--layer", build_layer()]
     assert clshutdown(*run, *FAULT).returncode == 0

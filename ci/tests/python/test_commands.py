@@ -4,7 +4,6 @@ import os
 import pty
 import re
 import subprocess
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[3]
 CRASHES = ["exit.clean/return/icd1", "--loader", "model:reads-freed-list"]
 WARNS = ["exit.clean/return/icd2-unloadable", "--loader", "model:unloads-during-exit"]
-COMMANDS = "run list faults explain judge baseline diff repro report explore debug export".split()
+COMMANDS = "run list faults explain judge baseline diff repro report explore debug export watch".split()
 
 
 def rows(folder):
@@ -84,10 +83,16 @@ def test_repeats_are_reported_as_a_rate(clshutdown):
 def test_shards_split_the_list(clshutdown):
     whole = clshutdown("list").stdout.split()
     parts = [clshutdown("list", "--shard", f"{index}/3").stdout.split() for index in (1, 2, 3)]
-    assert sorted(sum(parts, [])) == sorted(whole) and len(whole) >= 300
-    assert len(clshutdown("list", "--driver", "mock").stdout.split()) >= 40
+    assert sorted(sum(parts, [])) == sorted(whole) and CRASHES[0] in whole
+    assert max(map(len, parts)) - min(map(len, parts)) <= 1
 
 
+def test_a_driver_gets_the_cases_that_are_for_drivers(clshutdown):
+    cases = clshutdown("list", "--driver", "mock").stdout.split()
+    assert set(clshutdown("list", "driver").stdout.split()) <= set(cases) and CRASHES[0] not in cases
+
+
+@pytest.mark.slow
 def test_an_explored_group_runs_again_and_a_baseline_hides_it_under_another_seed(clshutdown, tmp_path):
     loader = ["--loader", "model:trusts-dispatch-data"]
     assert clshutdown("explore", *loader, "--cases", 300, "--out", tmp_path).returncode == 1
@@ -149,13 +154,10 @@ def test_the_catalogue_page_is_current(clshutdown):
     assert clshutdown("explain", "--markdown").stdout == (ROOT / "docs" / "catalogue.md").read_text()
 
 
-def test_every_shipped_baseline_names_real_cases(clshutdown):
-    for baseline in (ROOT / "suites" / "baselines").glob("*.toml"):
-        assert clshutdown("run", "exit.unused", "--loader", "model", "--baseline", baseline).returncode in (
-            0,
-            1,
-        )
-    known = set(re.findall(r"^\S+$", clshutdown("explain", "*").stdout, re.MULTILINE))
-    for baseline in (ROOT / "suites" / "baselines").glob("*.toml"):
-        cases = {case for entry in tomllib.loads(baseline.read_text())["known"] for case in entry["cases"]}
-        assert {case for case in cases if "*" not in case} <= known, baseline
+def test_every_shipped_baseline_names_real_cases(clshutdown, tmp_path):
+    stale = tmp_path / "stale.toml"
+    stale.write_text('format = 2\n[[inconclusive]]\nreason = "Stale."\ncases = ["exit.no-such-case/*"]\n')
+    baselines = [*(ROOT / "suites/baselines").glob("*.toml"), stale]
+    done = clshutdown("run", "exit.unused", "--loader", "model", *(f"--baseline={one}" for one in baselines))
+    assert re.findall(r'(\S+):\d+: "(.*)" matches no case', done.stdout + done.stderr) == [
+        (str(stale), "exit.no-such-case/*")]

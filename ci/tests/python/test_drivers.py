@@ -17,6 +17,7 @@ def answers_of(clshutdown, folder, *subject):
     return done, {one["about"]: one for one in results_in(folder)["answers"]}
 
 
+@pytest.mark.slow
 def test_pocl_crashes_when_a_program_returns_after_its_first_launch(clshutdown):
     done = clshutdown("run", "workload.cold/kernel", "--driver", POCL, "--repeat", 9)
     assert re.search(r"\(safety, driver\), \d of 9 failed", done.stdout)
@@ -61,9 +62,9 @@ def test_a_variable_that_points_into_a_drivers_dependency_is_found(clshutdown, b
 
 @pytest.mark.parametrize("crashes_at, status, words", [(0, 125, "1 pass"), (30, 1, "ends-cleanly (safety")])
 def test_a_driver_without_hardware_is_reloaded(clshutdown, build_driver, crashes_at, status, words):
-    done = clshutdown("run", "--driver", build_driver(f"-DNO_HARDWARE={crashes_at}"))
+    done = clshutdown("run", "--loader", "model", "--driver", build_driver(f"-DNO_HARDWARE={crashes_at}"))
     assert done.returncode == status and "it has no platform" in done.stdout
-    assert words in done.stdout or (not crashes_at and "1 warn" in done.stdout)
+    assert words in done.stdout
 
 
 def test_a_deadlock_is_seen_without_the_time_limit(clshutdown, build_driver):
@@ -78,12 +79,11 @@ def test_a_driver_that_will_wake_has_not_hung(clshutdown, build_driver, habit, l
     assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.parametrize("seconds, has_hung", [(0.03, False), (5, True)])
-def test_the_time_limit_is_for_one_step_and_not_for_fifty(clshutdown, build_driver, seconds, has_hung):
+@pytest.mark.parametrize("seconds, status, words", [(0.03, 125, "1 case: 1 pass"), (5, 1, "process hung")])
+def test_the_time_limit_is_for_one_step_and_not_for_fifty(clshutdown, build_driver, seconds, status, words):
     driver = build_driver("-DNO_HARDWARE=0", f"-DCOMPUTES_FOR={seconds}")
-    done = clshutdown("run", "driver.no-hardware", "--driver", driver, "--timeout", 1)
-    assert ("hung" in done.stdout + done.stderr) == has_hung, done.stdout + done.stderr
-    assert has_hung or "1 pass" in done.stdout or "1 warn" in done.stdout
+    done = clshutdown("run", "driver.no-hardware", "--loader", "model", "--driver", driver, "--timeout", 1)
+    assert done.returncode == status and words in done.stdout, done.stdout + done.stderr
 
 
 def test_steps_are_still_progress_once_the_journal_is_full(clshutdown, build_driver):
@@ -114,6 +114,7 @@ def test_every_obstacle_to_the_claim_is_named(clshutdown, build_driver, tmp_path
     assert answers["bare"]["answer"] == "no" and "nodelete" in reasons and "signal handler" in reasons
 
 
+@pytest.mark.slow
 def test_the_explorer_finds_and_shrinks_a_drivers_fault(clshutdown, tmp_path):
     assert clshutdown("explore", "--driver", "mock", "--layer", "mock", "--strict").returncode == 0
     driver = ["--driver", "mock:crashes-on-late-image"]

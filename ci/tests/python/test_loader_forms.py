@@ -106,6 +106,7 @@ def test_a_call_can_be_made_to_fail_by_name_and_number(clshutdown, scenario):
     assert "platforms: 2" in run(50) and "no clGetPlatformInfo to fail" in run(50)
 
 
+@pytest.mark.slow
 def test_the_mutation_script_tells_a_harmful_change_from_a_harmless_one(program, tmp_path):
     (tmp_path / "loader.c").write_text(f"""
         #include "{Path(__file__).parent / 'programs/wrapping_loader.c'}"

@@ -52,7 +52,9 @@ def test_the_part_that_fails_alone_is_blamed(clshutdown, tmp_path, stack, case, 
     assert re.search(r"this also happens with mock-\S+ alone", done.stdout)
     again = clshutdown("judge", tmp_path)
     assert "this also happens with" in again.stdout and "CHANGED" not in again.stdout
-    assert clshutdown("report", tmp_path, "--html", tmp_path / "page.html").returncode in (0, 1)
+    reported = clshutdown("report", tmp_path, "--html", tmp_path / "page.html")
+    assert (reported.returncode, reported.stderr) == (0, "")
+    assert "this also happens with" in (tmp_path / "page.html").read_text()
     assert clshutdown("repro", case, "--from", tmp_path, "--out", tmp_path / "project").returncode == 0
     report = (tmp_path / "project/README.md").read_text()
     assert all(f": {name}" in report for name in stack[1::2])
