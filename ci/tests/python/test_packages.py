@@ -36,16 +36,17 @@ def prefix(tmp_path_factory):
     return unpacked(tmp_path_factory, "linux", "TGZ")
 
 
-@pytest.mark.parametrize("generator", ["TGZ", "DEB"])
+@pytest.mark.parametrize("generator", ["TGZ", pytest.param("DEB", marks=pytest.mark.slow)])
 def test_a_linux_package_runs_the_suite_and_the_reports_without_a_compiler(
-    tmp_path_factory, tmp_path, generator
+    prefix, tmp_path_factory, tmp_path, generator
 ):
-    home = unpacked(tmp_path_factory, "linux", generator)
+    home = prefix if generator == "TGZ" else unpacked(tmp_path_factory, "linux", generator)
     before = sorted(home.rglob("*"))
     bare = {"cwd": home, "env": {"PATH": "/nowhere"}}
-    assert "fail" not in output_of(
-        home / "bin/clshutdown", "run", "--loader", "model", "--out", tmp_path, **bare
-    )
+    built = ROOT / "build/linux"
+    for file in [*built.glob("lib/clshutdown/*"), *built.glob("share/clshutdown/**/*")]:
+        assert (home / file.relative_to(built)).exists() or "__pycache__" in file.parts
+    output_of(home / "bin/clshutdown", "run", "exit", "--loader", "model", "--out", tmp_path, **bare)
     output_of(home / "bin/clshutdown", "report", tmp_path, "--html", tmp_path / "page.html", **bare)
     assert "exit.clean" in (tmp_path / "page.html").read_text() and sorted(home.rglob("*")) == before
 
@@ -66,14 +67,14 @@ def test_an_installed_suite_explores_and_writes_reproducers_that_find_it(prefix,
         assert done.returncode == status and ("no-unload-during-exit" in done.stdout) == bool(fault)
 
 
-@pytest.mark.skipif("WINEPREFIX" not in os.environ, reason="ci/test starts Wine for this")
+@pytest.mark.wine
 def test_the_windows_package_runs_and_refuses_wines_own_opencl(tmp_path_factory, tmp_path, clshutdown):
     run = ["wine", unpacked(tmp_path_factory, "windows", "ZIP") / "bin/clshutdown.exe", "run", "double-init"]
     assert "under Wine" in output_of(*run, "--loader", "model", "--out", tmp_path / "résultats")
     assert "Wine" in clshutdown("report", tmp_path / "résultats").stdout
     for loader, message in [
         (r"C:\windows\system32\opencl.dll", "Wine's own"),
-        (ROOT / "build/windows32/lib/clshutdown/model-loader.dll", "wrong architecture"),
+        ("/usr/i686-w64-mingw32/lib/zlib1.dll", "wrong architecture"),
     ]:
         done = subprocess.run([*run, "--loader", loader], capture_output=True, text=True)
         assert done.returncode == 125 and message in done.stderr

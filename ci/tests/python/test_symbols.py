@@ -44,12 +44,10 @@ class Subject:
         return top["function"], PureWindowsPath(top["file"]).name, top["line"]
 
 
-@pytest.fixture(params=["linux", "wine"])
+@pytest.fixture(params=["linux", pytest.param("wine", marks=pytest.mark.wine)])
 def subject(request, tmp_path, program):
     if request.param == "linux":
         return Subject(tmp_path, [program], "", ".so")
-    if "WINEPREFIX" not in os.environ:
-        pytest.skip("ci/test starts Wine for this")
     command = ["wine", ROOT / "build/windows/bin/clshutdown.exe"]
     return Subject(tmp_path, command, "x86_64-w64-mingw32-", ".dll")
 
