@@ -2,6 +2,7 @@
 import json
 import re
 import subprocess
+from collections import Counter
 
 import pytest
 from projects import ROOT, describe, in_parallel, output_of, succeed, write_reproducer
@@ -61,7 +62,7 @@ def calls_of_program(build_library, linux, tmp_path_factory):
 @pytest.mark.parametrize("case", [
     "adapter.torn-down/icd2-unloadable", "reload.with-layer/icd2-unloadable",
     "static-release.cache-outlives-loader/icd2-unloadable", "driver.pending/blocked-callback",
-    "unload.plugin/destructor-function/icd2-unloadable"])
+    "unload.plugin/destructor-function/icd2-unloadable", "threads.first-calls/opened/several"])
 def test_the_calls_come_in_the_same_order(linux, calls_of_program, tmp_path, case):
     linux.run(tmp_path / "run", case, "--loader", "model")
     calls = calls_in(events_by_case(tmp_path / "run")[case])
@@ -82,16 +83,21 @@ def test_every_step_has_a_text_that_compiles_and_makes_its_calls(linux, calls_of
         chosen = dict.fromkeys(steps[case], case) | chosen
     assert len(chosen) > 70
 
-    def check(case, folder):
+    def differing_calls(case, folder):
         project = describe(case, run)
-        is_traced = all(client["binding"] != "direct" for client in project["clients"])
-        if is_traced and not steps[case] & SKETCHED:
+        has_its_drivers = project["runs_alone"] or project["default_mocks"]
+        uses_loader = all(client["binding"] != "direct" for client in project["clients"])
+        driver_calls_too = any("REENTRANT" in mock["definitions"] for mock in project["mocks"])
+        if has_its_drivers and uses_loader and not driver_calls_too and not steps[case] & SKETCHED:
             # A step may make its objects in another order.
-            assert sorted(calls_of_program(project, folder)) == sorted(calls_in(events[case])), case
-            return
+            made, due = Counter(calls_of_program(project, folder)), Counter(calls_in(events[case]))
+            return dict((made - due) + (due - made))
         write_reproducer(project, folder)
         linux.build(folder, "-DCLSHUTDOWN=OFF")
         _, output = output_of("ctest", "--test-dir", folder / "build", "--output-on-failure")
         assert "FAIL:" not in output and "INCONCLUSIVE:" in output, output
+        return {}
 
-    in_parallel(check, sorted(set(chosen.values())), tmp_path)
+    cases = sorted(set(chosen.values()))
+    differences = dict(zip(cases, in_parallel(differing_calls, cases, tmp_path)))
+    assert {case: calls for case, calls in differences.items() if calls} == {}
