@@ -22,7 +22,7 @@ Rows rows_of(const Results& results) {
 std::string describe_change(const Cause& cause, const Results& results, const char* label, bool with_stacks) {
   return compose("{}  {}\n{}  cause   {}\n", headline_of(cause, results, label),
                  one_line(cause.finding.message),
-                 with_stacks ? describe_stacks(cause.finding.diagnosis.stacks, false) : "", cause.id);
+                 with_stacks ? describe_stacks(stacks_of(cause.finding, results), false) : "", cause.id);
 }
 
 void compare(const Variables& before, const Variables& after, const std::string& id, Changes& changes) {

@@ -82,6 +82,26 @@ void try_real_drivers(Example& example) {
     }
 }
 
+void try_without_each_variable(Example& example) {
+  const Case& definition = example.evidence.scenario.value();
+  const SubjectOptions options = options_for(example);
+  const auto name_in = [](const std::string& setting) { return setting.substr(0, setting.find('=')); };
+  std::set<std::string> names;
+  for (const auto& [name, value] : definition.variables) names.insert(name);
+  for (const std::string& setting : options.variables) names.insert(name_in(setting));
+  for (const std::string& name : names) try {
+      Case case_without = definition;
+      case_without.variables.erase(name);
+      SubjectOptions options_without = options;
+      std::erase_if(options_without.variables, [&](const std::string& one) { return name_in(one) == name; });
+      const Judgement judgement = judge(Engine(options_without).run(case_without));
+      if (!explorer::same_finding(judgement, example.findings[0])) example.needed_variables.insert(name);
+    } catch (const SubjectError&) {
+      // The subject does not even start without it.
+      example.needed_variables.insert(name);
+    }
+}
+
 std::string shrink(Example& example) {
   if (example.results.system != os::system || example.results.bits != 8 * sizeof(void*))
     return "The case was not shrunk, since the run was made on another system.";
@@ -104,6 +124,7 @@ std::string shrink(Example& example) {
     finding = *explorer::same_finding(judgement, finding);
     if (stacks.size() > finding.diagnosis.stacks.size()) finding.diagnosis.stacks = stacks;
   }
+  if (!example.result.by_chance) try_without_each_variable(example);
   try_real_drivers(example);
   return "The case was shrunk for as long as it showed the same cause.";
 }

@@ -12,9 +12,10 @@ struct Example {
   SubjectOptions options;
   Parts parts;  // those of the run's that take part in the case
   Evidence evidence;
-  std::vector<Finding> findings;          // in that evidence, the worst first
-  std::string size;                       // a sentence on whether the case was shrunk, or why not
-  std::vector<std::string> real_drivers;  // of this machine, with which the case has the finding too
+  std::vector<Finding> findings;           // in that evidence, the worst first
+  std::string size;                        // a sentence on whether the case was shrunk, or why not
+  std::set<std::string> needed_variables;  // the case was run without each, and the finding went
+  std::vector<std::string> real_drivers;   // of this machine, with which the case has the finding too
 };
 
 // Throws InputError.

@@ -174,7 +174,7 @@ void add_findings(const Example& example, Json& project) {
     const Rule* rule = find_rule(finding.rule);
     if (!rule)
       throw SubjectError(compose("this version of clshutdown does not know the rule \"{}\"", finding.rule));
-    const std::vector<Stack>& stacks = finding.diagnosis.stacks;
+    const std::vector<Stack> stacks = stacks_of(finding, example.results);
     const Frame* place = stacks.empty() ? nullptr : likeliest_frame(stacks[0].frames);
     project["findings"].push_back({{"rule", finding.rule},
                                    {"level", name_of(finding.level)},
@@ -218,6 +218,7 @@ Json describe_project(const Path& folder, const std::string& id, bool shrinks) {
                {"excuses_crashes", definition.crash_level == CrashLevel::observation},
                {"counted_rules", counted_rules(example)},
                {"variables", variables},
+               {"needed_variables", example.needed_variables},
                {"launcher", launcher_words(example.options.wrap)},
                {"platform", example.options.platform},
                {"device", example.options.device},

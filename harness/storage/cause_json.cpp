@@ -69,7 +69,7 @@ Json json_of_causes(const Results& results) {
                     {"message", finding.message},
                     {"remedy", remedy_of(cause)},
                     {"cases", cause.cases},
-                    {"stacks", json_of_stacks(finding.diagnosis.stacks)},
+                    {"stacks", json_of_stacks(stacks_of(finding, results))},
                     {"again", results.again(results.cases[cause.row])},
                     {"known", finding.known},
                     {"fails_the_run", finding.fails_the_run(results.strict)}});

@@ -14,21 +14,27 @@ namespace {
 constexpr std::size_t subjects_frames_shown = 3;
 constexpr std::size_t widest_name = 44;
 
+// Such a frame of the C library says that a thread's own objects were being destroyed, which nothing else
+// shows.
+bool tells_of_thread_end(const Frame& frame) {
+  return frame.function.ends_with("__call_tls_dtors") || frame.function.ends_with("__nptl_deallocate_tsd");
+}
+
 // The first few frames of the subject, after the innermost one of a library that it uses. The subject may
 // have nothing there but code of the C++ library, as when a container is destroyed. A stack without the
 // subject gives its innermost frame.
-Frames telling_frames(const Frames& frames) {
-  Frames shown;
+std::set<const Frame*> leading_frames(const Frames& frames) {
+  std::set<const Frame*> shown;
   std::size_t subjects = 0;
   for (const Frame& frame : frames) {
     if (is_runtime(frame) || subjects == subjects_frames_shown) continue;
-    if (frame.in_subject || (shown.empty() && frame.is_foreign())) shown.push_back(frame);
+    if (frame.in_subject || (shown.empty() && frame.is_foreign())) shown.insert(&frame);
     subjects += frame.in_subject ? 1 : 0;
   }
   if (!shown.empty() || frames.empty()) return shown;
-  if (const Frame* likeliest = likeliest_frame(frames)) return {*likeliest};
+  if (const Frame* likeliest = likeliest_frame(frames)) return {likeliest};
   const auto own = std::find_if_not(frames.begin(), frames.end(), is_runtime);
-  return {own == frames.end() ? frames.front() : *own};
+  return {own == frames.end() ? &frames.front() : &*own};
 }
 
 std::string describe_cause(const Cause& cause, const Results& results, const Path& folder, bool in_full) {
@@ -36,7 +42,8 @@ std::string describe_cause(const Cause& cause, const Results& results, const Pat
   const CaseResult& result = results.cases[cause.row];
   std::string text = headline_of(
       cause, results, finding.known.empty() ? label_of(verdict_of(cause, results.strict)) : "KNOWN");
-  text += compose("  {}\n{}", one_line(finding.message), describe_stacks(finding.diagnosis.stacks, in_full));
+  text +=
+      compose("  {}\n{}", one_line(finding.message), describe_stacks(stacks_of(finding, results), in_full));
   const auto add = [&](const char* label, const std::string& value) {
     if (!value.empty()) text += compose("  {:<6}  {}\n", label, one_line(value));
   };
@@ -53,8 +60,23 @@ std::string describe_cause(const Cause& cause, const Results& results, const Pat
 
 }  // namespace
 
+std::vector<Stack> stacks_of(const Finding& finding, const Results& results) {
+  std::vector<Stack> stacks = finding.diagnosis.stacks;
+  const bool model_is_only_the_means = results.parts.front().is_model() &&
+                                       results.judged().role != Role::loader &&
+                                       finding.blame != Blame::loader;
+  if (!model_is_only_the_means) return stacks;
+  for (Stack& stack : stacks)
+    for (Frame& frame : stack.frames)
+      if (frame.module == the_loader.key() || frame.module == the_copy.key()) frame.in_subject = false;
+  return stacks;
+}
+
 Frames in_brief(const Frames& frames) {
-  Frames shown = telling_frames(frames);
+  const std::set<const Frame*> leading = leading_frames(frames);
+  Frames shown;
+  for (const Frame& frame : frames)
+    if (leading.contains(&frame) || tells_of_thread_end(frame)) shown.push_back(frame);
   for (Frame& frame : shown) frame.function = bare_name(frame.function);
   return shown;
 }

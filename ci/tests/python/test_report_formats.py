@@ -79,6 +79,22 @@ def test_a_long_name_leaves_room_for_its_place(make_run):
     assert frame["function"] in junit_of(run).findtext("testsuite/testcase/failure")
 
 
+@pytest.mark.parametrize("loader, blame, shown", [
+    ("model", "driver", ["release", "__call_tls_dtors"]),
+    ("model:a-fault", "loader", ["release", "route", "clFinish", "__call_tls_dtors"]),
+    ("/a/libOpenCL.so", "driver", ["release", "route", "clFinish", "__call_tls_dtors"])])
+def test_a_brief_stack_has_the_judged_subject_and_the_end_of_a_thread(make_run, loader, blame, shown):
+    libc = {"module": "libc.so.6", "library": "libc.so.6", "in_subject": False}
+    frames = [{"function": "free", **libc}, {"function": "release", "module": "driver1"},
+              {"function": "route"}, {"function": "clFinish"}, {"function": "__call_tls_dtors", **libc},
+              {"function": "exit", **libc}]
+    driver = {"role": "driver", "name": "/a/gpu.so", "path": "/a/gpu.so", "hash": "1", "version": ""}
+    finding = {"blame": blame, "stacks": {"freed by": frames}}
+    [subject] = load_subjects([make_run({"scenario": "a", "verdict": "fail", "findings": [finding]},
+                                        loader={"name": loader}, parts=[driver])])
+    assert [frame.function for frame in subject.causes[0].stacks[0].brief] == shown
+
+
 def test_junit_leads_with_the_causes(with_causes):
     cases = junit_of(with_causes).findall("testsuite/testcase")
     assert [(case.get("name"), case[0].tag) for case in cases[:4]] == [

@@ -115,6 +115,18 @@ def test_the_readme_names_a_real_driver_that_shows_the_fault_too(clshutdown, pro
         assert ("Oclgrind" in (run / "bug/README.md").read_text()) == is_named
 
 
+def test_the_readme_names_the_environment_that_the_finding_needs(clshutdown, repro, program, tmp_path):
+    case, loader = "switches.legacy-unload/1", program.parents[1] / "lib/clshutdown/model-loader.so"
+    clshutdown("run", case, "--loader", loader, "--env=CLSHUTDOWN_MODEL_FAULT=ignores-legacy-switch",
+               "--env=IDLE=1", "--out", tmp_path / "run")
+    [cause, *_] = json.loads((tmp_path / "run/results.json").read_text())["causes"]
+    repro(cause["id"], run=tmp_path / "run")
+    settings = re.findall(r"^- Environment: (\w+)=.*?(without which.*)?$",
+                          (tmp_path / "out/README.md").read_text(), re.M)
+    assert {name: bool(is_needed) for name, is_needed in settings} == {
+        "OCL_ICD_FORCE_LEGACY_TERMINATION": True, "CLSHUTDOWN_MODEL_FAULT": True, "IDLE": False}
+
+
 def test_a_wrong_code_is_one_if(clshutdown, repro, tmp_path):
     case = "routing.null/no-layer/icd1"
     clshutdown("run", case, "--loader", "model:accepts-null-objects", "--out", tmp_path / "run")
