@@ -12,6 +12,31 @@ namespace clshutdown::driver {
 
 struct Platform;
 
+// What an object was made with, which its queries give back.
+struct Settings {
+  cl_uint type;       // of a memory object, or of an event's command
+  cl_bitfield flags;  // of a memory object or a queue; an event has its queue's
+  size_t size;
+  size_t origin;
+  void* host_memory;
+  cl_image_format format;
+  size_t width;  // of a pipe, the size of a packet
+  size_t height;
+  cl_bool normalised;
+  cl_addressing_mode addressing;
+  cl_filter_mode filter;
+};
+
+struct Handle;
+
+// An event's is called when it completes, and any other when its object is destroyed.
+struct Callback {
+  void(CL_CALLBACK* on_completion)(cl_event, cl_int, void*);
+  void(CL_CALLBACK* on_destruction)(Handle*, void*);
+  void* data;
+  Callback* next;
+};
+
 // Every kind of object. Children hold a reference to their parent, as in a real driver.
 struct Handle : IcdObject {
   Object kind;
@@ -23,10 +48,10 @@ struct Handle : IcdObject {
   cl_uint rounds;   // likewise the second
   Handle* pending;  // a queue's unfinished launches, newest first
   Handle* blocker;  // the user event that a launch waits for
+  Handle* queue;    // an event's, which it does not keep alive
   bool complete;
-  bool is_image;
-  void(CL_CALLBACK* callback)(cl_event, cl_int, void*);
-  void* callback_data;
+  Settings settings;
+  Callback* callbacks;
   cl_uint contents[work_items];
 };
 
@@ -37,6 +62,10 @@ struct Platform : Handle {
   int sets;
   bool is_destroyed;
 };
+
+inline constexpr size_t largest_group = 1024;
+// Each image has four channels of a byte.
+inline constexpr size_t pixel_size = 4;
 
 inline Handle* own(void* handle) { return static_cast<Handle*>(handle); }
 
@@ -68,10 +97,17 @@ Platform& platform_of(cl_platform_id id);
 
 // information.cpp
 void implement_queries();
+bool is_opencl_1_2();
+// Answers a query ending in _WITH_VERSION from the list of names that its twin gives.
+cl_int answer_with_versions(std::string_view names, const InfoRequest& request);
+cl_device_type device_type();
 struct Suffix {
   char text[8];
 };
 Suffix suffix();
+
+// device_queries.cpp
+void implement_device_queries();
 
 // instances.cpp
 // Null if it is neither of the two functions.
@@ -83,11 +119,14 @@ Handle* create(Object kind, Handle* parent);
 void retain(Handle* object);
 void release(Handle* object);
 int live_contexts();
+void add_callback(Handle& object, const Callback& callback);
+void run_callbacks(Handle& object);
 
 // queue.cpp
 void implement_queue();
 void drain(Handle* queue);
-cl_event completed_event(cl_command_queue queue);
+// Gives the event of a command that has nothing more to do, if the caller wants one.
+void give_event(cl_command_queue queue, Entry command, cl_event* out);
 int pending_launches();
 
 // object_queries.cpp

@@ -82,7 +82,9 @@ void on_unload_compiler() { has_compiler = false; }
 void on_release(const Handle& object) {
   if (state) ++*state->releases;
   if (!statics_destroyed()) return;
-  if (faulty(crashes_on_late_release) || (faulty(crashes_on_late_image) && object.is_image)) effects::crash();
+  if (faulty(crashes_on_late_release) ||
+      (faulty(crashes_on_late_image) && object.settings.type == CL_MEM_OBJECT_IMAGE2D))
+    effects::crash();
   if (faulty(hangs_on_late_release)) probe::await(probe::Gate::never);
 }
 

@@ -1,6 +1,7 @@
 // Reference-counted objects.
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 #include "driver/driver.hpp"
 
@@ -8,6 +9,35 @@ namespace clshutdown::driver {
 namespace {
 
 std::atomic<int> contexts{0};
+
+// From a creator's arguments after the first.
+template <class... Arguments>
+Settings settings_from(Arguments... /*arguments*/) {
+  return {};
+}
+Settings settings_from(cl_mem_flags flags, size_t size, void* memory, cl_int* /*errcode*/) {
+  return {.type = CL_MEM_OBJECT_BUFFER,
+          .flags = flags,
+          .size = size,
+          .host_memory = (flags & CL_MEM_USE_HOST_PTR) != 0 ? memory : nullptr};
+}
+Settings settings_from(const cl_mem_properties* /*properties*/, cl_mem_flags flags, size_t size, void* memory,
+                       cl_int* errcode) {
+  return settings_from(flags, size, memory, errcode);
+}
+Settings settings_from(cl_device_id /*device*/, cl_command_queue_properties flags, cl_int* /*errcode*/) {
+  return {.flags = flags};
+}
+Settings settings_from(cl_device_id /*device*/, const cl_queue_properties* list, cl_int* /*errcode*/) {
+  for (; list && list[0] != 0; list += 2)
+    if (list[0] == CL_QUEUE_PROPERTIES) return {.flags = list[1]};
+  return {};
+}
+Settings settings_from(cl_bool normalised, cl_addressing_mode addressing, cl_filter_mode filter,
+                       cl_int* /*errcode*/) {
+  return {.normalised = normalised, .addressing = addressing, .filter = filter};
+}
+Settings settings_from(cl_int* /*errcode*/) { return {.type = CL_COMMAND_USER}; }
 
 template <Entry entry, class = Function<entry>>
 struct Generic;
@@ -18,7 +48,10 @@ struct Generic<entry, Returned(CL_API_CALL*)(First, Rest...)> {
   template <Object kind>
   static Returned CL_API_CALL creates(First parent, Rest... rest) {
     answer_with<void>(parent ? CL_SUCCESS : CL_INVALID_VALUE, errcode_among(rest...));
-    return reinterpret_cast<Returned>(parent ? create(kind, own(parent)) : nullptr);
+    if (!parent) return nullptr;
+    Handle* object = create(kind, own(parent));
+    object->settings = settings_from(rest...);
+    return reinterpret_cast<Returned>(object);
   }
   static cl_int CL_API_CALL retains(First object) {
     if (!object) return CL_INVALID_VALUE;
@@ -55,7 +88,17 @@ cl_context CL_API_CALL create_context(const cl_context_properties* /*properties*
   return reinterpret_cast<cl_context>(valid ? create(Object::context, own(devices[0])) : nullptr);
 }
 
-bool is_root(const Handle* object) { return is(object->kind, ObjectClass::root); }
+template <class Kind>
+cl_int CL_API_CALL set_destructor(Kind object, void(CL_CALLBACK* callback)(Kind, void*), void* data) {
+  if (!object || !callback) return object ? CL_INVALID_VALUE : invalid_handle<Kind>;
+  add_callback(
+      *own(object),
+      {.on_destruction = reinterpret_cast<decltype(Callback::on_destruction)>(callback), .data = data});
+  return CL_SUCCESS;
+}
+
+// A platform or one of its own devices.
+bool is_root(const Handle* object) { return !object->parent; }
 
 }  // namespace
 
@@ -82,6 +125,7 @@ void release(Handle* object) {
   while (!is_root(object) && --object->references == 0) {
     if (object->kind == Object::queue) drain(object);
     if (object->kind == Object::context) --contexts;
+    run_callbacks(*object);
     note(ObjectDestroyed{object->kind});
     Handle* parent = object->parent;
     --probe::exchange().live_objects;
@@ -92,9 +136,27 @@ void release(Handle* object) {
 
 int live_contexts() { return contexts; }
 
+void add_callback(Handle& object, const Callback& callback) {
+  auto* added = new (std::malloc(sizeof(Callback))) Callback{callback};
+  added->next = std::exchange(object.callbacks, added);
+}
+
+// The newest comes first. Those of an event that never completes are dropped with it.
+void run_callbacks(Handle& object) {
+  while (Callback* callback = object.callbacks) {
+    object.callbacks = callback->next;
+    if (callback->on_destruction) callback->on_destruction(&object, callback->data);
+    if (callback->on_completion && object.complete)
+      callback->on_completion(reinterpret_cast<cl_event>(&object), CL_COMPLETE, callback->data);
+    std::free(callback);
+  }
+}
+
 void implement_objects() {
   using enum Entry;
   implementation.set<clCreateContext>(create_context);
+  implementation.set<clSetContextDestructorCallback>(set_destructor);
+  implementation.set<clSetMemObjectDestructorCallback>(set_destructor);
   implement_creator<clCreateCommandQueueWithProperties, Object::queue>();
   implement_creator<clCreateBufferWithProperties, Object::buffer>();
 #define CLSHUTDOWN_OBJECT(id, name, creator, retainer, releaser, classes, sentence, c_text) \

@@ -31,14 +31,22 @@ const Platform* platform_among() { return nullptr; }
 
 // A command that the mock does not carry out still has an event, if its last argument asks for one.
 template <class... Parameters>
-void complete_at_once(Parameters... /*arguments*/) {}
+void complete_at_once(Entry /*entry*/, Parameters... /*arguments*/) {}
 template <class... Rest>
-void complete_at_once(cl_command_queue queue, Rest... rest) {
+void complete_at_once([[maybe_unused]] Entry entry, cl_command_queue queue, Rest... rest) {
   [[maybe_unused]] const auto give = [&](auto argument) {
-    if constexpr (std::is_same_v<decltype(argument), cl_event*>)
-      if (queue && argument) *argument = completed_event(queue);
+    if constexpr (std::is_same_v<decltype(argument), cl_event*>) give_event(queue, entry, argument);
   };
   (give(rest), ...);
+}
+
+// Success would promise an object, some data or a callback, so without an implementation these run out of
+// resources.
+constexpr bool owes_an_output(Entry entry) {
+  const std::string_view name = info_of(entry).name;
+  return name.starts_with("clCreate") || name.starts_with("clGet") || name.starts_with("clEnqueueRead") ||
+         name.starts_with("clEnqueueMap") || name.ends_with("Callback") ||
+         entry == Entry::clEnqueueNativeKernel;
 }
 
 // A loader must ignore a driver that does not give these.
@@ -76,8 +84,9 @@ struct Recorded<entry, Returned(CL_API_CALL*)(Parameters...)> {
       return answer_with<Returned>(CL_OUT_OF_HOST_MEMORY, errcode);
     if constexpr (entry != Entry::clPingMOCK)
       if (const Function<entry> function = implementation.get<entry>()) return function(arguments...);
-    complete_at_once(arguments...);
-    return answer_with<Returned>(errcode ? CL_OUT_OF_RESOURCES : CL_SUCCESS, errcode);
+    if constexpr (owes_an_output(entry)) return answer_with<Returned>(CL_OUT_OF_RESOURCES, errcode);
+    complete_at_once(entry, arguments...);
+    return answer_with<Returned>(CL_SUCCESS, errcode);
   }
 
   static Returned record(std::size_t through, Parameters... arguments) {
@@ -145,6 +154,7 @@ void fill_tables() {
   implement_objects();
   implement_queue();
   implement_queries();
+  implement_device_queries();
   implement_extras();
   implement_object_queries();
   list_functions<any_platform>();

@@ -99,7 +99,9 @@ const Dispatch* make_table(cl_uint length) {
 }  // namespace
 
 cl_int describe(cl_uint name, const InfoRequest& request) {
-  if (name != layer_api_version) return request.text("clshutdown mock layer");
+  constexpr cl_uint layer_name = 0x4241;
+  if (name == layer_name) return request.text("clshutdown mock layer");
+  if (name != layer_api_version) return CL_INVALID_VALUE;
   if (fails_now(FailurePoint::layer_info)) return CL_OUT_OF_HOST_MEMORY;
   if (has(LayerTrait::unknown_version)) return request.value<cl_uint>(9900);
   return request.value(has(LayerTrait::layer_api_200) ? layer_api_version_200 : layer_api_version_100);
@@ -107,6 +109,7 @@ cl_int describe(cl_uint name, const InfoRequest& request) {
 
 cl_int initialise(bool with_properties, cl_uint entries, const Dispatch* below, cl_uint* entries_out,
                   const Dispatch** table_out) {
+  if (!below || !entries_out || !table_out) return CL_INVALID_VALUE;
   if (has(LayerTrait::fails_init) || fails_now(FailurePoint::init_layer)) {
     note(LayerInitialised{with_properties, CL_OUT_OF_HOST_MEMORY});
     return CL_OUT_OF_HOST_MEMORY;
