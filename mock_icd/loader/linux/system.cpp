@@ -30,20 +30,17 @@ bool inside_exit() {
   return found;
 }
 
-std::atomic<unsigned long> exiting_thread{0};
+std::atomic<bool> has_run_exit_handler{false};
 int layers_lock = -1;
 
-// If another thread is running the exit handlers, it may be inside a driver's or a layer's.
-__attribute__((destructor)) void finalise() {
-  deinitialise(inside_exit() || (exiting_thread != 0 && exiting_thread != thread_id()));
-}
+// dlclose runs this before the exit handler. If that has run, some thread is in exit, perhaps inside a driver
+// or a layer.
+__attribute__((destructor)) void finalise() { deinitialise(has_run_exit_handler || inside_exit()); }
 
 }  // namespace
 
 void watch_for_exit() {
-  std::atexit([] {
-    if (inside_exit()) exiting_thread = thread_id();
-  });
+  std::atexit([] { has_run_exit_handler = true; });
 }
 
 // Two opens of a file conflict over its lock, also within one process, and this file is the process's own.
