@@ -53,6 +53,11 @@ std::string hook_not_run(const Case& scenario, const History& history) {
   return "";
 }
 
+// Staying mapped is how a loader can keep an old layer's exit handler safe.
+bool may_stay_for_a_layer(const Case& scenario, const History& history, Module module) {
+  return history.role(module) == Role::loader && !scenario.layers.empty() && !is_off(history, legacy_switch);
+}
+
 // Whether the case itself keeps the closed module mapped: by another handle, a link or a thread_local.
 bool is_held(const Case& scenario, const History& history, const EventOf<CloseEnded>& close) {
   int handles = 0;
@@ -68,9 +73,7 @@ bool is_held(const Case& scenario, const History& history, const EventOf<CloseEn
     for (const Member link : scenario.client(client).links)
       if (module_of(history, link) == close.target) return true;
   }
-  // Staying mapped is how a loader can keep an old layer's exit handler safe.
-  return handles > 0 || (history.role(close.target) == Role::loader && !scenario.layers.empty() &&
-                         !is_off(history, legacy_switch));
+  return handles > 0 || may_stay_for_a_layer(scenario, history, close.target);
 }
 
 std::string stayed_mapped(const Case& scenario, const History& history) {
@@ -114,6 +117,13 @@ bool is_planned_point(const Case& scenario, const History& history, std::size_t 
            return excused.op == step->op && excused.number == step->number &&
                   module_of(history, excused.library) == step->library;
          });
+}
+
+bool misses_its_unmapping(const Case& scenario, const History& history, Module module) {
+  return std::any_of(scenario.order.begin(), scenario.order.end(), [&](const Mark& mark) {
+    return mark.moment == Moment::unmapped && module_of(history, mark.member) == module &&
+           find_mark(history, mark, 0) == history.events.size();
+  });
 }
 
 // Whether the case needs that module unmapped after this close.
@@ -177,6 +187,11 @@ std::string missing_premise(const Case& scenario, const History& history) {
 }
 
 std::string subject_stayed_mapped(const Case& scenario, const History& history) {
+  for (const auto& close : history.closes)
+    if (may_stay_for_a_layer(scenario, history, close.target) &&
+        misses_its_unmapping(scenario, history, close.target))
+      return compose("{} stayed mapped, as it may in legacy mode for a layer's exit handler",
+                     history.name(close.target));
   for (const auto& close : history.closes)
     for (const ModuleInfo& module : history.modules) {
       if (!module.real || !close.mapped.has(module.id) || !should_have_gone(scenario, history, module, close))

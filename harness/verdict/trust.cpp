@@ -117,10 +117,13 @@ std::string unseen(const History& history) {
 }
 
 std::string failed_set_up(const History& history) {
-  for (const Call& call : history.calls)
-    if (call.is_vital() && call.ended && call.ended->code != 0 &&
-        !was_failed(history, call.began->owner, *call.ended))
+  for (const Call& call : history.calls) {
+    if (!call.is_vital() || !call.ended || call.ended->code == 0) continue;
+    const auto* set = history.last_before<DataSet>(*call.ended);
+    const bool dropped_its_platform = call.ended->code == platform_not_found && set && set->code != 0;
+    if (!dropped_its_platform && !was_failed(history, call.began->owner, *call.ended))
       return history.says(*call.ended);
+  }
   return "";
 }
 
