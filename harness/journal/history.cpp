@@ -102,8 +102,22 @@ void History::follow_threads() {
   }
 }
 
-// On Linux a thread has recovered from a fault if it was heard of again. Windows lets a thread go on after
-// swallowing a crash, but then the call or detach around the fault never ends.
+// Each report that a handler was left belongs to the innermost fault of that thread that a handler has got.
+std::set<std::size_t> History::faults_still_in_handlers() const {
+  std::map<std::uint32_t, std::vector<std::size_t>> by_thread;
+  for (const Event& event : events) {
+    std::vector<std::size_t>& open = by_thread[event.thread];
+    if (const auto* fault = event.as<Faulted>(); fault && !fault->fatal) open.push_back(event.at);
+    if (event.as<FaultHandled>() && !open.empty()) open.pop_back();
+  }
+  std::set<std::size_t> places;
+  for (const auto& [thread, open] : by_thread) places.insert(open.begin(), open.end());
+  return places;
+}
+
+// On Linux a thread has recovered from a fault if it has left the handler, and from one that seemed fatal if
+// it was heard of again. Windows lets a thread go on after swallowing a crash, but then the call or detach
+// around the fault never ends.
 void History::find_crash() {
   const Events<Faulted> faults = all<Faulted>();
   if (faults.empty()) return;
@@ -111,11 +125,15 @@ void History::find_crash() {
   for (const Event& event : events)
     if (!event.as<Faulted>() && !is(event.kind, EventClass::frame) && !event.as<Unwritten>())
       last_heard[event.thread] = event.at;
-  for (const auto& fault : faults) {
+  const std::set<std::size_t> in_handlers = faults_still_in_handlers();
+  const auto has_recovered = [&](const EventOf<Faulted>& fault) {
+    if (header.system == System::on_linux)
+      return fault.fatal ? last_heard[fault.thread] > fault.at : !in_handlers.contains(fault.at);
     const bool died = &fault == &faults.back() && !ended_as_planned() && ending.how != Ending::How::hung;
-    const bool unrecovered = header.system == System::on_linux ? last_heard[fault.thread] <= fault.at
-                                                               : fault.fatal || unended[fault.at] || died;
-    if (!unrecovered && fault.site == FaultSite::elsewhere) continue;
+    return !fault.fatal && !unended[fault.at] && !died;
+  };
+  for (const auto& fault : faults) {
+    if (has_recovered(fault) && fault.site == FaultSite::elsewhere) continue;
     crash = &fault;
     return;
   }

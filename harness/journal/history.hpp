@@ -2,6 +2,8 @@
 // crashes.
 #pragma once
 
+#include <set>
+
 #include "journal/describe.hpp"
 #include "journal/references.hpp"
 
@@ -98,6 +100,7 @@ class History {
   const Event* first_of(Kind kind, Module actor) const;
   const Event* last_of(Kind kind, Module actor, std::size_t before) const;
   void follow_threads();
+  std::set<std::size_t> faults_still_in_handlers() const;
   void find_crash();
 
   std::array<std::vector<const Event*>, event_definitions.size()> by_kind;

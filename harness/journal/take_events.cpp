@@ -39,7 +39,7 @@ void take_events(Session& session, Journal& journal) {
       journal.add(Module::none, Unwritten{});
   }
   for (Record& record : session.faults_in_handlers)
-    if (record.complete.exchange(0) != 0) take(record);
+    if (record.complete != 0 && record.complete.exchange(0) != 0) take(record);
 }
 
 }  // namespace clshutdown

@@ -75,7 +75,9 @@ std::string ending_missed(const History& history) {
   if (ending.how == Ending::How::unseen || was_stopped_from_outside(ending, history.header.system))
     return compose("the process {}, so its ending was not seen", how);
   const auto* fault = history.crash;
-  const bool crashed_earlier = fault && fault->fatal && !history.during_exit(*fault);
+  // Windows does not show whether a handler has dealt with an exception.
+  const bool is_certain = fault && (fault->fatal || history.header.system == System::on_linux);
+  const bool crashed_earlier = is_certain && !history.during_exit(*fault);
   if ((history.exit && !crashed_earlier) || (fault && fault->site == FaultSite::unloaded_code)) return "";
   if (!fault && !ending.is_crash()) return compose("the process {} in a way that the probe did not see", how);
   const Call* call = fault ? history.around(*fault).call : nullptr;

@@ -1,0 +1,62 @@
+"""A fault that a handler deals with is no crash, and no handler hides a crash, in a scenario or a watched program."""
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+PROGRAMS = Path(__file__).parent / "programs"
+
+
+@pytest.fixture(scope="module")
+def driver(build_library):
+    return build_library("bare_driver", PROGRAMS / "fault_habits.c", "-DCLAIMS=0")
+
+
+@pytest.fixture(scope="module")
+def counting_program(tmp_path_factory):
+    program = tmp_path_factory.mktemp("program") / "count"
+    source = "int main(void) { unsigned count; return clGetPlatformIDs(0, 0, &count); }"
+    subprocess.run(["gcc", "-w", "-include", "CL/cl.h", "-xc", "-", "-lOpenCL", "-o", program], input=source, text=True,
+                   check=True, stderr=subprocess.DEVNULL)
+    return program
+
+
+@pytest.fixture(params=["run", "watch"])
+def causes_of(request, clshutdown, scenario, driver, counting_program, tmp_path):
+    """Gives each cause's party and innermost function, if the driver faults in that way as the process exits."""
+    def run(handler, thread, *more):
+        words = scenario('drivers = ["subject"]\nhost.main = ["enumerate"]')
+        clshutdown(request.param, "--driver", driver, "--loader", "model", "--timeout", 2, "--out", tmp_path / "out",
+                   "--env", f"FAULT_HANDLER={handler}", "--env", f"FAULT_THREAD={thread}", *more,
+                   *(words if request.param == "run" else ["--", counting_program]))
+        results = json.loads((tmp_path / "out/results.json").read_text())
+        assert results["results"][0]["judged"], results["results"][0]["reason"]
+        assert all(finding["kind"] == "crash" for finding in results["results"][0]["findings"])
+        return [(cause["blame"], next(one["function"] for one in cause["stacks"][0]["frames"] if one["in_subject"]))
+                for cause in results["causes"]]
+
+    return run
+
+
+@pytest.mark.parametrize("handler, thread", [
+    *((handler, thread) for handler in ("jumps", "jumps-with-mask", "sets-context")
+      for thread in ("own", "joined", "idle")),
+    ("jumps", "busy"), ("jumps", "deaf"), ("mends", "busy"), ("mends-once", "idle"), ("checks-mask", "own")])
+def test_a_fault_that_is_dealt_with_is_no_crash(causes_of, handler, thread):
+    assert causes_of(handler, thread) == []
+
+
+def test_a_subjects_own_child_may_crash(causes_of):
+    assert causes_of("", "child") == []
+
+
+@pytest.mark.parametrize("thread", ["own", "idle"])
+@pytest.mark.parametrize("handler", ["exits", "exits-at-once", "aborts", "steps-aside", "raises", "waits", "spins",
+                                     "returns"])
+def test_no_handler_hides_a_crash(causes_of, handler, thread):
+    assert causes_of(handler, thread) == [("driver", "touch_page")]
+
+
+def test_a_crash_is_not_laid_to_an_earlier_fault_that_was_dealt_with(causes_of):
+    assert causes_of("jumps", "idle", "--env", "FAULT_THEN_ABORT=1") == [("driver", "end")]
