@@ -61,11 +61,21 @@ bool lies_in_shared_memory(pid_t process, pid_t thread, std::uint64_t address) {
   return true;
 }
 
-SignalMask handled_signals(const std::string& status) {
-  constexpr std::string_view key = "SigCgt:";
+SignalMask signals_in(const std::string& status, std::string_view key) {
   const std::size_t at = status.find(key);
   return at == std::string::npos ? every_signal
                                  : std::strtoull(status.c_str() + at + key.size(), nullptr, 16);
+}
+
+SignalMask handled_signals(const std::string& status) { return signals_in(status, "SigCgt:"); }
+
+bool is_there(pid_t process, pid_t thread) { return !thread_file(process, thread, "maps").empty(); }
+
+// A launcher has no probe, and the signal would end it.
+bool can_give_stack(pid_t process, pid_t thread) {
+  const std::string status = thread_file(process, thread, "status");
+  return (handled_signals(status) & ~signals_in(status, "SigBlk:") & mask_of(stack_signal())) != 0 &&
+         thread_file(process, thread, "maps").find("libclshutdown_probe") != std::string::npos;
 }
 
 // The system does not show an alarm, so a process that would handle one is taken to have set it.
@@ -125,18 +135,16 @@ Activity activity_of(pid_t process) {
 }
 
 void collect_stacks(pid_t process, const Session& session) {
-  constexpr int most_threads = 16;
+  constexpr int most_threads = 64;
+  // On a loaded machine a thread may be long in answering. One whose handler is not the probe's never does.
+  const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(3);
   int asked = 0;
   for_each_thread(process, [&](pid_t owner, pid_t thread) {
-    // A launcher has no probe, and the signal would end it.
-    if (++asked > most_threads ||
-        thread_file(owner, thread, "maps").find("libclshutdown_probe") == std::string::npos)
-      return;
+    if (!can_give_stack(owner, thread) || ++asked > most_threads) return;
     const std::uint32_t before = session.stacks_given;
     signal_thread(owner, thread, stack_signal());
-    // A thread that blocks the signal never answers.
-    const auto limit = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
-    while (session.stacks_given == before && std::chrono::steady_clock::now() < limit)
+    while (session.stacks_given == before && is_there(owner, thread) &&
+           std::chrono::steady_clock::now() < limit)
       std::this_thread::sleep_for(std::chrono::microseconds(100));
   });
 }
