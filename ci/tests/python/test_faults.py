@@ -60,3 +60,13 @@ def test_no_handler_hides_a_crash(causes_of, handler, thread):
 
 def test_a_crash_is_not_laid_to_an_earlier_fault_that_was_dealt_with(causes_of):
     assert causes_of("jumps", "idle", "--env", "FAULT_THEN_ABORT=1") == [("driver", "end")]
+
+
+@pytest.mark.parametrize("handler, kills", [("returns", False), ("raises", True)])
+def test_a_handler_in_place_of_an_ignored_sigpipe_is_judged_by_whether_the_write_kills(
+        clshutdown, scenario, driver, tmp_path, handler, kills):
+    words = scenario('drivers = ["subject"]\nhost.main = ["ignore sigpipe", "enumerate", "check sigpipe"]')
+    clshutdown("run", *words, "--driver", driver, "--env", f"SIGPIPE_HANDLER={handler}", "--out", tmp_path / "out")
+    (row,) = json.loads((tmp_path / "out/results.json").read_text())["results"]
+    assert "host-signals-stay" in row["checked"]
+    assert ("host-signals-stay" in [one["rule"] for one in row["findings"]]) == kills

@@ -1,5 +1,6 @@
 /* A fault as the driver is finalised, and what its handler does about it. Link it with a driver.
- * FAULT_HANDLER names the handler, and FAULT_THREAD the thread that faults. */
+ * FAULT_HANDLER names the handler, and FAULT_THREAD the thread that faults. SIGPIPE_HANDLER sets one for
+ * that. */
 #define _GNU_SOURCE
 #include <pthread.h>
 #include <semaphore.h>
@@ -72,6 +73,14 @@ static void* work(void* unused) {
   while (thread("busy")) touch_page();
   while (!thread("joined")) pause();
   return NULL;
+}
+
+static void on_closed_pipe(int number) {
+  if (is("SIGPIPE_HANDLER", "raises")) signal(number, SIG_DFL), raise(number);
+}
+
+__attribute__((constructor)) static void start(void) {
+  if (getenv("SIGPIPE_HANDLER")) signal(SIGPIPE, on_closed_pipe);
 }
 
 __attribute__((destructor)) static void end(void) {
