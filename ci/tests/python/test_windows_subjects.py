@@ -78,6 +78,19 @@ def test_a_vendors_dll_in_the_system_folder_leaks_on_the_drivers_account(build_d
     assert "driver-reload-leaks-nothing" in done.stdout
 
 
+def test_a_heap_that_is_destroyed_during_a_count_harms_nobody(build_dll, scenario, system32):
+    helper = Path(shutil.copy(build_dll("windows_habits", "-DDESTROYS_HEAPS"), system32 / "heaps.dll"))
+    counts = scenario('drivers = ["subject"]\n'
+                      'host.main = ["enumerate", "repeat 100", "measure", "measure", "measure", "end repeat"]')
+    done = run("mine.case", *counts, "--driver", build_dll("bare_driver", '-DLOADS_LATER="heaps"'), "--repeat", "3")
+    helper.unlink()
+    assert_passes(done)
+
+
+def test_a_thread_that_ends_in_the_systems_code_is_not_left_behind(build_dll):
+    assert_passes(run(UNLOADS, "--layer", build_dll("windows_habits", "-DLEAVES_BY_APC")))
+
+
 def test_a_wait_that_polls_is_a_hang(build_dll, tmp_path):
     done = run(UNLOADS, "--layer", build_dll("windows_habits", "-DPOLLS_IN_DETACH"), "--timeout", "2",
                "--out", tmp_path)

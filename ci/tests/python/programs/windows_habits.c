@@ -41,6 +41,33 @@ __attribute__((constructor)) static void start(void) { LEAVES_FROM_ATTACH(); }
 BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void* reserved) { return malloc(100) != NULL; }
 #endif
 
+#ifdef DESTROYS_HEAPS
+static DWORD WINAPI destroy_heaps(void* unused) {
+  for (;;) {
+    HANDLE heaps[16];
+    for (int index = 0; index < 16; ++index) HeapAlloc(heaps[index] = HeapCreate(0, 0, 0), 0, 64);
+    for (int index = 0; index < 16; ++index) HeapDestroy(heaps[index]);
+  }
+}
+
+BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void* reserved) {
+  if (reason != DLL_PROCESS_ATTACH) return TRUE;
+  GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, (char*)table,
+                     &self);
+  return CloseHandle(CreateThread(NULL, 0, destroy_heaps, NULL, 0, NULL));
+}
+#endif
+
+#ifdef LEAVES_BY_APC
+/* Its last steps are in the system's code, and take a while. */
+static DWORD WINAPI leave(void* has_left) {
+  QueueUserAPC((PAPCFUNC)SetEvent, GetCurrentThread(), (ULONG_PTR)has_left);
+  QueueUserAPC((PAPCFUNC)Sleep, GetCurrentThread(), 300);
+  QueueUserAPC((PAPCFUNC)ExitThread, GetCurrentThread(), 0);
+  return SleepEx(INFINITE, TRUE);
+}
+#endif
+
 #ifdef HELD_IN_LOAD
 /* For two seconds it stands in a call of the file system, as under a virus scanner. */
 BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void* reserved) {
@@ -69,6 +96,12 @@ int clInitLayerWithProperties(unsigned entries, void** below, unsigned* count, v
   HANDLE thread = (HANDLE)_beginthreadex(NULL, 0, end_at_once, NULL, 0, NULL);
   WaitForSingleObject(thread, INFINITE);
   CloseHandle(thread);
+#endif
+#ifdef LEAVES_BY_APC
+  HANDLE has_left = CreateEventA(NULL, TRUE, FALSE, NULL);
+  CloseHandle(CreateThread(NULL, 0, leave, has_left, 0, NULL));
+  WaitForSingleObject(has_left, INFINITE);
+  CloseHandle(has_left);
 #endif
 #ifdef IMPORTS_LOADER
   /* The one that it imports must be the one that is calling. */
