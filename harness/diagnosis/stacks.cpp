@@ -1,5 +1,7 @@
 #include "diagnosis/stacks.hpp"
 
+#include <utility>
+
 #include "text/compose.hpp"
 #include "text/demangle.hpp"
 
@@ -92,6 +94,8 @@ std::vector<Stack> hung_threads(const History& history) {
       top = &event;
   }
   std::vector<Stack> stacks;
+  if (const Event* child = history.hung_child(); child && tops[child->thread])
+    stacks.push_back({"the child in", own_frames(history, *std::exchange(tops[child->thread], nullptr))});
   for (const auto& [thread, top] : tops)
     if (top) stacks.push_back({compose("thread {} in", thread), own_frames(history, *top)});
   return stacks;

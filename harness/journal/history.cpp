@@ -170,6 +170,16 @@ Events<FrameSeen> History::stack_after(const Event& event) const {
   return frames;
 }
 
+const EventOf<Forked>* History::hung_child() const {
+  const Events<Forked> forks = all<Forked>();
+  if (ending.how != Ending::How::hung || forks.empty()) return nullptr;
+  const Event* ended = last_of(Kind::ChildEnded, Module::none, events.size());
+  if (ended && ended->at > forks.back().at) return nullptr;
+  for (const auto& frame : all<FrameSeen>())
+    if (frame.thread == forks.back().thread) return &forks.back();
+  return nullptr;
+}
+
 bool History::ended_as_planned() const {
   return exit && ending.how == Ending::How::exited &&
          ending.status == static_cast<std::uint32_t>(exit->status);

@@ -89,6 +89,8 @@ class History {
   bool ended_as_planned() const;
   // The step in which the event happened. For a thread without one it is the ending, or else the latest step.
   const EventOf<StepTaken>* step_around(const Event& event) const;
+  // The start of a child that the scenario has forked, if the process has hung waiting for that.
+  const EventOf<Forked>* hung_child() const;
   // The frames that the thread recorded right after this event.
   Events<FrameSeen> stack_after(const Event& event) const;
 

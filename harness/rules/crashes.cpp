@@ -96,11 +96,14 @@ Outcome crashed(const History& history) {
   return broken(fault, blame_for_damage(history, &fault), kinds::crash, details);
 }
 
-// The last thing that the main thread was seen to do; for a hang, the top of its stack if there is one.
+// The last thing that the main thread was seen to do, or the forked child that it waits for. For a hang it is
+// the top of that stack if there is one.
 const Event* last_seen(const History& history) {
+  const Event* child = history.hung_child();
+  const std::uint32_t thread = child ? child->thread : main_thread(history);
   const Event* last = nullptr;
   for (const Event& event : history.events)
-    if (event.thread == main_thread(history) && !event.as<Unwritten>() && !event.as<DeedFrame>() &&
+    if (event.thread == thread && !event.as<Unwritten>() && !event.as<DeedFrame>() &&
         !(last && last->as<FrameSeen>() && event.as<FrameSeen>()))
       last = &event;
   return last;

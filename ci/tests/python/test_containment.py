@@ -79,6 +79,28 @@ def test_a_hang_shows_the_stack(clshutdown):
     assert re.search(r"thread 0 in +\S*on_statics_destroyed +faults.cpp:\d+ +\(driver1\)", done.stdout)
 
 
+def stacks_of_the_hang(clshutdown, words, out):
+    clshutdown("run", *words, "--out", out)
+    (cause,) = json.loads((out / "results.json").read_text())["causes"]
+    return cause["id"], {one["deed"]: [frame["function"] for frame in one["frames"]] for one in cause["stacks"]}
+
+
+def test_a_hang_inside_dlclose_shows_every_thread(clshutdown, scenario, build_driver, tmp_path):
+    words = scenario('drivers = ["subject"]\n'
+                     'library.other = {loader = "none", thread = ["pause"], run = ["start thread"]}\n'
+                     'host = {loader = "direct", links = ["other"], main = ["call other", "enumerate", "close loader"]}')
+    _, stacks = stacks_of_the_hang(clshutdown, [*words, "--driver", build_driver("-DDEADLOCKS")], tmp_path / "out")
+    assert list(stacks) == ["thread 0 in", "thread 1 in"]
+    assert "end" in stacks["thread 0 in"] and any("pause" in name for name in stacks["thread 1 in"])
+
+
+def test_a_hang_in_a_forked_child_shows_the_childs_stack(clshutdown, scenario, build_driver, tmp_path):
+    words = scenario('drivers = ["subject"]\nhost.main = ["enumerate", "fork"]')
+    driver = build_driver("-DHANGS_IN_CHILD", "-DCLAIMS=0")
+    cause, stacks = stacks_of_the_hang(clshutdown, [*words, "--driver", driver], tmp_path / "out")
+    assert cause.startswith("driver:hang@end") and "end" in stacks["the child in"] and list(stacks)[0] == "the child in"
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_run_leaves_no_child_and_keeps_finished_cases(
     program, build_driver, tmp_path, tmp_path_factory, number

@@ -31,7 +31,10 @@ void set_variable(void) {
 #else
 void set_variable(void);
 
+static pid_t first_process;
+
 __attribute__((constructor)) static void start(void) {
+  first_process = getpid();
 #ifdef REGISTERS_A_NAME
   if (getenv("BARE_NAME_IS_TAKEN")) abort();
   setenv("BARE_NAME_IS_TAKEN", "1", 1);
@@ -68,6 +71,9 @@ __attribute__((destructor)) static void end(void) {
 #ifdef AWAITS_CHILD
   if (fork() == 0) usleep(200000), _exit(0);
   wait(NULL);
+#endif
+#ifdef HANGS_IN_CHILD
+  while (getpid() != first_process) pause();
 #endif
 #ifdef DEADLOCKS
   pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
