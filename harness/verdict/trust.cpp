@@ -1,5 +1,6 @@
 #include "verdict/trust.hpp"
 
+#include "rules/blame.hpp"
 #include "rules/facts.hpp"
 #include "text/compose.hpp"
 
@@ -30,12 +31,43 @@ bool was_stopped_from_outside(const Ending& ending, System system) {
          std::count(std::begin(linux_crash_signals), std::end(linux_crash_signals), ending.status) == 0;
 }
 
+bool is_probe(const ModuleInfo& module) { return module.file_name().starts_with("libclshutdown_probe"); }
+
+bool is_counting(const Context& context) { return context.step && context.step->op == Op::measure; }
+
+// A subject that has ended a function with a jump is not on the stack. That leaves a call or a close around
+// the fault, or the system as the caller of the faulting code.
+bool may_come_from_a_subject(const History& history, const EventOf<Faulted>& fault) {
+  const Context& context = history.around(fault);
+  if (context.call || context.is_closing()) return true;
+  const ModuleInfo* caller = nullptr;
+  for (const auto& frame : history.stack_after(fault)) {
+    const ModuleInfo& module = history.modules[frame.place.module];
+    if (module.real || is_static(module.binding)) return true;
+    if (!caller && module.id != fault.place.module) caller = &module;
+  }
+  const bool is_called_by_suite = caller && (is_client(caller->role) || is_probe(*caller));
+  return !is_counting(context) && !is_called_by_suite;
+}
+
+// A mock layer is left out, since it keeps a pointer that the loader has given it.
+bool is_fault_of_the_suite(const History& history, const EventOf<Faulted>& fault) {
+  constexpr std::uint32_t linux_abort = 6;
+  const bool was_provoked = fault.site != FaultSite::elsewhere || fault.signal == linux_abort ||
+                            unsound_by_design(history) != Module::none;
+  if (history.header.watched || was_provoked || may_come_from_a_subject(history, fault)) return false;
+  const ModuleInfo& owner = history.modules[fault.place.module];
+  return is_probe(owner) || (owner.role == Role::driver && !owner.real) || is_counting(history.around(fault));
+}
+
 }  // namespace
 
 std::string harness_failure(const History& history) {
   const Ending& ending = history.ending;
   if (ending.how == Ending::How::not_started) return ending.output;
   if (const Event* failed = history.first<FixtureFailed>()) return history.says(*failed);
+  if (history.crash && is_fault_of_the_suite(history, *history.crash))
+    return "the suite's own code has crashed, which is a bug in the suite: " + history.says(*history.crash);
   const bool is_silent =
       history.events.empty() && ending.how == Ending::How::exited &&
       (!ending.is_crash() || ending.status == dll_not_found || ending.status == entry_point_not_found);
