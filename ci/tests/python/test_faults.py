@@ -70,3 +70,15 @@ def test_a_handler_in_place_of_an_ignored_sigpipe_is_judged_by_whether_the_write
     (row,) = json.loads((tmp_path / "out/results.json").read_text())["results"]
     assert "host-signals-stay" in row["checked"]
     assert ("host-signals-stay" in [one["rule"] for one in row["findings"]]) == kills
+
+
+def test_a_write_to_freed_memory_is_placed_in_the_call_that_wrote(clshutdown, scenario, build_driver, tmp_path):
+    words = scenario('drivers = ["subject"]\n'
+                     'host = {links = ["loader"], main = ["enumerate"], static-destructor = ["create context"]}')
+    driver = build_driver("-DCOUNTS_IN_FREED_MEMORY", "-DCLAIMS=0")
+    clshutdown("run", *words, "--driver", driver, "--out", tmp_path / "out")
+    (row,) = json.loads((tmp_path / "out/results.json").read_text())["results"]
+    events = [json.loads(line) for line in (tmp_path / "out" / row["journals"][0]).read_text().splitlines()[1:-1]]
+    (write,) = [at for at, event in enumerate(events) if event["kind"] == "wrote-freed"]
+    call = next(event for event in events[write:] if event["kind"].startswith("call-"))
+    assert (call["kind"], call["entry"]) == ("call-ended", "clGetDeviceIDs")

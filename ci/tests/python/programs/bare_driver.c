@@ -42,6 +42,11 @@ static cl_int device_info(cl_device_id id, cl_uint name, size_t room, void* out,
 
 static cl_int devices(cl_platform_id id, cl_device_type type, cl_uint room, cl_device_id* out,
                       cl_uint* count) {
+#ifdef COUNTS_IN_FREED_MEMORY
+  static int* volatile calls;
+  if (!calls) free(calls = malloc(sizeof *calls));
+  *calls = 1;
+#endif
   if (out) *out = (cl_device_id)&device;
   if (count) *count = 1;
   return CL_SUCCESS;
