@@ -82,14 +82,17 @@ def test_a_hang_shows_the_stack(clshutdown):
 def stacks_of_the_hang(clshutdown, words, out):
     clshutdown("run", *words, "--out", out)
     (cause,) = json.loads((out / "results.json").read_text())["causes"]
-    return cause["id"], {one["deed"]: [frame["function"] for frame in one["frames"]] for one in cause["stacks"]}
+    stacks = {one["deed"]: [frame["function"] for frame in one["frames"]] for one in cause["stacks"]}
+    return cause["id"], stacks
 
 
 def test_a_hang_inside_dlclose_shows_every_thread(clshutdown, scenario, build_driver, tmp_path):
     words = scenario('drivers = ["subject"]\n'
                      'library.other = {loader = "none", thread = ["pause"], run = ["start thread"]}\n'
-                     'host = {loader = "direct", links = ["other"], main = ["call other", "enumerate", "close loader"]}')
-    _, stacks = stacks_of_the_hang(clshutdown, [*words, "--driver", build_driver("-DDEADLOCKS")], tmp_path / "out")
+                     '[host]\nloader = "direct"\nlinks = ["other"]\n'
+                     'main = ["call other", "enumerate", "close loader"]')
+    driver = build_driver("-DDEADLOCKS")
+    _, stacks = stacks_of_the_hang(clshutdown, [*words, "--driver", driver], tmp_path / "out")
     assert list(stacks) == ["thread 0 in", "thread 1 in"]
     assert "end" in stacks["thread 0 in"] and any("pause" in name for name in stacks["thread 1 in"])
 
@@ -98,7 +101,8 @@ def test_a_hang_in_a_forked_child_shows_the_childs_stack(clshutdown, scenario, b
     words = scenario('drivers = ["subject"]\nhost.main = ["enumerate", "fork"]')
     driver = build_driver("-DHANGS_IN_CHILD", "-DCLAIMS=0")
     cause, stacks = stacks_of_the_hang(clshutdown, [*words, "--driver", driver], tmp_path / "out")
-    assert cause.startswith("driver:hang@end") and "end" in stacks["the child in"] and list(stacks)[0] == "the child in"
+    assert cause.startswith("driver:hang@end")
+    assert "end" in stacks["the child in"] and list(stacks)[0] == "the child in"
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGKILL])

@@ -1,4 +1,4 @@
-"""A fault that a handler deals with is no crash, and no handler hides a crash, in a scenario or a watched program."""
+"""A handled fault is no crash, and no handler hides a crash, in a scenario or in a watched program."""
 import json
 import subprocess
 from pathlib import Path
@@ -6,6 +6,10 @@ from pathlib import Path
 import pytest
 
 PROGRAMS = Path(__file__).parent / "programs"
+
+
+def innermost(stack):
+    return next(frame["function"] for frame in stack["frames"] if frame["in_subject"])
 
 
 @pytest.fixture(scope="module")
@@ -17,24 +21,24 @@ def driver(build_library):
 def counting_program(tmp_path_factory):
     program = tmp_path_factory.mktemp("program") / "count"
     source = "int main(void) { unsigned count; return clGetPlatformIDs(0, 0, &count); }"
-    subprocess.run(["gcc", "-w", "-include", "CL/cl.h", "-xc", "-", "-lOpenCL", "-o", program], input=source, text=True,
-                   check=True, stderr=subprocess.DEVNULL)
+    subprocess.run(["gcc", "-w", "-include", "CL/cl.h", "-xc", "-", "-lOpenCL", "-o", program],
+                   input=source, text=True, check=True, stderr=subprocess.DEVNULL)
     return program
 
 
 @pytest.fixture(params=["run", "watch"])
 def causes_of(request, clshutdown, scenario, driver, counting_program, tmp_path):
-    """Gives each cause's party and innermost function, if the driver faults in that way as the process exits."""
+    """Gives each cause's party and innermost function, if the driver faults like that at exit."""
     def run(handler, thread, *more):
         words = scenario('drivers = ["subject"]\nhost.main = ["enumerate"]')
-        clshutdown(request.param, "--driver", driver, "--loader", "model", "--timeout", 2, "--out", tmp_path / "out",
-                   "--env", f"FAULT_HANDLER={handler}", "--env", f"FAULT_THREAD={thread}", *more,
+        clshutdown(request.param, "--driver", driver, "--loader", "model", "--timeout", 2,
+                   "--out", tmp_path / "out", *more,
+                   "--env", f"FAULT_HANDLER={handler}", "--env", f"FAULT_THREAD={thread}",
                    *(words if request.param == "run" else ["--", counting_program]))
         results = json.loads((tmp_path / "out/results.json").read_text())
         assert results["results"][0]["judged"], results["results"][0]["reason"]
         assert all(finding["kind"] == "crash" for finding in results["results"][0]["findings"])
-        return [(cause["blame"], next(one["function"] for one in cause["stacks"][0]["frames"] if one["in_subject"]))
-                for cause in results["causes"]]
+        return [(cause["blame"], innermost(cause["stacks"][0])) for cause in results["causes"]]
 
     return run
 
@@ -51,9 +55,10 @@ def test_a_subjects_own_child_may_crash(causes_of):
     assert causes_of("", "child") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("thread", ["own", "idle"])
-@pytest.mark.parametrize("handler", ["exits", "exits-at-once", "aborts", "steps-aside", "raises", "waits", "spins",
-                                     "returns"])
+@pytest.mark.parametrize("handler", ["exits", "exits-at-once", "aborts", "steps-aside", "raises", "waits",
+                                     "spins", "returns"])
 def test_no_handler_hides_a_crash(causes_of, handler, thread):
     assert causes_of(handler, thread) == [("driver", "touch_page")]
 
@@ -66,19 +71,22 @@ def test_a_crash_is_not_laid_to_an_earlier_fault_that_was_dealt_with(causes_of):
 def test_a_handler_in_place_of_an_ignored_sigpipe_is_judged_by_whether_the_write_kills(
         clshutdown, scenario, driver, tmp_path, handler, kills):
     words = scenario('drivers = ["subject"]\nhost.main = ["ignore sigpipe", "enumerate", "check sigpipe"]')
-    clshutdown("run", *words, "--driver", driver, "--env", f"SIGPIPE_HANDLER={handler}", "--out", tmp_path / "out")
+    clshutdown("run", *words, "--driver", driver, "--env", f"SIGPIPE_HANDLER={handler}",
+               "--out", tmp_path / "out")
     (row,) = json.loads((tmp_path / "out/results.json").read_text())["results"]
     assert "host-signals-stay" in row["checked"]
     assert ("host-signals-stay" in [one["rule"] for one in row["findings"]]) == kills
 
 
-def test_a_write_to_freed_memory_is_placed_in_the_call_that_wrote(clshutdown, scenario, build_driver, tmp_path):
+def test_a_write_to_freed_memory_is_placed_in_its_call(clshutdown, scenario, build_driver, tmp_path):
     words = scenario('drivers = ["subject"]\n'
-                     'host = {links = ["loader"], main = ["enumerate"], static-destructor = ["create context"]}')
+                     '[host]\nlinks = ["loader"]\nmain = ["enumerate"]\n'
+                     'static-destructor = ["create context"]')
     driver = build_driver("-DCOUNTS_IN_FREED_MEMORY", "-DCLAIMS=0")
     clshutdown("run", *words, "--driver", driver, "--out", tmp_path / "out")
     (row,) = json.loads((tmp_path / "out/results.json").read_text())["results"]
-    events = [json.loads(line) for line in (tmp_path / "out" / row["journals"][0]).read_text().splitlines()[1:-1]]
+    lines = (tmp_path / "out" / row["journals"][0]).read_text().splitlines()
+    events = [json.loads(line) for line in lines[1:-1]]
     (write,) = [at for at, event in enumerate(events) if event["kind"] == "wrote-freed"]
     call = next(event for event in events[write:] if event["kind"].startswith("call-"))
     assert (call["kind"], call["entry"]) == ("call-ended", "clGetDeviceIDs")

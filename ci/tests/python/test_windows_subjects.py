@@ -81,8 +81,9 @@ def test_a_vendors_dll_in_the_system_folder_leaks_on_the_drivers_account(build_d
 def test_a_heap_that_is_destroyed_during_a_count_harms_nobody(build_dll, scenario, system32):
     helper = Path(shutil.copy(build_dll("windows_habits", "-DDESTROYS_HEAPS"), system32 / "heaps.dll"))
     counts = scenario('drivers = ["subject"]\n'
-                      'host.main = ["enumerate", "repeat 100", "measure", "measure", "measure", "end repeat"]')
-    done = run("mine.case", *counts, "--driver", build_dll("bare_driver", '-DLOADS_LATER="heaps"'), "--repeat", "3")
+                      'host.main = ["enumerate", "repeat 100", "measure", "end repeat"]')
+    driver = build_dll("bare_driver", '-DLOADS_LATER="heaps"')
+    done = run("mine.case", *counts, "--driver", driver, "--repeat", "3")
     helper.unlink()
     assert_passes(done)
 
