@@ -51,6 +51,13 @@ def test_a_fault_that_is_dealt_with_is_no_crash(causes_of, handler, thread):
     assert causes_of(handler, thread) == []
 
 
+def test_a_main_thread_that_has_jumped_out_of_a_handler_may_end_first(clshutdown, scenario, driver):
+    words = scenario('drivers = ["subject"]\nhost.main = ["enumerate", "pthread_exit"]')
+    done = clshutdown("run", *words, "--driver", driver, "--env", "FAULT_HANDLER=jumps",
+                      "--env", "FAULT_THREAD=loading")
+    assert done.returncode == 0 and "crash" not in done.stdout
+
+
 def test_a_subjects_own_child_may_crash(causes_of):
     assert causes_of("", "child") == []
 

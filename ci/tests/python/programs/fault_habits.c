@@ -1,4 +1,4 @@
-/* A fault as the driver is finalised, and what its handler does about it. Link it with a driver.
+/* A fault in a driver, mostly as it is finalised, and what its handler does about it. Link it with a driver.
  * FAULT_HANDLER names the handler, and FAULT_THREAD the thread that faults. SIGPIPE_HANDLER sets one for
  * that. */
 #define _GNU_SOURCE
@@ -80,12 +80,13 @@ static void on_closed_pipe(int number) {
 }
 
 __attribute__((constructor)) static void start(void) {
+  page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (thread("loading")) touch_page();
   if (getenv("SIGPIPE_HANDLER")) signal(SIGPIPE, on_closed_pipe);
 }
 
 __attribute__((destructor)) static void end(void) {
-  if (!getenv("FAULT_THREAD")) return;
-  page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (!getenv("FAULT_THREAD") || thread("loading")) return;
   sem_init(&done, 0, 0);
   if (thread("own")) return touch_page();
   if (thread("child")) {
