@@ -82,7 +82,7 @@ static void on_closed_pipe(int number) {
 __attribute__((constructor)) static void start(void) {
   page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (thread("loading")) touch_page();
-  if (getenv("SIGPIPE_HANDLER")) signal(SIGPIPE, on_closed_pipe);
+  if (getenv("SIGPIPE_HANDLER")) sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_closed_pipe}, NULL);
 }
 
 __attribute__((destructor)) static void end(void) {
