@@ -43,10 +43,11 @@ def test_a_linux_package_runs_the_suite_and_the_reports_without_a_compiler(
     home = prefix if generator == "TGZ" else unpacked(tmp_path_factory, "linux", generator)
     before = sorted(home.rglob("*"))
     bare = {"cwd": home, "env": {"PATH": "/nowhere"}}
-    built = ROOT / "build/linux"
-    for file in [*built.glob("lib/clshutdown/*"), *built.glob("share/clshutdown/**/*")]:
-        assert (home / file.relative_to(built)).exists() or "__pycache__" in file.parts
-    output_of(home / "bin/clshutdown", "run", "exit", "--loader", "model", "--out", tmp_path, **bare)
+    assert [file.relative_to(home) for file in before] == sorted(
+        file.relative_to(prefix) for file in prefix.rglob("*"))
+    # The packages hold the same files, so one of them takes every case.
+    patterns = [] if generator == "TGZ" else ["exit"]
+    output_of(home / "bin/clshutdown", "run", *patterns, "--loader", "model", "--out", tmp_path, **bare)
     output_of(home / "bin/clshutdown", "report", tmp_path, "--html", tmp_path / "page.html", **bare)
     assert "exit.clean" in (tmp_path / "page.html").read_text() and sorted(home.rglob("*")) == before
 
