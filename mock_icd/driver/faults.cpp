@@ -25,7 +25,7 @@ std::atomic<bool> has_devices{false};
 
 void slow_worker(void* /*unused*/) {
   while (!statics_destroyed()) probe::doze(30);
-  effects::crash();
+  mischief::crash();
 }
 
 }  // namespace
@@ -33,19 +33,19 @@ void slow_worker(void* /*unused*/) {
 bool faulty(DriverFault fault) { return probe::plan()[self()].fault == static_cast<std::uint8_t>(fault); }
 
 void on_first_use() {
-  first_process = effects::process_id();
+  first_process = mischief::process_id();
   first_thread = probe::thread_id();
   if (faulty(crashes_without_hardware) && has(DriverTrait::no_platforms) &&
       ++probe::exchange().driver_starts == 20)
-    effects::crash();
-  if (faulty(replaces_a_signal_handler)) effects::leave_signal_handler();
-  if (faulty(leaves_a_variable)) effects::leave_variable();
-  if (faulty(leaves_a_signal_stack)) effects::leave_signal_stack();
-  if (faulty(leaves_a_stream_buffer)) effects::leave_stream_buffer();
-  if (faulty(crashes_in_quick_exit)) effects::crash_in_quick_exit();
+    mischief::crash();
+  if (faulty(replaces_a_signal_handler)) mischief::leave_signal_handler();
+  if (faulty(leaves_a_variable)) mischief::leave_variable();
+  if (faulty(leaves_a_signal_stack)) mischief::leave_signal_stack();
+  if (faulty(leaves_a_stream_buffer)) mischief::leave_stream_buffer();
+  if (faulty(crashes_in_quick_exit)) mischief::crash_in_quick_exit();
   if (faulty(leaks_memory)) lost = std::malloc(4096);
-  if (faulty(leaks_a_handle)) effects::leak_handle();
-  if (faulty(resets_sigpipe)) effects::reset_sigpipe();
+  if (faulty(leaks_a_handle)) mischief::leak_handle();
+  if (faulty(resets_sigpipe)) mischief::reset_sigpipe();
   if (faulty(uses_freed_state)) {
     state = static_cast<State*>(std::malloc(sizeof(State)));
     *state = {&state->count, 0};
@@ -56,15 +56,15 @@ void on_launch() {
   if (has_launched) return;
   has_launched = true;
   if (faulty(leaves_a_worker_behind)) probe::start_thread(slow_worker, nullptr);
-  if (faulty(unloads_its_variable)) effects::leave_unmapped_variable();
-  if (faulty(leaves_a_thread)) effects::leave_thread();
-  if (faulty(leaves_a_signal_handler)) effects::leave_signal_handler();
-  if (faulty(leaves_a_thread_exit_handler)) effects::leave_thread_exit_handler();
-  if (faulty(leaves_an_exit_handler)) effects::leave_exit_handler();
+  if (faulty(unloads_its_variable)) mischief::leave_unmapped_variable();
+  if (faulty(leaves_a_thread)) mischief::leave_thread();
+  if (faulty(leaves_a_signal_handler)) mischief::leave_signal_handler();
+  if (faulty(leaves_a_thread_exit_handler)) mischief::leave_thread_exit_handler();
+  if (faulty(leaves_an_exit_handler)) mischief::leave_exit_handler();
 }
 
 bool on_device_query() {
-  if (faulty(hangs_in_forked_child) && effects::process_id() != first_process)
+  if (faulty(hangs_in_forked_child) && mischief::process_id() != first_process)
     probe::await(probe::Gate::never);
   if (!faulty(races_for_devices)) return true;
   if (device_queries++ != 0) return has_devices;
@@ -73,7 +73,7 @@ bool on_device_query() {
 }
 
 cl_int on_build() {
-  if (!has_compiler && faulty(crashes_without_compiler)) effects::crash();
+  if (!has_compiler && faulty(crashes_without_compiler)) mischief::crash();
   return !has_compiler && faulty(loses_its_compiler) ? CL_COMPILER_NOT_AVAILABLE : CL_SUCCESS;
 }
 
@@ -84,7 +84,7 @@ void on_release(const Handle& object) {
   if (!statics_destroyed()) return;
   if (faulty(crashes_on_late_release) ||
       (faulty(crashes_on_late_image) && object.settings.type == CL_MEM_OBJECT_IMAGE2D))
-    effects::crash();
+    mischief::crash();
   if (faulty(hangs_on_late_release)) probe::await(probe::Gate::never);
 }
 
@@ -92,11 +92,11 @@ void on_statics_destroyed() {
   if (state) std::free(state);
   if (faulty(deadlocks_at_exit) && probe::exit_has_begun()) probe::await(probe::Gate::never);
   if (faulty(needs_its_first_thread) && first_thread != 0 && first_thread != probe::thread_id())
-    effects::crash();
+    mischief::crash();
   if (faulty(hangs_on_pending_work) && pending_launches() > 0) probe::await(probe::Gate::never);
-  if (faulty(crashes_on_leaks) && live_contexts() > 0) effects::crash();
-  if (faulty(hides_a_worker_crash) && has_launched) effects::crash_a_worker_quietly();
-  if (faulty(aborts_in_forked_child) && has_launched && effects::process_id() != first_process) std::abort();
+  if (faulty(crashes_on_leaks) && live_contexts() > 0) mischief::crash();
+  if (faulty(hides_a_worker_crash) && has_launched) mischief::crash_a_worker_quietly();
+  if (faulty(aborts_in_forked_child) && has_launched && mischief::process_id() != first_process) std::abort();
 }
 
 }  // namespace clshutdown::driver

@@ -9,12 +9,6 @@ namespace clshutdown::mischief {
   for (;;) *static_cast<volatile int*>(nowhere) = 0;
 }
 
-}  // namespace clshutdown::mischief
-
-namespace clshutdown::effects {
-
-using mischief::crash;
-
 void leave_thread();
 void leave_signal_handler();
 void leave_thread_exit_handler();
@@ -29,4 +23,4 @@ void crash_a_worker_quietly();
 void reset_sigpipe();
 unsigned long process_id();
 
-}  // namespace clshutdown::effects
+}  // namespace clshutdown::mischief

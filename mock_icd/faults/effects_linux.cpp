@@ -10,7 +10,7 @@
 #include "faults/effects.hpp"
 #include "protocol/probe.hpp"
 
-namespace clshutdown::effects {
+namespace clshutdown::mischief {
 namespace {
 
 void start(void* (*body)(void*)) {
@@ -75,4 +75,4 @@ void crash_a_worker_quietly() {
   start([](void*) -> void* { crash(); });
 }
 
-}  // namespace clshutdown::effects
+}  // namespace clshutdown::mischief

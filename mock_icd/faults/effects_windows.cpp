@@ -3,7 +3,7 @@
 #include "faults/effects.hpp"
 #include "protocol/probe.hpp"
 
-namespace clshutdown::effects {
+namespace clshutdown::mischief {
 namespace {
 
 DWORD WINAPI wait_for_ever(void* /*unused*/) {
@@ -37,4 +37,4 @@ void crash_in_quick_exit() {}
 void crash_a_worker_quietly() {}
 void reset_sigpipe() {}
 
-}  // namespace clshutdown::effects
+}  // namespace clshutdown::mischief

@@ -63,7 +63,7 @@ struct Forwarded<entry, Returned(CL_API_CALL*)(Parameters...)> {
     note(LayerCalled{
         .entry = entry, .after_deinit = deinitialised, .arguments = digest_arguments(entry, arguments...)});
     probe::pass(self, StallPoint::layer);
-    if (entry == Entry::clReleaseEvent && has_lost_its_state) effects::crash();
+    if (entry == Entry::clReleaseEvent && has_lost_its_state) mischief::crash();
     return target->get<entry>()(arguments...);
   }
 };
@@ -131,12 +131,12 @@ cl_int initialise(bool with_properties, cl_uint entries, const Dispatch* below, 
   if (with_properties && faulty(LayerFault::uses_atexit)) std::atexit(hidden_from_optimiser(+[] {}));
   if (faulty(LayerFault::loses_its_state)) std::atexit([] { has_lost_its_state = true; });
   if (has(LayerTrait::slow_exit_handler)) static const SlowToDestroy slow;
-  if (faulty(LayerFault::leaves_a_thread_exit_handler)) effects::leave_thread_exit_handler();
+  if (faulty(LayerFault::leaves_a_thread_exit_handler)) mischief::leave_thread_exit_handler();
   return CL_SUCCESS;
 }
 
 cl_int deinitialise() {
-  if (faulty(LayerFault::crashes_in_deinit)) effects::crash();
+  if (faulty(LayerFault::crashes_in_deinit)) mischief::crash();
   end(true);
   deinitialised = true;
   return has(LayerTrait::fails_deinit) || fails_now(FailurePoint::deinit_layer) ? CL_OUT_OF_RESOURCES
