@@ -1,14 +1,14 @@
 #include "baseline/baseline.hpp"
 
+#include "baseline/revisions.hpp"
+#include "diagnosis/mistakes.hpp"
+#include "engine/engine.hpp"
 #include "storage/format1.hpp"
 #include "text/compose.hpp"
 #include "text/toml_file.hpp"
 
 namespace clshutdown {
 namespace {
-
-// A leak is the known one until it is this many times as large.
-constexpr std::uint64_t growth_allowed = 10;
 
 bool lists(const std::vector<std::string>& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
@@ -27,6 +27,10 @@ Value optional_value(const toml::table& table, const char* key, const char* expe
   return node ? node->as<Value>()->get() : Value{};
 }
 
+std::string optional_string(const toml::table& table, const char* key) {
+  return table.contains(key) ? string_of(*table.get(key)) : "";
+}
+
 std::vector<const toml::node*> each(const toml::table& table, const char* key) {
   return table.contains(key) ? elements_of(*table.get(key)) : std::vector<const toml::node*>{};
 }
@@ -38,12 +42,17 @@ std::vector<std::string> kind_names() {
 }
 
 BaselineEntry read_known(const toml::table& known) {
-  allow_only(known, {"cause", "rule", "kind", "size", "cases", "except", "reason", "intermittent"});
+  allow_only(known, {"cause", "rule", "kind", "check", "function", "place", "items", "size", "cases",
+                     "except", "reason", "intermittent"});
   BaselineEntry entry{
-      .cause = known.contains("cause") ? string_of(*known.get("cause")) : "",
+      .cause = optional_string(known, "cause"),
       .kind = known.contains("kind") ? known_name(*known.get("kind"), "kind", kind_names()) : "",
+      .check = optional_string(known, "check"),
+      .function = optional_string(known, "function"),
+      .place = optional_string(known, "place"),
       .size = static_cast<std::uint64_t>(optional_value<std::int64_t>(known, "size", "a whole number")),
       .intermittent = optional_value<bool>(known, "intermittent", "true or false")};
+  for (const toml::node* item : each(known, "items")) entry.items.insert(string_of(*item));
   if (known.contains("cause") && !is_cause_id(entry.cause))
     throw error_at(known.get("cause")->source(),
                    "the id of a cause is expected here, such as loader:hang+reentrant");
@@ -59,41 +68,24 @@ BaselineEntry with_cases(BaselineEntry entry, const toml::table& table, const st
   if (entry.cause.empty()) required(table, "cases");
   for (const toml::node* element : each(table, "cases")) {
     entry.cases.push_back(string_of(*element));
-    entry.places.push_back(compose("{}:{}", file_name, element->source().begin.line));
+    entry.lines.push_back(compose("{}:{}", file_name, element->source().begin.line));
   }
   for (const toml::node* element : each(table, "except")) entry.except.push_back(string_of(*element));
   return entry;
 }
 
-bool is_small_enough(const Finding& finding, std::uint64_t size) {
-  return size == 0 || size_of(finding) / growth_allowed < size;
+// The explorer's programs are in no list, and a race may be lost in any case that has one.
+bool reaches_beyond_its_cases(const BaselineEntry& entry, const CaseResult& result) {
+  return !entry.cause.empty() &&
+         (entry.cases.empty() || result.is_explored() || (entry.intermittent && result.is_intermittent()));
+}
+
+// What else a group's smallest program breaks differs with the seed.
+bool names_the_group(const BaselineEntry& entry, const CaseResult& result) {
+  return entry.cause.empty() && result.id.starts_with("explored." + entry.rule + "/");
 }
 
 }  // namespace
-
-std::uint64_t size_of(const Finding& finding) {
-  std::uint64_t size = 0;
-  for (const std::string& resource : names_of<Resource>())
-    if (finding.details.contains(resource))
-      size = std::max<std::uint64_t>(size, std::strtoull(finding.details.at(resource).c_str(), nullptr, 10));
-  return size;
-}
-
-bool BaselineEntry::covers(const Finding& finding) const {
-  if (finding.declared || !is_of_findings) return false;
-  if (!cause.empty()) return finding.diagnosis.signature.resembles(cause) && is_small_enough(finding, size);
-  if (kind.empty()) return finding.rule == rule || lists(narrower_rules, finding.rule);
-  return finding.rule == rule && finding.kind == kind && is_small_enough(finding, size);
-}
-
-bool BaselineEntry::has_gone(const CaseResult& result) const {
-  if (intermittent || !is_judged(result.verdict) || result.is_explored()) return false;
-  const auto is_there = [&](const Finding& finding) {
-    return covers(finding) || (cause.empty() && finding.rule == rule && !finding.declared);
-  };
-  return !is_of_findings || (lists(result.checked, rule) &&
-                             std::none_of(result.findings.begin(), result.findings.end(), is_there));
-}
 
 Baseline::Baseline(const std::vector<std::string>& files) {
   for (const std::string& file : files) read(read_text(to_path(file), largest_toml_mebibytes), file);
@@ -102,15 +94,18 @@ Baseline::Baseline(const std::vector<std::string>& files) {
 void Baseline::read(std::string_view text, const std::string& file_name) {
   const toml::table table = parse_toml(text, file_name);
   check_format(table, baseline_format);
-  allow_only(table, {"format", "subject", "features", "known", "inconclusive"});
+  allow_only(table, {"format", "revision", "subject", "features", "known", "inconclusive"});
   for (const toml::node* node : each(table, "features"))
     features.push_back(known_name(*node, "feature", names_of<Feature>()));
   for (const toml::node* node : each(table, "inconclusive")) {
     allow_only(table_of(*node), {"cases", "except", "reason"});
     add(with_cases({.is_of_findings = false}, table_of(*node), file_name));
   }
-  for (const toml::node* node : each(table, "known"))
+  const auto revision = static_cast<int>(optional_value<std::int64_t>(table, "revision", "a whole number"));
+  for (const toml::node* node : each(table, "known")) {
     add(with_cases(read_known(table_of(*node)), table_of(*node), file_name));
+    entries.back().revision = revision;
+  }
 }
 
 void Baseline::add(BaselineEntry entry) {
@@ -122,29 +117,74 @@ void Baseline::add(BaselineEntry entry) {
   entries.push_back(std::move(entry));
 }
 
-void Baseline::apply(CaseResult& result) const {
-  // The explorer's programs are in no list, and their leaks are of any size.
-  for (Finding& finding : result.findings)
-    for (const BaselineEntry& entry : entries)
-      if (!entry.cause.empty() && (entry.cases.empty() || result.is_explored()) && !finding.declared &&
-          finding.diagnosis.signature.falls_under(entry.cause) &&
-          (result.is_explored() || is_small_enough(finding, entry.size)))
-        finding.known = entry.reason;
-
-  const auto mark = [&](const BaselineEntry& entry) {
-    if (lists(entry.except, result.id)) return;
-    if (!entry.is_of_findings && result.verdict == Verdict::inconclusive) result.accepted = entry.reason;
-    // What else a group's smallest program breaks differs with the seed.
-    const bool names_the_group =
-        result.is_explored() && entry.cause.empty() && result.id.starts_with("explored." + entry.rule + "/");
-    for (Finding& finding : result.findings)
-      if (names_the_group || entry.covers(finding)) finding.known = entry.reason;
-    if (entry.is_of_findings && entry.has_gone(result) && !lists(result.gone, entry.rule))
-      result.gone.push_back(entry.rule);
-  };
-  for (auto [entry, end] = by_id.equal_range(result.id); entry != end; ++entry) mark(entries[entry->second]);
+std::set<std::size_t> Baseline::entries_of(const std::string& id) const {
+  std::set<std::size_t> own;
+  for (auto [entry, end] = by_id.equal_range(id); entry != end; ++entry) own.insert(entry->second);
   for (const auto& [pattern, entry] : by_pattern)
-    if (matches(pattern, result.id)) mark(entries[entry]);
+    if (matches(pattern, id)) own.insert(entry);
+  std::erase_if(own, [&](std::size_t index) { return lists(entries[index].except, id); });
+  return own;
+}
+
+std::set<std::string> Baseline::places_listed_for(const std::string& id) const {
+  std::set<std::string> places;
+  for (const std::size_t index : entries_of(id)) places.insert(entries[index].place);
+  places.erase("");
+  return places;
+}
+
+bool Baseline::is_absent(const BaselineEntry& entry, const CaseResult& result) const {
+  return entry.is_absent_from(result, places_listed_for(result.id));
+}
+
+void Baseline::apply(CaseResult& result) const {
+  const std::set<std::size_t> own = entries_of(result.id);
+  std::set<std::string> taken_places = places_listed_for(result.id);
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const BaselineEntry& entry = entries[index];
+    const bool is_own = own.contains(index);
+    if (!is_own && (!reaches_beyond_its_cases(entry, result) || lists(entry.except, result.id))) continue;
+    if (!entry.is_of_findings && result.verdict == Verdict::inconclusive) result.accepted = entry.reason;
+    if (!entry.is_of_findings) continue;
+    if (names_the_group(entry, result))
+      for (Finding& finding : result.findings) finding.known = entry.reason;
+    for (const std::size_t place : entry.findings_in(result, is_own, taken_places)) {
+      Finding& finding = result.findings[place];
+      // The explorer's programs lose any amount, in any entry point.
+      const std::string growth = result.is_explored() ? "" : growth_beyond(entry.size, entry.items, finding);
+      if (growth.empty())
+        finding.known = entry.reason;
+      else
+        finding.grown = growth;
+      if (is_own && !entry.place.empty()) taken_places.insert(finding.diagnosis.signature.spot);
+    }
+    const bool has_gone = is_own && is_absent(entry, result) && !may_be_withdrawn(entry, result.id);
+    if (has_gone && !lists(result.gone, entry.rule)) result.gone.push_back(entry.rule);
+  }
+  for (Finding& finding : result.findings) {
+    for (const BaselineEntry& entry : entries)
+      if (finding.known.empty() && finding.grown.empty() && !finding.declared &&
+          was_hidden(entry, finding, result))
+        finding.known = entry.reason;
+    if (!finding.known.empty()) finding.grown.clear();
+    finding.breaks_a_limit = !finding.grown.empty();
+    if (finding.known.empty() && finding.grown.empty() && !finding.declared)
+      finding.grown = spread_of(finding, own);
+  }
+}
+
+// Such a finding counts as a new one does, but is no new bug.
+std::string Baseline::spread_of(const Finding& finding, const std::set<std::size_t>& own) const {
+  const Signature& signature = finding.diagnosis.signature;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const BaselineEntry& entry = entries[index];
+    if (entry.cause.empty()) continue;
+    if (!own.contains(index) && entry.is_elsewhere_too(finding))
+      return "it now shows in a case that the baseline does not list for it";
+    if (shows_anywhere(signature.mistake) && entry.cause == signature.id().text())
+      return "it now does another harm";
+  }
+  return "";
 }
 
 // A feature that was not looked for, as on another system, has not gone.
@@ -159,7 +199,8 @@ std::vector<std::string> Baseline::unmatched(const std::vector<Case>& cases) con
   for (const Case& one : cases) ids.insert(one.id);
   const auto names_a_case = [&](const std::string& name) {
     // The explorer's groups and watched programs are not known beforehand.
-    if (name.starts_with("explored.") || name.starts_with("watch.")) return true;
+    if (name.starts_with("explored.") || name.starts_with("watch.") || name.starts_with(feature_test_family))
+      return true;
     if (!is_pattern(name)) return ids.contains(name);
     return std::any_of(ids.begin(), ids.end(), [&](const std::string& id) { return matches(name, id); });
   };
@@ -167,7 +208,7 @@ std::vector<std::string> Baseline::unmatched(const std::vector<Case>& cases) con
   for (const BaselineEntry& entry : entries)
     for (std::size_t index = 0; index < entry.cases.size(); ++index)
       if (!names_a_case(entry.cases[index]))
-        lines.push_back(compose("{}: \"{}\" matches no case", entry.places[index], entry.cases[index]));
+        lines.push_back(compose("{}: \"{}\" matches no case", entry.lines[index], entry.cases[index]));
   return lines;
 }
 

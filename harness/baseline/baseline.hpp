@@ -2,31 +2,11 @@
 // describes the file.
 #pragma once
 
-#include "results/results.hpp"
+#include "baseline/entry.hpp"
 
 namespace clshutdown {
 
-inline constexpr int baseline_format = 2;
-
-// A [[known]] or an [[inconclusive]] table.
-struct BaselineEntry {
-  bool is_of_findings = true;
-  std::string cause;  // empty for any
-  std::string rule;   // with a cause, the one that must be checked before it counts as gone
-  std::vector<std::string> narrower_rules;  // that it covers too
-  std::string kind;                         // empty for any
-  std::uint64_t size = 0;                   // of a leak; 0 for any
-  std::string reason;
-  bool intermittent = false;
-  std::vector<std::string> cases;
-  std::vector<std::string> except;
-  std::vector<std::string> places;  // of each of its cases, as "file:line"
-
-  // In one of its own cases.
-  bool covers(const Finding& finding) const;
-  // Whether that result of one of its cases shows that it no longer holds there.
-  bool has_gone(const CaseResult& result) const;
-};
+inline constexpr int baseline_format = 3;
 
 class Baseline {
  public:
@@ -35,8 +15,10 @@ class Baseline {
   // Adds what a file with this text knows. Throws InputError.
   void read(std::string_view text, const std::string& file_name);
 
-  // Marks the result's known findings, and lists those that have gone.
+  // Marks the result's findings as known or grown, and lists those that have gone.
   void apply(CaseResult& result) const;
+  // Whether that result of one of the entry's cases shows that it no longer holds there.
+  bool is_absent(const BaselineEntry& entry, const CaseResult& result) const;
   // Notes the features that have gone.
   void apply(Results& results) const;
   // Each id or pattern that names none of these cases, with its place in the file.
@@ -47,13 +29,14 @@ class Baseline {
 
  private:
   void add(BaselineEntry entry);
+  // The places among `entries` of those that name the case.
+  std::set<std::size_t> entries_of(const std::string& id) const;
+  std::set<std::string> places_listed_for(const std::string& id) const;
+  std::string spread_of(const Finding& finding, const std::set<std::size_t>& own) const;
 
   std::multimap<std::string, std::size_t> by_id;
   std::vector<std::pair<std::string, std::size_t>> by_pattern;
 };
 
 inline bool is_pattern(std::string_view text) { return text.find_first_of("*?") != std::string_view::npos; }
-// The largest loss of each cycle, in bytes or in things. It is 0 for any other finding.
-std::uint64_t size_of(const Finding& finding);
-
 }  // namespace clshutdown

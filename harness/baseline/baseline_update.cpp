@@ -1,6 +1,7 @@
 #include "baseline/baseline_update.hpp"
 
 #include "baseline/baseline_writer.hpp"
+#include "baseline/revisions.hpp"
 #include "text/compose.hpp"
 #include "text/toml_editor.hpp"
 
@@ -21,12 +22,14 @@ class Updater {
         runs(std::move(stored)),
         all_ids(ids.begin(), ids.end()) {
     baseline.read(text, file_name);
+    // An entry that only an earlier revision would have written makes way for the one of today.
+    for (BaselineEntry& entry : baseline.entries) entry.revision = current_revision;
     for (const char* key : {"inconclusive", "known"})
       if (file.contains(key))
         for (const toml::node* node : elements_of(*file.get(key))) tables.push_back(node->as_table());
     for (CaseResult& result : runs.cases) {
       result.accepted.clear();
-      for (Finding& finding : result.findings) finding.known.clear();
+      for (Finding& finding : result.findings) finding.known = finding.grown = "";
       baseline.apply(result);
       rows[result.id].push_back(&result);
       all_ids.insert(result.id);
@@ -34,6 +37,7 @@ class Updater {
   }
 
   BaselineUpdate update() {
+    update_revision();
     update_features();
     std::vector<BaselineEntry> news = entries_for(runs, true);
     for (std::size_t index = 0; index < tables.size(); ++index)
@@ -53,6 +57,28 @@ class Updater {
                              : entry.cause.empty() ? entry.rule
                                                    : entry.cause;
     changes.push_back(compose("{} {}{}{}", verb, what, cases.empty() ? "" : " in ", a_few_of(cases)));
+  }
+
+  // The file's revision holds for all its entries, so it changes only once the runs have judged every case
+  // that it lists.
+  void update_revision() {
+    const auto is_covered = [&](const BaselineEntry& entry) {
+      return std::all_of(entry.cases.begin(), entry.cases.end(), [&](const std::string& name) {
+        const std::vector<std::string> ids = matched_by(name, entry);
+        return std::all_of(ids.begin(), ids.end(), [&](const std::string& id) { return rows.contains(id); });
+      });
+    };
+    const toml::node* stated = file.get("revision");
+    if (stated && stated->value_or(0) >= current_revision) return;
+    if (!std::all_of(baseline.entries.begin(), baseline.entries.end(), is_covered)) return;
+    const std::string line = compose("revision = {}\n", current_revision);
+    if (stated)
+      editor.replace(*stated, std::to_string(current_revision));
+    else if (file.contains("format"))
+      editor.add_lines_after(*file.get("format"), line);
+    else
+      editor.add_lines_first(line);
+    changes.push_back(compose("raised the revision to {}", current_revision));
   }
 
   void update_features() {
@@ -84,15 +110,22 @@ class Updater {
   bool has_gone(const BaselineEntry& entry, const std::string& id) const {
     return rows.contains(id) &&
            std::all_of(rows.at(id).begin(), rows.at(id).end(),
-                       [&](const CaseResult* result) { return entry.has_gone(*result); });
+                       [&](const CaseResult* result) { return baseline.is_absent(entry, *result); });
   }
 
   // The new cases of the entry's own cause join it, and so have its reason.
   static std::vector<std::string> take_cases_for(const BaselineEntry& entry,
                                                  std::vector<BaselineEntry>& news) {
     const auto fitting = std::find_if(news.begin(), news.end(), [&](const BaselineEntry& one) {
-      return one.is_of_findings && one.cause == entry.cause && one.rule == entry.rule &&
-             one.intermittent == entry.intermittent && one.size <= entry.size && !entry.cases.empty() &&
+      const bool is_same_bug =
+          std::tie(one.cause, one.rule, one.intermittent) ==
+              std::tie(entry.cause, entry.rule, entry.intermittent) &&
+          (entry.check.empty() || std::tie(one.check, one.function, one.place) ==
+                                      std::tie(entry.check, entry.function, entry.place));
+      const bool is_no_larger = one.size <= entry.size &&
+                                (entry.items.empty() || std::includes(entry.items.begin(), entry.items.end(),
+                                                                      one.items.begin(), one.items.end()));
+      return one.is_of_findings && is_same_bug && is_no_larger && !entry.cases.empty() &&
              entry.except.empty();
     });
     if (fitting == news.end()) return {};

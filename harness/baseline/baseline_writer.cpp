@@ -1,5 +1,7 @@
 #include "baseline/baseline_writer.hpp"
 
+#include "baseline/revisions.hpp"
+#include "diagnosis/mistakes.hpp"
 #include "text/compose.hpp"
 #include "text/toml_file.hpp"
 
@@ -24,11 +26,36 @@ std::map<std::string, Tally> tallies_of(const Results& results) {
   return tallies;
 }
 
-// The number that tells namesakes apart holds for one run only. An id that another case has given the cause
-// may not cover this finding by itself.
+// A finding that has only joined the cause of another is listed by an id of its own.
 std::string id_to_list(const Finding& finding) {
   const Signature& own = finding.diagnosis.signature;
-  return own.falls_under(finding.cause) ? finding.cause.substr(0, finding.cause.find('/')) : own.id();
+  const CauseId id = CauseId::parse(finding.cause);
+  const std::set<std::string> tags = own.tags();
+  const bool has_that_name = id.what == own.mistake || (id.what == own.what && id.function == own.function);
+  return (has_that_name && std::includes(tags.begin(), tags.end(), id.tags.begin(), id.tags.end()) ? id
+                                                                                                   : own.id())
+      .text();
+}
+
+// Where a race is lost is chance, and so is what it is lost on.
+BaselineEntry entry_for(const Finding& finding, bool is_explored, bool is_intermittent) {
+  const Signature& signature = finding.diagnosis.signature;
+  BaselineEntry entry{.cause = id_to_list(finding),
+                      .reason = finding.known.empty() ? finding.message : finding.known};
+  const bool names_mistake = CauseId::parse(entry.cause).what == signature.mistake;
+  const bool may_show_elsewhere = is_explored || is_intermittent;
+  if (!is_explored)
+    std::tie(entry.rule, entry.size, entry.intermittent) =
+        std::tuple(finding.rule, size_of(finding), is_intermittent);
+  // A stored run may know the mistake alone.
+  if (signature.what == signature.mistake ||
+      (names_mistake && may_show_elsewhere && shows_anywhere(signature.mistake)))
+    return entry;
+  entry.check = check_of(signature);
+  if (names_mistake) entry.function = signature.function;
+  if (!is_intermittent && signature.spot != signature.function) entry.place = signature.spot;
+  if (!may_show_elsewhere) entry.items = finding.items;
+  return entry;
 }
 
 void add_case(BaselineEntry& entry, const std::string& id) {
@@ -40,7 +67,7 @@ void add_case(BaselineEntry& entry, const std::string& id) {
 
 std::vector<BaselineEntry> entries_for(const Results& results, bool only_new) {
   std::map<std::string, Tally> tallies = tallies_of(results);
-  // By cause, rule, order of size and whether it is intermittent.
+  // By the bug, the rule, the order of size and whether it is intermittent.
   std::map<std::tuple<std::string, std::string, std::size_t, bool>, BaselineEntry> known;
   std::map<std::string, BaselineEntry> inconclusive;
   for (const CaseResult& result : results.cases) {
@@ -50,24 +77,23 @@ std::vector<BaselineEntry> entries_for(const Results& results, bool only_new) {
                    .first->second,
                result.id);
     }
-    std::set<std::string> listed;
+    std::map<std::string, BaselineEntry*> first_of;
     for (const Finding& finding : result.findings) {
-      if (finding.declared || (only_new && !finding.known.empty()) ||
-          !listed.insert(id_to_list(finding)).second)
-        continue;
-      BaselineEntry wanted{.cause = id_to_list(finding),
-                           .reason = finding.known.empty() ? finding.message : finding.known};
-      if (!result.is_explored()) {
-        Tally& tally = tallies[result.id];
-        wanted.rule = finding.rule;
-        wanted.size = size_of(finding);
-        wanted.intermittent = result.is_intermittent() || tally.rows_with[finding.cause] < tally.rows;
-      }
-      BaselineEntry& entry = known
-                                 .try_emplace({wanted.cause, wanted.rule, std::to_string(wanted.size).size(),
-                                               wanted.intermittent},
-                                              wanted)
-                                 .first->second;
+      if (finding.declared || (only_new && !finding.known.empty())) continue;
+      Tally& tally = tallies[result.id];
+      const BaselineEntry wanted =
+          entry_for(finding, result.is_explored(),
+                    result.is_intermittent() || tally.rows_with[finding.cause] < tally.rows);
+      const std::string bug = join({wanted.cause, wanted.check, wanted.function, wanted.place}, "\n");
+      // Those that follow from the first need no entry, but may affect other items.
+      if (!first_of.contains(bug))
+        first_of[bug] =
+            &known
+                 .try_emplace({bug, wanted.rule, std::to_string(wanted.size).size(), wanted.intermittent},
+                              wanted)
+                 .first->second;
+      BaselineEntry& entry = *first_of.at(bug);
+      entry.items.insert(wanted.items.begin(), wanted.items.end());
       entry.size = std::max(entry.size, wanted.size);
       if (!result.is_explored()) add_case(entry, result.id);
     }
@@ -87,8 +113,13 @@ std::string write_list(const char* key, const std::vector<std::string>& names) {
 
 std::string write_entry(const BaselineEntry& entry) {
   std::string text = entry.is_of_findings ? "\n[[known]]\n" : "\n[[inconclusive]]\n";
-  if (!entry.cause.empty()) text += compose("cause = {}\n", toml_string(entry.cause));
-  if (!entry.rule.empty()) text += compose("rule = {}\n", toml_string(entry.rule));
+  for (const auto& [key, value] : {std::pair{"cause", entry.cause},
+                                   {"rule", entry.rule},
+                                   {"check", entry.check},
+                                   {"function", entry.function},
+                                   {"place", entry.place}})
+    if (!value.empty()) text += compose("{} = {}\n", key, toml_string(value));
+  if (!entry.items.empty()) text += write_list("items", {entry.items.begin(), entry.items.end()});
   if (entry.size != 0) text += compose("size = {}\n", entry.size);
   text += compose("reason = {}\n{}", toml_string(printable(entry.reason)),
                   entry.intermittent ? "intermittent = true\n" : "");
@@ -97,7 +128,7 @@ std::string write_entry(const BaselineEntry& entry) {
 
 std::string write_baseline(const Results& results) {
   const Part& judged = results.judged();
-  std::string text = compose("format = {}\nsubject = {}\n", baseline_format,
+  std::string text = compose("format = {}\nrevision = {}\nsubject = {}\n", baseline_format, current_revision,
                              toml_string(one_line(judged.version.empty() ? judged.name : judged.version)));
   text += write_list("features", results.features.those(true));
   for (const BaselineEntry& entry : entries_for(results, false)) text += write_entry(entry);

@@ -92,6 +92,28 @@ void add_run(CaseResult& result, std::vector<Journal>& journals, Evidence eviden
                          : Journal{.ending = std::move(evidence.journal.ending)});
 }
 
+void add_feature_tests(RecordedRun& run, std::vector<Case>& cases, bool has_all_cases, bool strict) {
+  const auto is_told = [&](const Finding& finding) {
+    return std::any_of(run.results.cases.begin(), run.results.cases.end(), [&](const CaseResult& result) {
+      return std::any_of(result.findings.begin(), result.findings.end(), [&](const Finding& one) {
+        return one.diagnosis.signature.is_same_check(finding.diagnosis.signature);
+      });
+    });
+  };
+  for (const Evidence& test : run.engine.feature_tests()) {
+    if (!has_all_cases && History(test.journal).ended_as_planned()) continue;
+    CaseResult result = result_for(test.scenario.value());
+    std::vector<Journal> journals;
+    add_run(result, journals, test, strict);
+    if (std::all_of(result.findings.begin(), result.findings.end(), is_told)) continue;
+    run.folder.keep_journal(test, result);
+    run.baseline.apply(result);
+    run.console.show(result, journals, run.results.again(result));
+    cases.push_back(test.scenario.value());
+    run.results.cases.push_back(std::move(result));
+  }
+}
+
 void run_cases(RecordedRun& run, const Options& options, const std::vector<Case>& cases) {
   CaseRunner(run, options, cases).run_all();
 }

@@ -16,9 +16,11 @@ std::string with_colour(const std::string& text) {
   std::string result;
   for (const std::string& line : lines_of(text)) {
     const std::string label = line.substr(0, line.find(' '));
-    const char* colour = label == "FAIL" || label == "GONE" || label == "MISSING" || label == "ERROR" ? "31"
-                         : label == "WARN" || label == "UNJUDGED" || label == "INCONCLUSIVE"          ? "33"
-                                                                                             : nullptr;
+    const char* colour =
+        label == "FAIL" || label == "GONE" || label == "GROWN" || label == "MISSING" || label == "ERROR"
+            ? "31"
+        : label == "WARN" || label == "UNJUDGED" || label == "INCONCLUSIVE" ? "33"
+                                                                            : nullptr;
     result +=
         colour ? compose("\x1b[1;{}m{}\x1b[0m{}\n", colour, label, line.substr(label.size())) : line + '\n';
   }

@@ -58,12 +58,19 @@ class Comparison {
     }
   }
 
-  std::string describe_causes() const {
+  std::string describe_causes() {
     std::string text;
-    for (const Cause& cause : after.causes)
-      if (presence_in(before, cause) != Presence::present) text += describe_change(cause, after, "NEW", true);
+    for (const Cause& cause : after.causes) {
+      const Cause* old = same_bug_in(before, cause, after);
+      const std::string growth =
+          old ? growth_beyond(size_of(old->finding), old->finding.items, cause.finding) : "";
+      if (!old) text += describe_change(cause, after, "NEW", true);
+      if (!growth.empty())
+        text += describe_change(cause, after, "GROWN", false) + compose("  grown   {}\n", one_line(growth));
+      has_worse_cause = has_worse_cause || !growth.empty() || (!old && cause.finding.fails(after.strict));
+    }
     for (const Cause& cause : before.causes)
-      if (const Presence presence = presence_in(after, cause); presence != Presence::present)
+      if (const Presence presence = presence_in(after, cause, before); presence != Presence::present)
         text += describe_change(cause, before, presence == Presence::absent ? "MENDED" : "UNCHECKED", false);
     return text;
   }
@@ -98,7 +105,7 @@ class Comparison {
                           lost == 0 ? "" : compose("; {} lost", counted(lost, "feature")));
   }
 
-  bool is_worse() const { return newly_failing != 0 || lost != 0; }
+  bool is_worse() const { return newly_failing != 0 || lost != 0 || has_worse_cause; }
 
  private:
   const Results& before;
@@ -109,6 +116,7 @@ class Comparison {
   Changes observations;
   std::size_t newly_failing = 0;
   std::size_t lost = 0;
+  bool has_worse_cause = false;
 };
 
 }  // namespace

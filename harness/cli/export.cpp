@@ -25,7 +25,8 @@ Json describe_column(const SubjectRuns& subject, const std::vector<SubjectRuns>&
     column["answers"][at]["is_doubted_claim"] = is_doubted_claim(merged.answers[at], merged);
   for (std::size_t at = 0; at < merged.causes.size(); ++at)
     for (const SubjectRuns& other : all)
-      column["causes"][at]["presence"].push_back(name_of(presence_in(other.merged, merged.causes[at])));
+      column["causes"][at]["presence"].push_back(
+          name_of(presence_in(other.merged, merged.causes[at], merged)));
   for (const StoredRun& run : subject.runs) {
     // JSON could not hold a name that is not UTF-8.
     const bool is_given = run.folder == to_path(folders[run.given]);

@@ -1,6 +1,7 @@
 #include "cli/recorded_run.hpp"
 
 #include "results/causes.hpp"
+#include "results/experiments.hpp"
 
 namespace clshutdown {
 
@@ -63,6 +64,7 @@ int RecordedRun::carry_out(const std::function<void()>& work, const std::vector<
   attempt(work);
   results.complete = !trouble;
   std::erase_if(results.cases, [](const CaseResult& result) { return result.runs == 0; });
+  attempt([&] { find_needs(results, cases, engine, jobs); });
   find_causes(results);
   attempt([&] { trace_causes(cases); });
   console.close(results, folder.path);

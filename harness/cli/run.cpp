@@ -27,12 +27,18 @@ void drop_cases_without_parts(std::vector<Case>& cases, const Subject& subject) 
   if (cases.empty() && !trouble.empty()) throw SubjectError(trouble);
 }
 
-// They came from a second run, whose journal is not kept.
-void keep_traced_stacks(const CaseResult& stored, CaseResult& judged) {
+// The stacks and the needs came from other runs, whose journals are not kept.
+void keep_what_other_runs_showed(const CaseResult& stored, CaseResult& judged) {
   for (Finding& finding : judged.findings)
-    for (const Finding& old : stored.findings)
-      if (old.rule == finding.rule && old.event == finding.event && !old.diagnosis.stacks.empty())
-        finding.diagnosis.stacks = old.diagnosis.stacks;
+    for (const Finding& old : stored.findings) {
+      Signature& signature = finding.diagnosis.signature;
+      const Signature& before = old.diagnosis.signature;
+      if (old.rule != finding.rule || old.event != finding.event || !before.is_same_check(signature) ||
+          before.present != signature.present)
+        continue;
+      signature = before;
+      if (!old.diagnosis.stacks.empty()) finding.diagnosis.stacks = old.diagnosis.stacks;
+    }
 }
 
 }  // namespace
@@ -50,9 +56,13 @@ int run_command(const Options& given) {
 
   if (options.with_suite) run.results.arguments += " --with-suite";
   const auto work = [&] {
+    const bool is_whole = options.takes_whole_suite() && run.shard.count == 1;
     run_cases(run, options, cases);
+    add_feature_tests(
+        run, cases, is_whole && !std::all_of(cases.begin(), cases.end(), std::mem_fn(&Case::has_real_vendor)),
+        options.strict);
     // A part of the cases could not earn a yes.
-    if (!options.takes_whole_suite() || run.shard.count != 1) return;
+    if (!is_whole) return;
     run.results.answers = survival_answers(cases, run.results.cases);
     for (Answer& claim : unloading_answers(cases, run.engine, options.jobs))
       run.results.answers.push_back(std::move(claim));
@@ -77,7 +87,7 @@ int judge_command(const Options& options) {
     std::vector<Journal> journals;
     for (const std::string& name : stored.journals)
       add_run(result, journals, load_journal(folder, name), options.strict);
-    keep_traced_stacks(stored, result);
+    keep_what_other_runs_showed(stored, result);
     baseline.apply(result);
     console.show(result, journals, results.again(stored, folder));
     if (result.verdict != stored.verdict)

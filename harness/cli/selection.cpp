@@ -3,6 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "engine/engine.hpp"
 #include "engine/installation.hpp"
 #include "engine/participants.hpp"
 
@@ -47,6 +48,12 @@ std::vector<Case> usual_cases(const Options& options) {
 class Chooser {
  public:
   explicit Chooser(const Options& given) : options(given), known(known_cases(options)) {
+    const auto names_a_test = [](const std::string& pattern) {
+      return pattern.starts_with(family_of(feature_test_family));
+    };
+    if (!options.failed_in.empty() ||
+        std::any_of(options.patterns.begin(), options.patterns.end(), names_a_test))
+      known.insert(known.end(), loader_feature_tests().begin(), loader_feature_tests().end());
     if (options.failed_in.empty()) return;
     results = earlier_run(options);
     const std::set<std::string> ids = ids_of(known);

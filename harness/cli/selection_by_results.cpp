@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "engine/installation.hpp"
 #include "results/causes.hpp"
+#include "results/experiments.hpp"
 #include "storage/stored_runs.hpp"
 
 namespace clshutdown {
@@ -16,6 +17,7 @@ Results survey(const Options& options, const std::vector<Case>& cases) {
   for (const Case& one : cases) results.cases.push_back(result_for(one));
   in_parallel(cases.size(), options.jobs,
               [&](std::size_t index) { results.cases[index].add(judge(engine.run(cases[index]))); });
+  find_needs(results, cases, engine, options.jobs);
   find_causes(results);
   return results;
 }

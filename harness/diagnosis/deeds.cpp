@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "diagnosis/circumstances.hpp"
 #include "diagnosis/mistakes.hpp"
-#include "diagnosis/suspects.hpp"
 
 namespace clshutdown {
 namespace {
@@ -74,6 +74,7 @@ const Event* telling_event(const Violation& violation, const Event& origin, cons
 const char* deed_of(const Event& event) {
   if (event.as<UnloadRequested>() || event.as<CloseBegan>()) return "unloaded by";
   if (event.as<Loaded>()) return "loaded by";
+  if (event.as<LoadRequested>()) return "looked up by";
   if (event.as<InstanceCreated>()) return "made by";
   if (event.as<WroteOutside>()) return "freed by";
   if (event.as<LayerInitialised>()) return "started by";

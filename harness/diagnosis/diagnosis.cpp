@@ -1,8 +1,8 @@
 #include "diagnosis/diagnosis.hpp"
 
+#include "diagnosis/circumstances.hpp"
 #include "diagnosis/deeds.hpp"
 #include "diagnosis/mistakes.hpp"
-#include "diagnosis/suspects.hpp"
 #include "rules/blame.hpp"
 #include "rules/facts.hpp"
 #include "text/compose.hpp"
@@ -35,6 +35,8 @@ void place_crash(Signature& signature, const Frames& frames, const History& hist
   signature.function = short_name(frame->function);
   signature.spot = frame->line != 0 ? frame->place() : compose("{:#x}", frame->offset);
   const auto* fault = violation.event->as<Faulted>();
+  // Where a thread is when its code goes is chance.
+  if (fault && fault->site == FaultSite::unloaded_code) signature.spot = signature.function;
   if (fault && fault->signal == abort_signal && frame != &frames.back())
     signature.spot += " " + frame[1].place();
 }
@@ -57,56 +59,61 @@ void place_deeds(Signature& signature, const std::vector<Frames>& stacks) {
   signature.spot = join({spots.begin(), spots.end()}, " ");
 }
 
+// The main thread may have ended, and left the exit to another.
+Frames waiting_frames(const Event& last, const History& history) {
+  Frames frames = own_frames(history, last);
+  for (const Stack& thread : hung_threads(history))
+    if (frames.empty() && likeliest_frame(thread.frames)) frames = thread.frames;
+  return frames;
+}
+
 void place(Signature& signature, const Violation& violation, const History& history) {
   const Event& event = *violation.event;
   const auto* fault = event.as<Faulted>();
   if (event.as<WroteFreed>() || (fault && fault->site == FaultSite::freed_memory)) {
     signature.what = used_after_free;
     place_deeds(signature, {freer_frames(violation, history)});
+    // If nobody knows who freed the block, its user is all that tells one such bug from another.
+    const Frames users = own_frames(history, event);
+    if (const Frame* user = likeliest_frame(users);
+        user && !signature.has_place() && is_vendors(history.modules[violation.blamed]))
+      signature.spot = "used by " + short_name(user->function);
+  } else if (const auto* write = event.as<WroteOutside>()) {
+    // The block is known by who freed it. That is not who wrote, and so stays out of the id.
+    place_deeds(signature, {frames_at(history, write->place)});
+    signature.function.clear();
+  } else if (const auto* left = event.as<LeftBehind>();
+             left && left->dangling && left->place.module == Module::none) {
+    // It points into no library, and so has nothing to do with an unloading.
+    signature.what = kinds::left_dangling.name;
   } else if (violation.is(kinds::leak)) {
     place_deeds(signature, leaker_frames(violation, history));
-  } else if (const auto* left = event.as<LeftBehind>()) {
-    signature.suspects = {name_of(left->what)};
-  } else if (const auto* checked = event.as<HostChecked>()) {
-    signature.suspects = {name_of(checked->what)};
+    const std::string& resource = violation.details.begin()->first;
+    // A block that is lost between guard pages counts as a mapping.
+    if (signature.has_place() && resource == name_of(Resource::mappings))
+      signature.present.insert(resource);
+    else if (!violation.details.contains(name_of(Resource::heap_blocks)))
+      signature.check = resource;
   } else if (violation.is(kinds::checker_report)) {
     signature.function = short_name(violation.details.at("function"));
   } else if (violation.is(kinds::crash) ||
              (violation.is(kinds::hang) && is_vendors(history.modules[violation.blamed]))) {
     // A loader that hangs has mostly jumped to where it waits, and so its frames differ from build to build.
     if (fault && fault->site == FaultSite::outside_block) signature.what = out_of_bounds;
-    place_crash(signature, own_frames(history, event), history, violation);
+    place_crash(signature,
+                violation.is(kinds::hang) ? waiting_frames(event, history) : own_frames(history, event),
+                history, violation);
   }
 }
 
 // The library is named without its version, which a rebuild may change.
-Signature signature_of_late_call(const Violation& violation, const History& history) {
+void place_late_call(Signature& signature, const Violation& violation, const History& history) {
   const std::string& library = history.name(violation.blamed);
-  Signature signature{.what = violation.name()};
-  signature.suspects = {short_name(library.substr(0, library.find('.')))};
+  signature.check = short_name(library.substr(0, library.find('.')));
   const Frames hook = deed_frames(history, *violation.event, Deed::hooked);
-  if (hook.empty()) return signature;
+  if (hook.empty()) return;
   signature.function = short_name(hook.back().function);
   signature.spot = compose("{:#x}", hook.back().offset);
-  return signature;
-}
-
-Signature signature_by_kind(const Violation& violation, const History& history) {
-  if (violation.details.contains("hook")) return signature_of_late_call(violation, history);
-  Signature signature{.what = violation.name()};
-  place(signature, violation, history);
-  if (signature.what == kinds::crash.name || violation.is(kinds::hang))
-    signature.suspects = moments_of(violation, history);
-  if (violation.is(kinds::leak) && !violation.details.contains(name_of(Resource::heap_blocks)))
-    signature.suspects = {violation.details.begin()->first};
-  if (signature.function.empty() || signature.function == unnamed_function)
-    signature.suspects.merge(oddities_of(violation, history));
-  const bool is_about_consent =
-      violation.is(kinds::unloaded_without_consent) || violation.is(kinds::platform_left_out);
-  if (is_about_consent &&
-      any_is(history.modules[mock_concerned(violation, history)].driver, TraitClass::near_miss))
-    signature.topic = misreads_extension_names;
-  return signature;
 }
 
 std::vector<std::string> last_lines_of(const std::string& output) {
@@ -114,49 +121,121 @@ std::vector<std::string> last_lines_of(const std::string& output) {
   return {lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), 3), lines.end()};
 }
 
-Diagnosis diagnose_one(const Violation& violation, const History& history) {
+// The first that the journal proves, and the event at which it was made.
+std::pair<const Mistake*, const Event*> mistake_behind(const Violation& violation, const History& history) {
+  for (const Mistake& mistake : known_mistakes())
+    if (const Event* made = mistake.find(violation, history)) return {&mistake, made};
+  return {nullptr, violation.event};
+}
+
+Signature signature_of(const Violation& violation, const History& history) {
   const ModuleInfo& blamed = history.modules[violation.blamed];
-  Diagnosis diagnosis{{.what = violation.name()}};
-  if (violation.event) {
-    const Event* origin = nullptr;
-    for (const Mistake& mistake : known_mistakes())
-      if (!origin && (origin = mistake.find(violation, history))) diagnosis.signature.what = mistake.name;
-    if (!origin) diagnosis.signature = signature_by_kind(violation, history);
-    diagnosis.stacks = stacks_for(violation, origin ? *origin : *violation.event, history);
-    diagnosis.trace = trace_for(violation, origin ? *origin : *violation.event, history);
-  }
+  Signature signature{.party = blamed.label.empty() ? name_of(blame_for(blamed.role)) : blamed.label,
+                      .what = violation.name(),
+                      .check = fill_in(violation.kind.get().check, violation.details)};
+  if (!violation.event) return signature;
+  if (violation.details.contains("hook"))
+    place_late_call(signature, violation, history);
+  else
+    place(signature, violation, history);
+  if (signature.what == kinds::crash.name || violation.is(kinds::hang))
+    signature.moment = moment_of(violation, history);
+  if (const Mistake* mistake = mistake_behind(violation, history).first) signature.mistake = mistake->name;
+  signature.present.merge(surroundings_of(violation, history).present);
+  return signature;
+}
+
+Diagnosis diagnose_one(const Violation& violation, const History& history) {
+  Diagnosis diagnosis{signature_of(violation, history)};
   if (violation.is_damage()) diagnosis.last_words = last_lines_of(history.ending.output);
-  diagnosis.signature.party = blamed.label.empty() ? name_of(blame_for(blamed.role)) : blamed.label;
+  if (!violation.event) return diagnosis;
+  diagnosis.to_try = surroundings_of(violation, history).to_try;
+  if (const Module mock = mock_concerned(violation, history); mock != Module::none)
+    diagnosis.mock = history.modules[mock].key;
+  // An assertion is about the whole run, and so has no place.
+  if (violation.is(kinds::assertion_failed)) return diagnosis;
+  const Event& origin = *mistake_behind(violation, history).second;
+  diagnosis.stacks = stacks_for(violation, origin, history);
+  diagnosis.trace = trace_for(violation, origin, history);
   return diagnosis;
 }
 
-// A loader that starts layers of version 200 with clInitLayer must leave out one that lacks that function.
+// Whether a watched program came to harm in a late call that it should not have made.
+bool follows_late_call(const Violation& effect, const Violation& source, const History& history) {
+  const Call* call = history.around(*effect.event).call;
+  const auto* late = source.event->as<CalledLate>();
+  if (!late || !call || !call->watched || !effect.is(kinds::crash)) return false;
+  const bool is_callers_fault = effect.details.contains("ended") || goes_to_closed_loader(history, *call);
+  return is_callers_fault && late->hook == call->watched->hook &&
+         late->hook_address == call->watched->hook_address;
+}
+
+// A layer that has started can only have been bypassed. A loader that starts layers of version 200 with
+// clInitLayer must leave out one that lacks that function.
 bool explains_missing_layer(const Violation& effect, const Violation& source, const History& history) {
   const ModuleInfo& missing = history.modules[mock_concerned(effect, history)];
+  if (source.is(kinds::layer_bypassed)) return was_taken(history, missing.id, *effect.event);
   if (source.is(kinds::old_layer_left_out)) return mock_concerned(source, history) == missing.id;
   return source.is(kinds::wrong_layer_start) && source.details.at("known") == truth(true) &&
          missing.layer.has(LayerTrait::layer_api_200) && missing.layer.has(LayerTrait::new_only);
+}
+
+// Two rules can see the same thing, each in its own way.
+bool is_told_again(const Violation& effect, const Violation& source) {
+  if (effect.is(kinds::leak) && effect.details.contains(name_of(Resource::threads)))
+    return source.event->as<LeftBehind>() && source.event->as<LeftBehind>()->what == Leftover::thread;
+  const auto* answer = effect.event->as<LoaderAnswered>();
+  return answer && source.is(kinds::no_platform_error) &&
+         answer->wanted.view().find("CL_PLATFORM_NOT_FOUND_KHR") != std::string_view::npos;
+}
+
+bool concerns_same_mock(const Violation& one, const Violation& other, const History& history) {
+  const Module first = mock_concerned(one, history);
+  const Module second = mock_concerned(other, history);
+  return first == second || first == Module::none || second == Module::none;
 }
 
 // The violations are in the order of the rules, where those for any crash come first.
 bool follows_from(const Violation& effect, const Violation& source, bool source_is_first,
                   const History& history) {
   if (!effect.event || !source.event) return false;
+  if (follows_late_call(effect, source, history) || is_told_again(effect, source)) return true;
   if (effect.is(kinds::layer_left_out) && explains_missing_layer(effect, source, history)) return true;
   const auto* fault = effect.event->as<Faulted>();
   if (effect.event == source.event) {
     if (!fault)
-      return source_is_first && effect.blamed == source.blamed && effect.is_damage() == source.is_damage();
+      return source_is_first && !effect.is(source.kind) && effect.blamed == source.blamed &&
+             effect.is_damage() == source.is_damage() && concerns_same_mock(effect, source, history);
     return source.is(kinds::called_null_entry) || (source_is_first && !effect.is(kinds::called_null_entry));
   }
   if (!fault || source.event->at > fault->at) return false;
   if (source.is(kinds::entered_ended_layer)) return true;
-  if (fault->site != FaultSite::unloaded_code) return false;
   const auto* left = source.event->as<LeftBehind>();
+  if (left && left->dangling && left->place.module == Module::none && left->place.offset == fault->address)
+    return true;
+  if (fault->site != FaultSite::unloaded_code) return false;
   return (left && left->dangling) || (source.event->as<Finalised>() && source.event->module == fault->target);
 }
 
 }  // namespace
+
+std::vector<Distinct> distinct_among(const std::vector<Violation>& violations, const History& history) {
+  std::vector<Distinct> distinct;
+  std::map<std::tuple<const char*, Module, bool, Signature>, std::size_t> places;
+  for (const Violation& violation : violations) {
+    const Signature signature = signature_of(violation, history);
+    const auto [place, is_new] = places.try_emplace(
+        {violation.name(), violation.blamed, violation.only_advisory, signature}, distinct.size());
+    if (is_new) distinct.push_back({violation});
+    const char* pattern = violation.kind.get().item;
+    // A crash that has a place is known by that.
+    if (*pattern == 0 || (violation.is_damage() && (signature.has_place() || !signature.mistake.empty())))
+      continue;
+    if (std::string item = fill_in(pattern, all_details(violation, history)); !item.empty())
+      distinct[place->second].items.insert(std::move(item));
+  }
+  return distinct;
+}
 
 std::vector<Diagnosis> diagnose(const std::vector<Violation>& violations, const History& history) {
   std::vector<Diagnosis> diagnoses;
@@ -172,6 +251,8 @@ std::vector<Diagnosis> diagnose(const std::vector<Violation>& violations, const 
     std::size_t root = effect;
     for (std::size_t links = 0; links < violations.size(); ++links) root = source_of(root);
     diagnoses[effect].signature = diagnoses[root].signature;
+    diagnoses[effect].to_try = diagnoses[root].to_try;
+    diagnoses[effect].mock = diagnoses[root].mock;
     diagnoses[effect].follows = root != effect;
   }
   return diagnoses;

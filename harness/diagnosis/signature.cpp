@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "diagnosis/mistakes.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {
@@ -16,42 +17,57 @@ std::string take_part(std::string_view& id, char separator) {
   return part;
 }
 
-Signature signature_in(std::string_view id) {
-  Signature signature;
-  take_part(id, '/');
-  for (std::string suspect; !(suspect = take_part(id, '+')).empty();) signature.suspects.insert(suspect);
-  signature.function = take_part(id, '@');
-  signature.what = take_part(id, ':');
-  signature.party = id;
-  return signature;
-}
+// A check that is a whole sentence does not fit in an id.
+bool is_word(const std::string& text) { return !text.empty() && text.find(' ') == std::string::npos; }
 
 }  // namespace
 
-std::string Signature::id() const {
-  if (!topic.empty()) return compose("{}:{}", party, topic);
+CauseId CauseId::parse(std::string_view text) {
+  CauseId id;
+  take_part(text, '/');
+  for (std::string tag; !(tag = take_part(text, '+')).empty();) id.tags.insert(tag);
+  id.function = take_part(text, '@');
+  id.what = take_part(text, ':');
+  id.party = text;
+  return id;
+}
+
+std::string CauseId::text() const {
   std::string text = compose("{}:{}{}{}", party, what, function.empty() ? "" : "@", function);
-  for (const std::string& suspect : suspects) text += "+" + suspect;
+  for (const std::string& tag : tags) text += "+" + tag;
   return text;
 }
 
-bool Signature::explains(const Signature& other) const {
-  if (party != other.party) return false;
-  if (!other.topic.empty() && (other.topic == topic || other.topic == what)) return true;
-  if (what != other.what || function != other.function) return false;
-  if (!spot.empty() && !other.spot.empty() && spot != other.spot) return false;
-  const bool is_same_instruction = function == unnamed_function && !spot.empty() && spot == other.spot;
-  return is_same_instruction ||
-         std::includes(other.suspects.begin(), other.suspects.end(), suspects.begin(), suspects.end());
+CauseId Signature::id() const {
+  if (!mistake.empty()) return {party, mistake};
+  Signature proven = *this;
+  proven.present = needs.value_or(Circumstances{});
+  return {party, what, function, proven.tags()};
 }
 
-bool Signature::falls_under(std::string_view id) const { return signature_in(id).explains(*this); }
+std::set<std::string> Signature::tags() const {
+  std::set<std::string> all = present;
+  if (is_word(check)) all.insert(check);
+  if (!moment.empty()) all.insert(moment);
+  return all;
+}
 
-bool Signature::resembles(std::string_view id) const {
-  Signature listed = signature_in(id);
-  listed.suspects.clear();
-  if (listed.function == unnamed_function || function == unnamed_function) listed.function = function;
-  return listed.explains(*this);
+bool Signature::is_same_check(const Signature& other) const {
+  return party == other.party && what == other.what && check == other.check && function == other.function &&
+         spot == other.spot;
+}
+
+bool Signature::explains(const Signature& other) const {
+  if (!mistake.empty()) {
+    const bool has_another_place = has_place() && other.has_place() && !is_same_check(other);
+    return party == other.party && mistake == other.mistake &&
+           (!has_another_place || shows_anywhere(mistake));
+  }
+  if (!is_same_check(other)) return false;
+  if (has_place()) return true;
+  const Circumstances& needed = needs ? *needs : present;
+  return (moment.empty() || moment == other.moment) &&
+         std::includes(other.present.begin(), other.present.end(), needed.begin(), needed.end());
 }
 
 }  // namespace clshutdown

@@ -1,6 +1,7 @@
-// What tells one bug from another. It comes from one journal, and holds no address, path or case.
+// What tells one bug from another: its party, the check that failed, and its place.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 
@@ -9,23 +10,43 @@ namespace clshutdown {
 // In place of a function that has no symbol.
 inline constexpr const char* unnamed_function = "unnamed";
 
-struct Signature {
-  std::string party;     // the blame, or the label of one among several parts in that role
-  std::string what;      // a known mistake, or else the kind of the finding
-  std::string function;  // where it happened, if that matters
-  // Tells places apart that the function does not. It changes with each build, and so is no part of the id.
-  std::string spot;
-  std::set<std::string> suspects;  // what is unusual around the finding, and may have brought it about
-  std::string topic;  // the mistake that the suspects point to, unless it also happens without them
+// Such as a mock's unusual trait, a second loader or an injected failure, by their names.
+using Circumstances = std::set<std::string>;
 
-  // "loader:out-of-bounds@read_file+empty-file".
-  std::string id() const;
-  // Whether the other is the same bug, in the same or in more unusual circumstances.
+// The parts of "loader:out-of-bounds@read_file+empty-file".
+struct CauseId {
+  std::string party;
+  std::string what;
+  std::string function;
+  std::set<std::string> tags;
+
+  // The number that tells namesakes apart is dropped.
+  static CauseId parse(std::string_view text);
+  std::string text() const;
+};
+
+struct Signature {
+  std::string party;  // the blame, or the label of one among several parts in that role
+  std::string what;   // the kind of the finding, or the kind of memory error
+  std::string check;  // which one failed, if the kind has several
+  std::string function;
+  // Tells places apart that the function does not. It may change with each build, and so is no part of the
+  // id.
+  std::string spot;
+  std::string moment;   // what the thread was in the middle of, for a crash or a hang
+  std::string mistake;  // a known one that the journal proves
+  Circumstances present;
+  std::optional<Circumstances> needs;  // those without which the finding goes, once that has been tried
+
+  CauseId id() const;
+  // All that the id of a cause could say of it after a "+".
+  std::set<std::string> tags() const;
+  bool has_place() const { return !spot.empty(); }
+  // Whether the same check of the same party failed in the same place.
+  bool is_same_check(const Signature& other) const;
+  // Whether the other is the same bug. Without a place, it must have every circumstance that this one needs.
   bool explains(const Signature& other) const;
-  // Whether a signature with that id would explain this one.
-  bool falls_under(std::string_view id) const;
-  // Likewise, whatever the suspects are and also if only one of the two has symbols.
-  bool resembles(std::string_view id) const;
+  auto operator<=>(const Signature&) const = default;
 };
 
 // Whether the text has the form of a cause's id, which no case's or rule's has.

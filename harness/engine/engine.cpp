@@ -31,11 +31,14 @@ std::string key_for(const Case& definition, const Participants& participants) {
 }  // namespace
 
 Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
-  const RunOnce run_alone = [this](const Case& definition, const Participants& participants) {
-    return run_once(cast(definition, participants), participants);
+  const RunOnce run_test = [this](const Case& definition, const Participants& participants) {
+    Journal journal = run_once(cast(definition, participants), participants);
+    if (definition.id.starts_with(feature_test_family) && !definition.has_real_vendor())
+      tested.push_back({journal, definition});
+    return journal;
   };
-  try_subject(judged, run_alone);
-  find_features(judged, run_alone);
+  try_subject(judged, run_test);
+  find_features(judged, run_test);
 }
 
 Journal Engine::run_once(const Case& definition, const Participants& participants, bool brief) {
@@ -104,18 +107,17 @@ Evidence Engine::run_with(const Case& definition, const Participants& participan
   return evidence;
 }
 
-Engine::RuleIds Engine::broken_alone(const Case& definition, const Part& part, bool by_chance) {
+Engine::Findings Engine::run_alone(const Case& definition, const Part& part, bool by_chance) {
   const Participants alone = Participants::of(part);
   return once(runs_alone, key_for(definition, alone), [this, definition, alone, by_chance] {
     Case apart = definition;
     if (alone.layers.empty()) std::erase(apart.layers, LayerTraits{LayerTrait::subject});
-    RuleIds broken;
+    Findings broken;
     for (int tries = by_chance ? 5 : 1; tries > 0 && (!broken || broken->empty()); --tries) {
       const Judgement judgement = judge(run_with(apart, alone));
       // A part that lacks what the case needs cannot have done what the parts did together.
       if (judgement.verdict == Verdict::inconclusive || judgement.verdict == Verdict::error) break;
-      broken.emplace();
-      for (const Finding& finding : judgement.findings) broken->push_back(finding.rule);
+      broken = judgement.findings;
     }
     return broken;
   });
@@ -141,10 +143,17 @@ Evidence Engine::run(const Case& definition, bool brief) {
   const Judgement together = judge(evidence);
   if (together.findings.empty()) return evidence;
   ModuleTable& modules = evidence.journal.header.modules;
-  for (const Member member : evidence.scenario.value().members())
-    if (const Part* part = participants.part_for(member))
-      modules.edit(modules.with_key(member.key())).broken_alone =
-          broken_alone(definition, *part, together.by_chance);
+  for (const Member member : evidence.scenario.value().members()) {
+    const Part* part = participants.part_for(member);
+    const Findings alone = part ? run_alone(definition, *part, together.by_chance) : std::nullopt;
+    if (!alone) continue;
+    ModuleInfo& module = modules.edit(modules.with_key(member.key()));
+    std::vector<std::string>& rules = module.broken_alone.emplace();
+    for (const Finding& finding : *alone) {
+      rules.push_back(finding.rule);
+      module.found_alone.push_back(finding.kind);
+    }
+  }
   return evidence;
 }
 

@@ -26,6 +26,8 @@ class Engine {
     return cast(definition, participants_for(definition, judged));
   }
   const Subject& subject() const { return judged; }
+  // Those of the loader, which ran when the engine was made.
+  const std::vector<Evidence>& feature_tests() const { return tested; }
 
  private:
   struct Control {
@@ -33,21 +35,22 @@ class Engine {
     std::vector<std::string> reports;
   };
   // Nothing if the case could not be judged.
-  using RuleIds = std::optional<std::vector<std::string>>;
+  using Findings = std::optional<std::vector<Finding>>;
 
   Journal run_once(const Case& definition, const Participants& participants, bool brief = false);
   Evidence run_with(const Case& definition, const Participants& participants, bool brief = false);
   Control control_for(const Case& definition, const Participants& participants);
-  RuleIds broken_alone(const Case& definition, const Part& part, bool by_chance);
+  Findings run_alone(const Case& definition, const Part& part, bool by_chance);
   template <class Result, class Work>
   Result once(std::map<std::string, std::shared_future<Result>>& known, const std::string& key, Work work);
 
   Subject judged;
+  std::vector<Evidence> tested;
   Symbolizer symbolizer;
   std::mutex mutex;
   std::vector<std::unique_ptr<Stage>> idle_stages;
   std::map<std::string, std::shared_future<Control>> controls;
-  std::map<std::string, std::shared_future<RuleIds>> runs_alone;
+  std::map<std::string, std::shared_future<Findings>> runs_alone;
 };
 
 // Calls `work` with each number below `count`, on `jobs` threads. The first exception ends the work.
@@ -58,7 +61,11 @@ using RunOnce = std::function<Journal(const Case&, const Participants&)>;
 // preflight.cpp: learns the subject's versions, and which of its drivers and layers cannot be judged. Throws
 // SubjectError if a loader cannot, or none of them.
 void try_subject(Subject& subject, const RunOnce& run);
-// feature_tests.cpp: learns what the subject has.
+// feature_tests.cpp
+inline constexpr const char* feature_test_family = "feature-test.";
+// The cases that show what a loader has.
+const std::vector<Case>& loader_feature_tests();
+// Learns what the subject has.
 void find_features(Subject& subject, const RunOnce& run);
 
 // control.cpp: the case's OpenCL steps, all inside main, in a process that then ends without any teardown.

@@ -2,6 +2,7 @@
 #include "engine/engine.hpp"
 #include "rules/facts.hpp"
 #include "scenario/scenario_file.hpp"
+#include "text/compose.hpp"
 
 namespace clshutdown {
 namespace {
@@ -9,22 +10,30 @@ namespace {
 using Run = std::function<Journal(const Case&)>;
 using enum Feature;
 
-Case case_of(const std::string& keys, const std::string& steps, std::vector<std::string> unset) {
-  Case test =
-      read_scenario("id = 'test'\nsummary = ''\n" + keys + "\n[host]\n" + steps, "test", os::system).front();
-  test.unset = std::move(unset);
-  for (const char* name : {legacy_switch, no_unloading_switch})
-    if (!test.variables.contains(name)) test.unset.emplace_back(name);
+// A switch that a test does not set is unset, since --env may have set it for the cases.
+Case case_of(const std::string& name, const std::string& keys, const std::string& steps) {
+  const std::string head = compose("id = '{}{}'\nsummary = 'It finds out which features the subject has.'\n",
+                                   feature_test_family, name);
+  Case test = read_scenario(head + keys + "\n[host]\n" + steps, name, os::system).front();
+  for (const char* variable : {legacy_switch, no_unloading_switch})
+    if (!test.variables.contains(variable)) test.unset.emplace_back(variable);
   return test;
+}
+
+const std::string legacy_mode = std::string("env.") + legacy_switch + " = '1'\n";
+const char* const enumerates = "main = ['enumerate']";
+constexpr Feature ways_to_announce[] = {vendor_path, vendors_file, vendors_name, vendors_library};
+
+Case loader_test(const std::string& name) {
+  const std::vector<Case>& all = loader_feature_tests();
+  return *std::find_if(all.begin(), all.end(),
+                       [&](const Case& one) { return one.id == feature_test_family + name; });
 }
 
 class FeatureTest {
  public:
-  // `keys` are those of a scenario, up to the host's table. A switch that they do not set is unset, since
-  // --env may have set it for the cases.
-  FeatureTest(const Run& run, Features& into, const std::string& keys, const std::string& steps,
-              std::vector<std::string> unset = {})
-      : journal(run(case_of(keys, steps, std::move(unset)))), history(journal), features(into) {}
+  FeatureTest(const Run& run, Features& into, const Case& test)
+      : journal(run(test)), history(journal), features(into) {}
 
   // A child that crashed first proves no absence. The feature then stays unknown, and no case skips for it.
   void note(Feature feature, bool shown) const {
@@ -63,12 +72,8 @@ class FeatureTest {
   Features& features;
 };
 
-const std::string legacy_mode = std::string("env.") + legacy_switch + " = '1'\n";
-const char* const enumerates = "main = ['enumerate']";
-
 void try_ending(const Run& run, Features& features) {
-  const FeatureTest closing(run, features, "drivers = 'icd2 unloadable'\nlayers = 'new'",
-                            "main = ['enumerate', 'close loader']");
+  const FeatureTest closing(run, features, loader_test("closing"));
   const Event* given = closing.history.first<PlatformsGiven>();
   const Event* bound = closing.history.first<Bound>();
   closing.note(layers, closing.started("layer1"));
@@ -80,18 +85,13 @@ void try_ending(const Run& run, Features& features) {
 }
 
 void try_switches_and_layers(const Run& run, Features& features) {
-  const FeatureTest generations(
-      run, features,
-      "env.OCL_ICD_ENABLE_TRACE = '0'\ndrivers = 'icd1'\nlayers = ['old', 'new-only', 'new layer-api-200']",
-      enumerates);
+  const FeatureTest generations(run, features, loader_test("layer-generations"));
   generations.note(old_layers, generations.started("layer1"));
   generations.note(new_layers, generations.started("layer2"));
   generations.note(layer_api_200, generations.started("layer3"));
   generations.note(ends_layers_at_exit, generations.ended_a_layer());
 
-  const FeatureTest legacy(run, features,
-                           legacy_mode + "env.OCL_ICD_ENABLE_TRACE = '1'\ndrivers = 'icd1'\nlayers = 'new'",
-                           enumerates);
+  const FeatureTest legacy(run, features, loader_test("legacy-mode"));
   legacy.note(legacy_layers, legacy.started("layer1"));
   // On Windows a loader knows a driver only by the name that the probe's registry gives it.
   if (os::system == System::on_linux)
@@ -99,8 +99,7 @@ void try_switches_and_layers(const Run& run, Features& features) {
 }
 
 void try_platforms(const Run& run, Features& features) {
-  const FeatureTest mixed(run, features, "drivers = ['icd1', 'icd1 gpus', 'icd1 one-cpu', 'icd2 instances']",
-                          "main = ['identify', 'call first clCreateContextFromType']");
+  const FeatureTest mixed(run, features, loader_test("platforms"));
   const std::vector<Call>& calls = mixed.history.calls;
   const Events<Identified> answers = mixed.history.all<Identified>();
   mixed.note(default_platform, !calls.empty() && calls.back().answer);
@@ -111,23 +110,21 @@ void try_platforms(const Run& run, Features& features) {
 }
 
 void try_look_ups(const Run& run, Features& features) {
-  const FeatureTest asking(run, features, "drivers = 'icd1'", "main = ['question loader']");
+  const FeatureTest asking(run, features, loader_test("look-ups"));
   const auto* seen = asking.history.first<OwnFunctionsSeen>();
   asking.note(extension_functions, seen && seen->extensions);
   asking.note(gl_functions, seen && seen->gl);
 }
 
 void try_announcements(const Run& run, Features& features) {
-  const FeatureTest lists(run, features,
-                          "drivers = ['icd1', 'icd1 driver-list']\nlayers = 'new layer-folder'", enumerates);
+  const FeatureTest lists(run, features, loader_test("lists"));
   lists.note(driver_list, lists.listed("driver2"));
   lists.note(layer_folder, lists.started("layer1"));
-  for (const Feature way : {vendor_path, vendors_file, vendors_name, vendors_library}) {
-    const FeatureTest one(run, features, "drivers = 'icd1 " + name_of(way) + "'", enumerates);
+  for (const Feature way : ways_to_announce) {
+    const FeatureTest one(run, features, loader_test(name_of(way)));
     one.note(way, one.listed("driver1"));
   }
-  const FeatureTest bare(run, features, "drivers = []", enumerates,
-                         {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"});
+  const FeatureTest bare(run, features, loader_test("no-variables"));
   bare.note(system_folder, bare.history.first<FolderFenced>());
 }
 
@@ -148,8 +145,9 @@ void add_capabilities(const FeatureTest& identifying, Features& features) {
 }
 
 void add_driver(const Run& run, Features& features) {
-  const FeatureTest direct(run, features, "drivers = 'subject'",
-                           "loader = 'direct'\nmain = ['identify', 'close loader', '_exit']");
+  const FeatureTest direct(run, features,
+                           case_of("direct", "drivers = 'subject'",
+                                   "loader = 'direct'\nmain = ['identify', 'close loader', '_exit']"));
   const auto* claim = direct.history.first<ClaimRead>();
   direct.narrow(icd2, has_icd2(direct.history));
   direct.narrow(unloadable, claim && claim->unloadable && direct.unmapped("driver1"));
@@ -157,17 +155,46 @@ void add_driver(const Run& run, Features& features) {
 }
 
 void add_layer(const Run& run, Features& features) {
-  const FeatureTest current(run, features, "drivers = 'icd1'\nlayers = 'subject'",
-                            "main = ['enumerate', 'close loader', '_exit']");
+  const FeatureTest current(run, features,
+                            case_of("current", "drivers = 'icd1'\nlayers = 'subject'",
+                                    "main = ['enumerate', 'close loader', '_exit']"));
   const bool is_taken = current.history.first<LayerSeen>() != nullptr;
   current.narrow(layers, is_taken);
   current.narrow(unloadable, is_taken && current.unmapped("layer1"));
-  const FeatureTest legacy(run, features, legacy_mode + "drivers = 'icd1'\nlayers = 'subject'",
-                           "main = ['enumerate', '_exit']");
+  const FeatureTest legacy(run, features,
+                           case_of("legacy", legacy_mode + "drivers = 'icd1'\nlayers = 'subject'",
+                                   "main = ['enumerate', '_exit']"));
   legacy.narrow(legacy_layers, legacy.history.first<LayerSeen>());
 }
 
 }  // namespace
+
+const std::vector<Case>& loader_feature_tests() {
+  static const std::vector<Case> tests = [] {
+    std::vector<Case> all{
+        case_of("closing", "drivers = 'icd2 unloadable'\nlayers = 'new'",
+                "main = ['enumerate', 'close loader']"),
+        case_of("layer-generations",
+                "env.OCL_ICD_ENABLE_TRACE = '0'\ndrivers = 'icd1'\nlayers = ['old', 'new-only', 'new "
+                "layer-api-200']",
+                enumerates),
+        case_of("legacy-mode",
+                legacy_mode + "env.OCL_ICD_ENABLE_TRACE = '1'\ndrivers = 'icd1'\nlayers = 'new'", enumerates),
+        case_of("platforms", "drivers = ['icd1', 'icd1 gpus', 'icd1 one-cpu', 'icd2 instances']",
+                "main = ['identify', 'call first clCreateContextFromType']"),
+        case_of("look-ups", "drivers = 'icd1'", "main = ['question loader']")};
+    if (os::system != System::on_linux) return all;
+    all.push_back(
+        case_of("lists", "drivers = ['icd1', 'icd1 driver-list']\nlayers = 'new layer-folder'", enumerates));
+    for (const Feature way : ways_to_announce)
+      all.push_back(case_of(name_of(way), "drivers = 'icd1 " + name_of(way) + "'", enumerates));
+    std::vector<std::string>& unset =
+        all.emplace_back(case_of("no-variables", "drivers = []", enumerates)).unset;
+    unset.insert(unset.end(), {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"});
+    return all;
+  }();
+  return tests;
+}
 
 void find_features(Subject& subject, const RunOnce& run) {
   const auto with = [&](const Participants& participants) {
@@ -181,9 +208,9 @@ void find_features(Subject& subject, const RunOnce& run) {
     (part.role == Role::driver ? together.drivers : together.layers).push_back(&part);
   }
   if (!together.drivers.empty() && !together.layers.empty())
-    add_capabilities(
-        FeatureTest(with(together), subject.features, "drivers = 'subject'", "main = ['identify', '_exit']"),
-        subject.features);
+    add_capabilities(FeatureTest(with(together), subject.features,
+                                 case_of("together", "drivers = 'subject'", "main = ['identify', '_exit']")),
+                     subject.features);
 }
 
 }  // namespace clshutdown

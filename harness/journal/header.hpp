@@ -26,6 +26,7 @@ struct ModuleInfo {
   // The rules that the same case broke with this as the only vendor's library, if it was tried.
   std::optional<std::vector<std::string>> broken_alone;
 
+  std::vector<std::string> found_alone;  // the kinds of those findings
   std::string label;     // tells it from the subject's other parts in the same role, if there are any
   std::string original;  // the file that it was copied from, which is not stored
   std::map<std::uint64_t, SourceLines> symbols;  // for each instruction that an event names

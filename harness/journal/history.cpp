@@ -115,6 +115,16 @@ std::set<std::size_t> History::faults_still_in_handlers() const {
   return places;
 }
 
+namespace {
+
+// A thread that faults for ever keeps leaving its handler.
+bool is_sign_of_life(const Event& event) {
+  return !event.as<Faulted>() && !event.as<FaultHandled>() && !is(event.kind, EventClass::frame) &&
+         !event.as<Unwritten>();
+}
+
+}  // namespace
+
 // On Linux a thread has recovered from a fault if it has left the handler, and from one that seemed fatal if
 // it was heard of again. Windows lets a thread go on after swallowing a crash, but then the call or detach
 // around the fault never ends.
@@ -123,8 +133,7 @@ void History::find_crash() {
   if (faults.empty()) return;
   std::map<std::uint32_t, std::size_t> last_heard;
   for (const Event& event : events)
-    if (!event.as<Faulted>() && !is(event.kind, EventClass::frame) && !event.as<Unwritten>())
-      last_heard[event.thread] = event.at;
+    if (is_sign_of_life(event)) last_heard[event.thread] = event.at;
   const std::set<std::size_t> in_handlers = faults_still_in_handlers();
   const auto has_recovered = [&](const EventOf<Faulted>& fault) {
     if (header.system == System::on_linux)

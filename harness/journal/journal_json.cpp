@@ -22,7 +22,8 @@ Json json_of(const ModuleInfo& module, const ModuleTable& modules) {
     for (const SourceLine& one : lines)
       object["symbols"].push_back(
           {{"offset", offset}, {"function", one.function}, {"file", one.file}, {"line", one.line}});
-  if (module.broken_alone) object["broken_alone"] = *module.broken_alone;
+  if (module.broken_alone)
+    object.update({{"broken_alone", *module.broken_alone}, {"found_alone", module.found_alone}});
   if (is_client(module.role))
     object.update({{"binding", name_of(module.binding)}, {"source", modules[module.source].key}});
   else if (module.source != Module::none)
@@ -45,6 +46,7 @@ ModuleInfo read_module(const Json& object) {
     module.symbols[one.at("offset")].push_back({one.at("function"), one.at("file"), one.at("line")});
   if (object.contains("broken_alone"))
     module.broken_alone = object["broken_alone"].get<std::vector<std::string>>();
+  module.found_alone = object.value("found_alone", std::vector<std::string>{});
   const auto traits = object.value("traits", std::vector<std::string>{});
   if (module.role == Role::driver) module.driver = parse_set<DriverTrait>("trait", traits);
   if (module.role == Role::layer) module.layer = parse_set<LayerTrait>("trait", traits);

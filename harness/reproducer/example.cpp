@@ -121,7 +121,9 @@ std::string shrink(Example& example) {
   for (Finding& finding : example.findings) {
     // The stored stacks may have come from a second run, which took more of them.
     const std::vector<Stack> stacks = finding.diagnosis.stacks;
+    const Signature tried = finding.diagnosis.signature;
     finding = *explorer::same_finding(judgement, finding);
+    finding.diagnosis.signature = tried;
     if (stacks.size() > finding.diagnosis.stacks.size()) finding.diagnosis.stacks = stacks;
   }
   if (!example.result.by_chance) try_without_each_variable(example);

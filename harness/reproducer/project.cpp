@@ -1,5 +1,7 @@
 #include "reproducer/project.hpp"
 
+#include "diagnosis/circumstances.hpp"
+#include "diagnosis/mistakes.hpp"
 #include "engine/installation.hpp"
 #include "reproducer/example.hpp"
 #include "reproducer/program.hpp"
@@ -182,7 +184,8 @@ void add_findings(const Example& example, Json& project) {
                                    {"message", finding.message},
                                    {"holds", rule->holds},
                                    {"basis", rule->basis_on(example.results.system)},
-                                   {"remedy", remedy_of({.signature = finding.diagnosis.signature})},
+                                   {"remedy", remedy_for(finding.diagnosis.signature)},
+                                   {"needs", describe_needs(finding.diagnosis.signature)},
                                    {"stacks", printable(describe_stacks(stacks, false))},
                                    {"function", place ? place->function : ""},
                                    {"place", place ? place->place() : ""}});

@@ -1,56 +1,30 @@
 #include "results/causes.hpp"
 
+#include "diagnosis/mistakes.hpp"
+#include "results/grouping.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {
 namespace {
 
-struct Occurrence {
-  std::size_t row;
-  const CaseResult* result;
-  Finding* finding;
-
-  const Signature& signature() const { return finding->diagnosis.signature; }
-};
-
-using Occurrences = std::vector<Occurrence>;
-
-template <class Things, class Key>
-void sort_by(Things& things, Key key) {
-  std::stable_sort(things.begin(), things.end(),
-                   [&](const auto& one, const auto& other) { return key(one) < key(other); });
-}
-
-// The plainest signatures come first, so that each takes in those that it explains.
-std::vector<Occurrences> grouped(Occurrences all) {
-  sort_by(all, [](const Occurrence& one) {
-    return std::tuple(one.signature().suspects.size(), one.signature().spot.empty(), one.signature().id());
-  });
-  std::vector<Occurrences> groups;
-  for (const Occurrence& one : all) {
-    auto group = std::find_if(groups.begin(), groups.end(), [&](const Occurrences& members) {
-      return members.front().signature().explains(one.signature());
-    });
-    if (group == groups.end()) group = groups.emplace(groups.end());
-    group->push_back(one);
-  }
-  return groups;
-}
-
-auto rank_as_example(const Occurrence& one) {
+auto rank_as_example(const Occurrence& one, const std::string& what) {
   const Rule* rule = find_rule(one.finding->rule);
-  return std::tuple(!one.finding->known.empty(), one.finding->level, one.signature().suspects.size(),
+  return std::tuple(!one.finding->known.empty(), !one.finding->grown.empty(), !one.finding->breaks_a_limit,
+                    one.finding->level, one.signature().what != what, one.signature().present.size(),
                     one.result->is_intermittent(), one.result->size, one.finding->event, one.row,
                     rule && rule->classes.has(RuleClass::covers_every_crash));
 }
 
 Cause cause_of(Occurrences group) {
-  Cause cause{.id = group.front().signature().id(), .signature = group.front().signature()};
-  sort_by(group, rank_as_example);
+  const Signature signature = shared_signature(group);
+  Cause cause{.id = signature.id().text(), .signature = signature};
+  sort_by(group, [&](const Occurrence& one) { return rank_as_example(one, signature.what); });
   cause.finding = *group.front().finding;
   cause.row = group.front().row;
   std::set<std::string> seen;
   for (const Occurrence& one : group) {
+    if (one.finding->kind == cause.finding.kind)
+      cause.finding.items.insert(one.finding->items.begin(), one.finding->items.end());
     if (!seen.insert(one.result->id).second) continue;
     cause.cases.push_back(one.result->id);
     cause.programs += one.result->occurrences;
@@ -73,7 +47,8 @@ void find_causes(Results& results) {
     for (const Occurrence& one : group) one.finding->cause = cause.id;
   }
   sort_by(results.causes, [](const Cause& cause) {
-    return std::tuple(!cause.finding.known.empty(), cause.finding.level, -std::ssize(cause.cases), cause.id);
+    return std::tuple(!cause.finding.known.empty(), !cause.finding.grown.empty(), cause.finding.level,
+                      -std::ssize(cause.cases), cause.id);
   });
 }
 
@@ -92,6 +67,14 @@ void trace_cause(Cause& cause, const CaseResult& result, Case definition, Engine
         first.stacks = std::move(again.diagnosis.stacks);
       return;
     }
+}
+
+// The finding that is shown may have joined one of another kind.
+std::string remedy_of(const Cause& cause) {
+  const FindingKind* kind = find_kind(cause.finding.kind);
+  Signature shown = cause.signature;
+  if (kind && !kind->is_damage) shown.what = kind->name;
+  return remedy_for(shown);
 }
 
 Verdict verdict_of(const Cause& cause, bool strict) {

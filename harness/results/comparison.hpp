@@ -5,7 +5,13 @@
 
 namespace clshutdown {
 
-bool is_same_bug(const Cause& one, const Cause& other);
+// The largest loss of each cycle, in bytes or in things. It is 0 for any other finding.
+std::uint64_t size_of(const Finding& finding);
+// How the finding exceeds one of that size and with those items. It is empty if it does not.
+std::string growth_beyond(std::uint64_t size, const std::set<std::string>& items, const Finding& finding);
+
+// `own` are the results that the cause is from. Null if the others lack it.
+const Cause* same_bug_in(const Results& results, const Cause& cause, const Results& own);
 
 enum class Presence : std::uint8_t {
   present,
@@ -14,6 +20,6 @@ enum class Presence : std::uint8_t {
 };
 constexpr const char* spellings(Presence /*tag*/) { return "present absent unchecked"; }
 
-Presence presence_in(const Results& results, const Cause& cause);
+Presence presence_in(const Results& results, const Cause& cause, const Results& own);
 
 }  // namespace clshutdown

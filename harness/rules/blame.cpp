@@ -15,21 +15,30 @@ std::vector<Module> modules_near(const History& history, const Event& event) {
   return near;
 }
 
-bool fails_alone(const ModuleInfo& module) { return module.broken_alone && !module.broken_alone->empty(); }
-
-// The nearest, and among equals one that fails without the others. There must be a vendor's library.
-Module likeliest_vendor(const History& history, const Event* where) {
+// The nearest, and before all one that has the same kind of finding without the others. There must be a
+// vendor's library.
+Module likeliest_vendor(const History& history, const FindingKind& kind, const Event* where) {
   for (const auto& modules :
-       {where ? modules_near(history, *where) : std::vector<Module>{}, vendors_of(history)})
-    for (const auto is_suspect : {fails_alone, is_vendors})
-      for (const Module module : modules)
-        if (is_suspect(history.modules[module])) return module;
+       {where ? modules_near(history, *where) : std::vector<Module>{}, vendors_of(history)}) {
+    for (const Module module : modules)
+      if (const auto& alone = history.modules[module].found_alone;
+          std::count(alone.begin(), alone.end(), kind.name) != 0)
+        return module;
+    for (const Module module : modules)
+      if (is_vendors(history.modules[module])) return module;
+  }
   return Module::none;
 }
 
 // The module itself, or the part of the subject that has brought it along. None for any other library.
 Module party_behind(const History& history, Module module) {
   return history.role(module) == Role::other ? history.modules[module].source : module;
+}
+
+// Whether a watched program has passed an object that it had released, or has called a loader that it had
+// closed.
+bool is_mistaken(const History& history, const Call& call) {
+  return call.watched && (call.watched->was_released || goes_to_closed_loader(history, call));
 }
 
 // A program is not taken to be sound, as a fixture is. So a loader, driver or layer is blamed only for harm
@@ -40,11 +49,13 @@ Module blame_in_program(const History& history, const Event* where) {
   const Module host = hosts.empty() ? Module::none : hosts.front();
   if (!where) return host;
   const Call* call = history.around(*where).call;
-  if (call && call->watched && (call->watched->was_released || !history.during_exit(*call->began)))
+  if (call && (is_mistaken(history, *call) || called_after_its_end(history, *where) != Module::none))
     return call->began->module;
   const auto* fault = where->as<Faulted>();
   std::vector<Module> near{where->module};
-  if (fault && fault->site == FaultSite::unloaded_code && !call) near.insert(near.begin(), fault->target);
+  // A library that has gone from under a call has left its callback with the driver.
+  if (fault && fault->site == FaultSite::unloaded_code && (!call || is_client(history.role(fault->target))))
+    near.insert(near.begin(), fault->target);
   for (const auto& frame : history.stack_after(*where)) {
     // A loader that has jumped to nowhere leaves only its caller on the stack.
     if (call && frame.module == call->began->module && fault && fault->place.module == Module::none) break;
@@ -63,6 +74,12 @@ Module blame_in_program(const History& history, const Event* where) {
   return host;
 }
 
+bool was_unloaded(const History& history, Module module) {
+  for (const auto& ending : history.all<Finalising>())
+    if (ending.module == module && (!ending.exiting || history.around(ending).is_closing())) return true;
+  return false;
+}
+
 }  // namespace
 
 Blame blame_for(Role role) {
@@ -75,6 +92,14 @@ Blame blame_for(Role role) {
     case Role::other: break;
   }
   return Blame::loader;
+}
+
+const Event* opening_of_another_loader(const History& history, const Event& before) {
+  for (const auto& request : history.all<LoadRequested>())
+    if (request.at < before.at && request.target != request.module &&
+        history.role(request.target) == Role::loader)
+      return &request;
+  return nullptr;
 }
 
 Module loader_at(const History& history, const Event* event) {
@@ -96,28 +121,44 @@ Module loader_at(const History& history, const Event* event) {
   return drivers.empty() ? Module::none : drivers.front();
 }
 
+Module blame_for_lost_call(const History& history, const Call& call, const FindingKind& kind) {
+  return vendors_of(history).empty() ? loader_at(history, call.ended)
+                                     : likeliest_vendor(history, kind, call.ended);
+}
+
+Module called_after_its_end(const History& history, const Event& event) {
+  const Call* call = history.around(event).call;
+  const Module party = party_behind(history, event.module);
+  const bool had_ended = call && call->watched && call->watched->finalised.has(party);
+  return had_ended && history.header.system == System::on_windows && is_driver_or_layer(history.role(party))
+             ? party
+             : Module::none;
+}
+
 Module unsound_by_design(const History& history) {
   const bool has_loader = !history.modules.with_role(Role::loader).empty();
   for (const ModuleInfo& module : history.modules) {
     const DriverTraits& own = module.driver;
-    if (own.has(DriverTrait::thread) && consents_to_unloading(own) && !own.has(DriverTrait::no_platforms) &&
-        history.first<CloseBegan>())
-      return module.id;
+    const bool claims_too_much =
+        own.has(DriverTrait::thread) && consents_to_unloading(own) && !own.has(DriverTrait::no_platforms);
+    if (claims_too_much && was_unloaded(history, module.id)) return module.id;
     if (history.role(module.source) != Role::driver) continue;
     const DriverTraits& opened = history.modules[module.source].driver;
     // A client that opens a driver itself may unload it under its thread, or take its dispatch data from a
     // loader.
-    if (opened.has(DriverTrait::thread) && history.first<CloseBegan>(module.id)) return module.id;
+    if (opened.has(DriverTrait::thread) && was_unloaded(history, module.source)) return module.id;
     if (module.binding == Binding::direct && opened.has(DriverTrait::icd2) && has_loader) return module.id;
   }
   return Module::none;
 }
 
 // Otherwise the fixtures and mocks are taken to be sound, so what goes wrong in them was done to them.
-Module blame_for_damage(const History& history, const Event* where) {
+Module blame_for_damage(const History& history, const FindingKind& kind, const Event* where) {
   if (history.header.watched) return blame_in_program(history, where);
   if (const Module unsound = unsound_by_design(history); unsound != Module::none) return unsound;
   const std::vector<Module> vendors = vendors_of(history);
+  if (const Event* opening = where && vendors.empty() ? opening_of_another_loader(history, *where) : nullptr)
+    return opening->module;
   // A loader that trips over what another has freed or taken with it is not the one to mend.
   if (const auto* fault = where ? where->as<Faulted>() : nullptr;
       fault && vendors.empty() && history.role(fault->target) == Role::loader)
@@ -133,7 +174,7 @@ Module blame_for_damage(const History& history, const Event* where) {
     if (!another_freed_it && (!history.around(*where).call || (ended && ended->exiting)))
       return where->module;
   }
-  return likeliest_vendor(history, where);
+  return likeliest_vendor(history, kind, where);
 }
 
 }  // namespace clshutdown

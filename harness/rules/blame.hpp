@@ -2,6 +2,7 @@
 #pragma once
 
 #include "journal/history.hpp"
+#include "rules/finding_kind.hpp"
 
 namespace clshutdown {
 
@@ -10,6 +11,9 @@ constexpr const char* spellings(Blame /*tag*/) { return "loader driver layer cli
 
 Blame blame_for(Role role);
 
+// The first time that a loader opened a library by name and got another loader, whose code it may then have
+// run as its own. Null if none did.
+const Event* opening_of_another_loader(const History& history, const Event& before);
 // The loader that was at work around the event, or else the first. Without a loader it is the first driver.
 Module loader_at(const History& history, const Event* event);
 
@@ -17,6 +21,11 @@ Module loader_at(const History& history, const Event* event);
 Module unsound_by_design(const History& history);
 
 // For a crash, a hang or a wrong result. `where` is null if no event shows the place.
-Module blame_for_damage(const History& history, const Event* where = nullptr);
+Module blame_for_damage(const History& history, const FindingKind& kind, const Event* where = nullptr);
+// For a call that was refused on its way to a mock driver. A vendor's layer does not say what it passes on.
+Module blame_for_lost_call(const History& history, const Call& call, const FindingKind& kind);
+// The driver or layer in whose code the event lies, if a watched program called it after Windows had detached
+// it. Nobody may call such a DLL.
+Module called_after_its_end(const History& history, const Event& event);
 
 }  // namespace clshutdown

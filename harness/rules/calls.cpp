@@ -11,11 +11,13 @@ const FindingKind& late_answer_changed = define({
     .name = "late-answer-changed",
     .message = "the late {event}, but the driver answered {answer}",
     .remedy = "Hand the driver's answer back unchanged, or refuse the call before it reaches the driver.",
+    .item = "{entry}",
 });
 const FindingKind& late_success_faked = define({
     .name = "late-success-faked",
     .message = "the late {event}, and reached no driver",
     .remedy = "Give a late call that reaches no driver an error, and from a creator NULL and errcode_ret.",
+    .item = "{entry}",
 });
 const FindingKind& called_null_entry = define({
     .name = "called-null-entry",
@@ -26,12 +28,13 @@ const FindingKind& called_null_entry = define({
 const FindingKind& wrong_stub_answer = define({
     .name = "wrong-stub-answer",
     .message = "the driver lacks it, but {event}",
-    .remedy = "Make the stub for a missing entry point fail with CL_INVALID_OPERATION.",
+    .item = "{entry}",
 });
 const FindingKind& release_dropped = define({
     .name = "release-dropped",
     .message = "{blamed} released its {object} after {adapter} had gone",
     .remedy = "Release every object before the adapter is torn down or unloaded.",
+    .item = "{object}",
 });
 const FindingKind& parent_released_first = define({
     .name = "parent-released-first",
@@ -42,6 +45,7 @@ const FindingKind& release_swallowed = define({
     .name = "release-swallowed",
     .message = "{event}, and reached no driver",
     .remedy = "Pass each release on to the driver that owns the object.",
+    .item = "{entry}",
 });
 
 }  // namespace kinds
@@ -55,21 +59,21 @@ bool goes_to_a_gap(const History& history, const Call& call) {
 
 Outcome late_call_answers(const History& history) {
   if (!drivers_are_visible(history)) return not_applicable();
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const Call& call : history.calls) {
     if (!call.late || !call.ended || loader_answers(call.entry().entry)) continue;
     if (call.answer && call.answer->code != call.ended->code)
-      return broken(*call.ended, loader_at(history, call.ended), kinds::late_answer_changed,
-                    {{"answer", std::to_string(call.answer->code)}});
+      outcome.add(broken(*call.ended, loader_at(history, call.ended), kinds::late_answer_changed,
+                         {{"answer", std::to_string(call.answer->code)}}));
     if (!call.answer && !call.has_failed())
-      return broken(*call.ended, loader_at(history, call.ended), kinds::late_success_faked);
-    was_tested = true;
+      outcome.add(broken(*call.ended, loader_at(history, call.ended), kinds::late_success_faked));
+    outcome.applies = true;
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 Outcome missing_entry_is_stub(const History& history) {
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const Call& call : history.calls) {
     // An older loader has no stub.
     if (call.late || !goes_to_a_gap(history, call) || !is_from_loader(history, *call.began) ||
@@ -77,15 +81,15 @@ Outcome missing_entry_is_stub(const History& history) {
       continue;
     const auto* crash = history.crash;
     if (crash && crash->address == 0 && history.around(*crash).call == &call)
-      return broken(*crash, loader_at(history, crash), kinds::called_null_entry,
-                    {{"entry", call.entry().name}});
+      outcome.add(broken(*crash, loader_at(history, crash), kinds::called_null_entry,
+                         {{"entry", call.entry().name}}));
     if (!call.ended || call.ended->code <= runtime_loader_errors) continue;
     if (!call.has_failed() || (call.ended->code != 0 && call.ended->code != invalid_operation))
-      return broken(*call.ended, loader_at(history, call.ended), kinds::wrong_stub_answer,
-                    {{"due", call.has_code() ? std::to_string(invalid_operation) : ""}});
-    was_tested = true;
+      outcome.add(broken(*call.ended, loader_at(history, call.ended), kinds::wrong_stub_answer,
+                         {{"due", call.has_code() ? std::to_string(invalid_operation) : ""}}));
+    outcome.applies = true;
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 const Call* parent_released_first(const History& history) {
@@ -118,8 +122,8 @@ Outcome releases_arrive(const History& history) {
     if (call.late || !call.ended || call.answer || !driver_has_entry(history, call) ||
         call.ended->code <= runtime_loader_errors || history.during_exit(*call.ended))
       continue;
-    outcome.violations.push_back({call.ended, loader_at(history, call.ended), kinds::release_swallowed});
-    break;
+    outcome.violations.push_back(
+        {call.ended, blame_for_lost_call(history, call, kinds::release_swallowed), kinds::release_swallowed});
   }
   outcome.applies = outcome.applies || outcome.is_broken();
   return outcome;

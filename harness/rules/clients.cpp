@@ -20,6 +20,7 @@ const FindingKind& assertion_failed = define({
     .name = "assertion-failed",
     .message = "\"{name}\" is {observed?{value}|not observed}, and the scenario asserts {wanted}",
     .remedy = "Find what has changed the observation, or update the scenario's `asserts`.",
+    .item = "{name}",
 });
 
 }  // namespace kinds
@@ -54,7 +55,7 @@ Outcome assertions_hold(const History& history) {
     if (value == wanted) continue;
     outcome.violations.push_back(
         {history.events.empty() ? nullptr : &history.events.back(),
-         blame_for_damage(history),
+         blame_for_damage(history, kinds::assertion_failed),
          kinds::assertion_failed,
          {{"name", name}, {"observed", truth(seen.contains(name))}, {"value", value}, {"wanted", wanted}}});
   }

@@ -8,10 +8,10 @@ namespace kinds {
 const FindingKind& crash = define({
     .name = "crash",
     .is_damage = true,
-    .message = "{other_thread?a thread|the process} crashed{when}: {event}{freer?; {freer} had freed "
-               "it}{hidden?; the exit status hides it}",
-    .remedy = "Mend the code at the top of the stack. A debugger stops there, and `clshutdown debug` starts "
-              "a case under one.",
+    .message =
+        "{other_thread?a thread|the process} crashed{when}: {event}{freer?; {freer} had freed it}{ended?; "
+        "the program called {ended} after the system had ended it}{hidden?; the exit status hides it}",
+    .item = "{entry}",
 });
 const FindingKind& vanished = define({
     .name = "vanished",
@@ -24,22 +24,16 @@ const FindingKind& forked_child_failed = define({
     .name = "forked-child-failed",
     .is_damage = true,
     .message = "{event}",
-    .remedy = "Do not wait for the parent's threads or use its devices in a forked child; pthread_atfork can "
-              "tell the library that it is one.",
 });
 const FindingKind& hang = define({
     .name = "hang",
     .is_damage = true,
     .message = "the process hung{when}",
-    .remedy = "Do not wait for a lock that this thread holds already, or for a thread or work that can no "
-              "longer go on.",
 });
 const FindingKind& killed = define({
     .name = "killed",
     .is_damage = true,
     .message = "the process died of {signal}{when}",
-    .remedy =
-        "Find who sends the signal, or what leaves no stack for a handler. `clshutdown debug` stops there.",
 });
 const FindingKind& wrong_status = define({
     .name = "wrong-status",
@@ -53,6 +47,7 @@ const FindingKind& entered_ended_layer = define({
     .is_damage = true,
     .message = "{entry} entered {layer} after its clDeinitLayer",
     .remedy = "End the layers from the top down, and send no call through one that has ended.",
+    .item = "{entry}",
 });
 const FindingKind& wrote_freed = define({
     .name = "wrote-freed",
@@ -64,7 +59,7 @@ const FindingKind& wrote_outside = define({
     .name = "wrote-outside",
     .is_damage = true,
     .message = "{event}",
-    .remedy = "Allocate room for all that is written, a string's terminator too.",
+    .remedy = "Allocate room for all that is written.",
 });
 const FindingKind& checker_report = define({
     .name = "checker-report",
@@ -75,7 +70,6 @@ const FindingKind& checker_report = define({
 const FindingKind& wrong_result = define({
     .name = "wrong-result",
     .message = "every call succeeded, but the kernel's result is wrong",
-    .remedy = "Report success only for work that was done, and guard what threads share.",
 });
 
 }  // namespace kinds
@@ -91,9 +85,12 @@ Outcome crashed(const History& history) {
   const auto& fault = *history.crash;
   Details details{{"other_thread", truth(fault.thread != main_thread(history))},
                   {"hidden", truth(history.ended_as_planned())}};
+  if (const Call* call = history.around(fault).call) details["entry"] = call->entry().name;
   if (fault.site == FaultSite::freed_memory && fault.target != Module::none)
     details["freer"] = history.name(fault.target);
-  return broken(fault, blame_for_damage(history, &fault), kinds::crash, details);
+  if (const Module ended = called_after_its_end(history, fault); ended != Module::none)
+    details["ended"] = history.name(ended);
+  return broken(fault, blame_for_damage(history, kinds::crash, &fault), kinds::crash, details);
 }
 
 // The last thing that the main thread was seen to do, or the forked child that it waits for. For a hang it is
@@ -117,29 +114,30 @@ Outcome exit_cut_short(const History& history) {
   const auto& last = begun.back();
   if (!last.exiting || last.thread != history.exit->thread || (!ended.empty() && ended.back().at > last.at))
     return held();
-  return broken(last, blame_for_damage(history, &last), kinds::vanished,
+  return broken(last, blame_for_damage(history, kinds::vanished, &last), kinds::vanished,
                 {{"module", history.name(last.module)}});
 }
 
 Outcome ends_cleanly(const History& history) {
   if (history.crash) return crashed(history);
-  const Module blamed = blame_for_damage(history);
   for (const auto& child : history.all<ChildEnded>())
-    if (child.status != 0 || child.signal != 0) return broken(child, blamed, kinds::forked_child_failed);
+    if (child.status != 0 || child.signal != 0)
+      return broken(child, blame_for_damage(history, kinds::forked_child_failed), kinds::forked_child_failed);
   if (history.ended_as_planned()) return exit_cut_short(history);
 
   const Ending& ending = history.ending;
-  Violation violation{last_seen(history), blamed, kinds::hang};
+  const FindingKind& kind = ending.is_crash()                 ? kinds::killed
+                            : ending.how == Ending::How::hung ? kinds::hang
+                                                              : kinds::wrong_status;
+  Violation violation{last_seen(history), blame_for_damage(history, kind), kind};
   // The top of a stack shows where a vendor's library hangs, but not in a loader that is waiting for one.
   if (violation.event && violation.event->as<FrameSeen>() &&
       (history.header.watched ||
        (history.role(violation.event->module) != Role::loader && !vendors_of(history).empty())))
-    violation.blamed = blame_for_damage(history, violation.event);
+    violation.blamed = blame_for_damage(history, kind, violation.event);
   if (ending.is_crash()) {
-    violation.kind = kinds::killed;
     violation.details = {{"signal", describe_signal(ending.status, history.header.system)}};
   } else if (ending.how != Ending::How::hung) {
-    violation.kind = kinds::wrong_status;
     violation.details = {{"status", std::to_string(ending.status)}, {"was_ending", truth(history.exit)}};
     if (history.exit) violation.details["planned"] = std::to_string(history.exit->status);
   }
@@ -147,39 +145,44 @@ Outcome ends_cleanly(const History& history) {
 }
 
 Outcome no_call_into_dead_code(const History& history) {
+  Outcome outcome = held();
   for (const auto& call : history.all<LayerCalled>())
     if (call.after_deinit)
-      return broken(call, loader_at(history, &call), kinds::entered_ended_layer,
-                    {{"entry", info_of(call.entry).name}, {"layer", history.name(call.module)}});
+      outcome.add(broken(call, loader_at(history, &call), kinds::entered_ended_layer,
+                         {{"entry", info_of(call.entry).name}, {"layer", history.name(call.module)}}));
   const FaultSite site = history.crash ? history.crash->site : FaultSite::elsewhere;
-  if (site == FaultSite::freed_memory || site == FaultSite::unloaded_code) return crashed(history);
-  const Event* write = history.first<WroteFreed>();
-  return write ? broken(*write, blame_for_damage(history, write), kinds::wrote_freed) : held();
+  if (site == FaultSite::freed_memory || site == FaultSite::unloaded_code) outcome.add(crashed(history));
+  for (const auto& write : history.all<WroteFreed>())
+    outcome.add(broken(write, blame_for_damage(history, kinds::wrote_freed, &write), kinds::wrote_freed));
+  return outcome;
 }
 
 // Every mock's table has a guard, so any start of a loader tests this.
 Outcome memory_stays_in_bounds(const History& history) {
-  if (history.crash && history.crash->site == FaultSite::outside_block) return crashed(history);
-  const Event* write = history.first<WroteOutside>();
-  return write ? broken(*write, blame_for_damage(history, write), kinds::wrote_outside)
-               : held_if(history.first<Loaded>());
+  Outcome outcome = held_if(history.first<Loaded>());
+  if (history.crash && history.crash->site == FaultSite::outside_block) outcome.add(crashed(history));
+  for (const auto& write : history.all<WroteOutside>())
+    outcome.add(broken(write, blame_for_damage(history, kinds::wrote_outside, &write), kinds::wrote_outside));
+  return outcome;
 }
 
 Outcome checker_is_quiet(const History& history) {
   const std::vector<std::string>& anyway = history.header.control_reports;
+  // A checker puts its own allocator in the probe's place.
+  Outcome outcome = held_if(!history.header.observed.has(Instrument::heap));
   for (const CheckerReport& report : history.ending.checker_reports)
     if (std::find(anyway.begin(), anyway.end(), report.key()) == anyway.end())
-      return {.violations = {{history.crash ? history.crash : last_seen(history),
-                              blame_for_damage(history),
-                              kinds::checker_report,
-                              {{"error", report.error}, {"function", report.function}}}}};
-  // A checker puts its own allocator in the probe's place.
-  return held_if(!history.header.observed.has(Instrument::heap));
+      outcome.add({.violations = {{history.crash ? history.crash : last_seen(history),
+                                   blame_for_damage(history, kinds::checker_report),
+                                   kinds::checker_report,
+                                   {{"error", report.error}, {"function", report.function}}}}});
+  return outcome;
 }
 
 Outcome work_is_right(const History& history) {
   for (const auto& result : history.all<ResultChecked>())
-    if (!result.right) return broken(result, blame_for_damage(history), kinds::wrong_result);
+    if (!result.right)
+      return broken(result, blame_for_damage(history, kinds::wrong_result), kinds::wrong_result);
   return held_if(history.first<ResultChecked>());
 }
 

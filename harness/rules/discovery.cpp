@@ -20,17 +20,16 @@ const FindingKind& data_not_set = define({
 const FindingKind& malformed_listed = define({
     .name = "malformed-listed",
     .message = "the loader lists a platform of {driver} ({traits})",
-    .remedy = "Make each check that cl_khr_icd lists, and ignore a platform that fails one.",
+    .remedy = "Ignore a platform that fails one of the checks which cl_khr_icd lists.",
 });
 const FindingKind& platform_left_out = define({
     .name = "platform-left-out",
     .message = "the loader left out a platform of {driver} ({traits}), which is well-formed",
-    .remedy = "Go through every announcement at each start, whatever has become of the others.",
 });
 const FindingKind& taken_twice = define({
     .name = "taken-twice",
     .message = "the loader took {module} once for each announcement",
-    .remedy = "Compare each library's handle with those that are taken already.",
+    .remedy = "Take each library once, however often it is announced.",
 });
 const FindingKind& switched_off_loaded = define({
     .name = "switched-off-loaded",
@@ -40,17 +39,17 @@ const FindingKind& switched_off_loaded = define({
 const FindingKind& started_twice = define({
     .name = "started-twice",
     .message = "two threads each initialised the loader",
-    .remedy = "Initialise under a lock, or through a call-once function.",
+    .remedy = "Let only one thread initialise the loader.",
 });
 const FindingKind& lists_differ = define({
     .name = "lists-differ",
     .message = "one first call got {first#platform} and another a different list of {second}",
-    .remedy = "Make every first call wait until the initialisation has finished.",
 });
 const FindingKind& icd_function_given = define({
     .name = "icd-function-given",
     .message = "{request} gave the application a function",
     .remedy = "Refuse each name that begins with clIcd in both look-up functions.",
+    .item = "{request}",
 });
 
 }  // namespace kinds
@@ -60,6 +59,10 @@ namespace {
 bool is_malformed(const DriverTraits& driver, const History& history, Module loader) {
   return any_is(driver, TraitClass::malformed) ||
          (any_is(driver, TraitClass::broken_icd2) && has_icd2(history, loader));
+}
+
+bool is_switched_off(const ModuleInfo& module) {
+  return any_is(module.driver, TraitClass::switched_off) || any_is(module.layer, TraitClass::switched_off);
 }
 
 bool must_be_listed(const History& history, const ModuleInfo& module) {
@@ -98,20 +101,22 @@ int platforms_of(const History& history, Module driver, const Event& listed) {
 }
 
 Outcome malformed_driver_ignored(const History& history) {
+  Outcome outcome =
+      held_if(history.first<PlatformsListed>() &&
+              std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
+                return is_malformed(module.driver, history, Module::none);
+              }));
   for (const auto& seen : history.all<PlatformSeen>())
     if (const ModuleInfo& driver = history.modules[seen.target];
         is_from_loader(history, seen) &&
         (is_malformed(driver.driver, history, loader_at(history, &seen)) || was_disqualified(history, seen)))
-      return broken(seen, loader_at(history, &seen), kinds::malformed_listed, about(driver));
-  return held_if(history.first<PlatformsListed>() &&
-                 std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
-                   return is_malformed(module.driver, history, Module::none);
-                 }));
+      outcome.add(broken(seen, loader_at(history, &seen), kinds::malformed_listed, about(driver)));
+  return outcome;
 }
 
 Outcome valid_driver_listed(const History& history) {
   const Event* race_ended = history.first<RaceEnded>();
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const auto& listed : history.all<PlatformsListed>()) {
     const bool in_race = history.first<RaceBegan>() && (!race_ended || listed.at < race_ended->at);
     const bool no_loader_answered = listed.code <= runtime_loader_errors || !is_from_loader(history, listed);
@@ -120,63 +125,65 @@ Outcome valid_driver_listed(const History& history) {
     for (const ModuleInfo& module : history.modules) {
       if (!must_be_listed(history, module) || was_failed(history, module.id, listed)) continue;
       if (platforms_of(history, module.id, listed) < platforms_due(module))
-        return broken(listed, loader_at(history, &listed), kinds::platform_left_out, about(module));
-      was_tested = true;
+        outcome.add(broken(listed, loader_at(history, &listed), kinds::platform_left_out, about(module)));
+      outcome.applies = true;
     }
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 Outcome announced_twice_starts_once(const History& history) {
   const auto taken_twice = [&](const Event& event, const ModuleInfo& module) {
     return broken(event, loader_at(history, &event), kinds::taken_twice, {{"module", module.name}});
   };
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const ModuleInfo& module : history.modules) {
     if (!module.driver.has(DriverTrait::listed_twice) && !module.layer.has(LayerTrait::listed_twice))
       continue;
     for (const auto& listed : history.all<PlatformsListed>())
       if (platforms_of(history, module.id, listed) > platforms_due(module))
-        return taken_twice(listed, module);
+        outcome.add(taken_twice(listed, module));
     for (const auto& started : history.all<LayerInitialised>()) {
       const auto* earlier = history.last_before<LayerInitialised>(started, module.id);
       const Call* call = history.around(started).call;
       if (started.module == module.id && earlier && earlier->code == 0 && call &&
           call == history.around(*earlier).call)
-        return taken_twice(started, module);
+        outcome.add(taken_twice(started, module));
     }
-    was_tested = was_tested || history.first<Loaded>(module.id);
+    outcome.add(held_if(history.first<Loaded>(module.id)));
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 Outcome switched_off_stays_out(const History& history) {
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const ModuleInfo& module : history.modules) {
-    if (!any_is(module.driver, TraitClass::switched_off) && !any_is(module.layer, TraitClass::switched_off))
-      continue;
-    if (const Event* loaded = history.first<Loaded>(module.id);
-        loaded && !is_opened_by_client(history, module.id))
-      return broken(*loaded, loader_at(history, loaded), kinds::switched_off_loaded,
-                    {{"module", module.name}, {"traits", traits_of(module)}});
-    was_tested = history.first<PlatformsListed>() != nullptr;
+    if (!is_switched_off(module)) continue;
+    outcome.add(held_if(history.first<PlatformsListed>()));
+    const Event* loaded = history.first<Loaded>(module.id);
+    if (!loaded || is_opened_by_client(history, module.id)) continue;
+    outcome.add(broken(*loaded, loader_at(history, loaded), kinds::switched_off_loaded,
+                       {{"module", module.name}, {"traits", traits_of(module)}}));
+    // No text says how a layer is switched off.
+    outcome.violations.back().only_advisory = module.role == Role::layer;
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 Outcome no_platforms_is_an_error(const History& history) {
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const auto& listed : history.all<PlatformsListed>()) {
     const bool is_late = history.during_exit(listed) || history.around(listed).in_teardown;
     if (listed.count != 0 || is_late || listed.code <= runtime_loader_errors ||
         !is_from_loader(history, listed) || was_failed(history, Module::none, listed))
       continue;
     if (listed.code != platform_not_found)
-      return broken(listed, loader_at(history, &listed), kinds::no_platform_error,
-                    {{"code", std::to_string(listed.code)}, {"due", std::to_string(platform_not_found)}});
-    was_tested = true;
+      outcome.add(
+          broken(listed, loader_at(history, &listed), kinds::no_platform_error,
+                 {{"code", std::to_string(listed.code)}, {"due", std::to_string(platform_not_found)}}));
+    outcome.applies = true;
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 Outcome dispatch_data_set(const History& history) {
@@ -185,7 +192,7 @@ Outcome dispatch_data_set(const History& history) {
     std::set<std::uint64_t> platforms_set;
   };
   std::map<std::uint32_t, Initialisation> by_thread;
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const Event& event : history.events) {
     Initialisation& current = by_thread[event.thread];
     if (event.as<CallBegan>()) current = {};
@@ -199,16 +206,17 @@ Outcome dispatch_data_set(const History& history) {
         !is_from_loader(history, event))
       continue;
     if (!current.platforms_set.contains(seen->handle))
-      return broken(event, loader_at(history, &event), kinds::data_not_set, about(driver));
-    was_tested = true;
+      outcome.add(broken(event, loader_at(history, &event), kinds::data_not_set, about(driver)));
+    outcome.applies = true;
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 Outcome starts_once(const History& history) {
   const Event* began = history.first<RaceBegan>();
   const Event* ended = history.first<RaceEnded>();
   if (!began || !ended || !is_from_loader(history, *began)) return not_applicable();
+  Outcome outcome = held();
   const Event* first_given = nullptr;
   const EventOf<PlatformsListed>* first_list = nullptr;
   for (std::size_t at = began->at; at < ended->at; ++at) {
@@ -216,25 +224,27 @@ Outcome starts_once(const History& history) {
     if (event.as<PlatformsGiven>()) {
       if (!first_given) first_given = &event;
       if (event.thread != first_given->thread)
-        return broken(event, loader_at(history, &event), kinds::started_twice);
+        outcome.add(broken(event, loader_at(history, &event), kinds::started_twice));
     }
     if (const auto* list = event.as<PlatformsListed>()) {
       if (!first_list) first_list = list;
-      if (list->digest != first_list->digest)
-        return broken(
-            event, loader_at(history, &event), kinds::lists_differ,
-            {{"first", std::to_string(first_list->count)}, {"second", std::to_string(list->count)}});
+      // Two initialisations at once are enough to make the lists differ.
+      if (list->digest != first_list->digest && !outcome.is_broken())
+        outcome.add(
+            broken(event, loader_at(history, &event), kinds::lists_differ,
+                   {{"first", std::to_string(first_list->count)}, {"second", std::to_string(list->count)}}));
     }
   }
-  return held();
+  return outcome;
 }
 
 Outcome icd_entry_points_hidden(const History& history) {
+  Outcome outcome = held_if(history.first<LookedUp>());
   for (const auto& lookup : history.all<LookedUp>())
     if (lookup.found && is_from_loader(history, lookup))
-      return broken(lookup, loader_at(history, &lookup), kinds::icd_function_given,
-                    {{"request", std::string(lookup.request.view())}});
-  return held_if(history.first<LookedUp>());
+      outcome.add(broken(lookup, loader_at(history, &lookup), kinds::icd_function_given,
+                         {{"request", std::string(lookup.request.view())}}));
+  return outcome;
 }
 
 }  // namespace
@@ -267,7 +277,7 @@ Rules discovery_rules() {
       {.id = "switched-off-stays-out",
        .level = Level::spec,
        .holds = "the loader passes over a registry value that is not the DWORD 0, and a file that does not "
-                "end in .icd or .lay (advisory on Linux)",
+                "end in .icd or .lay (advisory on Linux, and for a layer)",
        .basis = "cl_khr_icd, \"ICD Loader Vendor Enumeration on Windows\"" CLSHUTDOWN_INFORMATIVE,
        .check = switched_off_stays_out,
        .classes = {RuleClass::advisory_on_linux},

@@ -82,6 +82,13 @@ bool loader_is_up(const History& history, const Call& call) {
   return !ended || (bound && bound->at > ended->at);
 }
 
+bool goes_to_closed_loader(const History& history, const Call& call) {
+  if (!call.watched) return false;
+  const auto* ended = history.last_before<Finalising>(*call.began, call.began->owner);
+  return !history.during_exit(*call.began) ||
+         (ended && !history.during_exit(*ended) && call.watched->finalised.has(ended->module));
+}
+
 bool is_of_this_load(const History& history, const Event& event, const Event& now) {
   const std::vector<Module> loaders = history.modules.with_role(Role::loader);
   const Event* unloaded = loaders.size() == 1 ? history.last_before<Finalised>(now, loaders[0]) : nullptr;
@@ -148,17 +155,17 @@ bool outlived_loaders(const History& history, Module module, const EventOf<Close
   return loaders_are_gone(history, close) && was_taken(history, module, close);
 }
 
-const Event* first_unloading(const History& history, const std::function<bool(const ModuleInfo&)>& matters) {
+Events<Finalised> unloadings(const History& history) {
+  Events<Finalised> found;
   for (const auto& ended : history.all<Finalised>()) {
     const ModuleInfo& module = history.modules[ended.module];
     // At exit a module is merely ended with the process, unless a client is closing something just then.
     const bool is_unmapped = !ended.exiting || history.around(ended).is_closing();
-    if (is_driver_or_layer(module.role) && matters(module) && is_unmapped &&
-        !is_opened_by_client(history, module.id) && was_taken(history, module.id, ended) &&
-        !was_failed(history, module.id, ended))
-      return &ended;
+    if (is_driver_or_layer(module.role) && is_unmapped && !is_opened_by_client(history, module.id) &&
+        was_taken(history, module.id, ended) && !was_failed(history, module.id, ended))
+      found.add(ended);
   }
-  return nullptr;
+  return found;
 }
 
 }  // namespace clshutdown

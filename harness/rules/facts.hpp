@@ -38,6 +38,8 @@ bool is_from_loader(const History& history, const Event& event);
 // No text says what a loader owes a call once it has begun to end, or one that comes from a global's
 // destructor at exit.
 bool loader_is_up(const History& history, const Call& call);
+// Whether a watched program makes the call through a loader that it has closed.
+bool goes_to_closed_loader(const History& history, const Call& call);
 // Whether the event came after the last unloading of a loader before `now`.
 bool is_of_this_load(const History& history, const Event& event, const Event& now);
 // Whether a failure that the scenario asked for may have cost the loader this driver or layer, in the load
@@ -58,7 +60,7 @@ bool was_taken(const History& history, Module module, const Event& event);
 bool loaders_are_gone(const History& history, const EventOf<CloseEnded>& close);
 // Whether no loader is left after this close, and the driver or layer had been taken before it.
 bool outlived_loaders(const History& history, Module module, const EventOf<CloseEnded>& close);
-// The first driver or layer that a loader had taken and then unmapped.
-const Event* first_unloading(const History& history, const std::function<bool(const ModuleInfo&)>& matters);
+// Each time that a loader unmapped a driver or layer that it had taken.
+Events<Finalised> unloadings(const History& history);
 
 }  // namespace clshutdown

@@ -9,11 +9,14 @@ const FindingKind& host_changed = define({
     .name = "host-changed",
     .message = "{event}",
     .remedy = "Work on a copy of what belongs to the program, or put it back.",
+    .check = "{what}",
+    .item = "{name}",
 });
 const FindingKind& left_dangling = define({
     .name = "left-dangling",
     .message = "{blamed} left a {what} that points into memory which has been unmapped",
     .remedy = "Take the entry out of the process's table before its memory goes, or keep it on the heap.",
+    .check = "{leftover}",
 });
 const FindingKind& loaded_unasked = define({
     .name = "loaded-unasked",
@@ -24,6 +27,7 @@ const FindingKind& called_own_export = define({
     .name = "called-own-export",
     .message = "the loader called the global {entry}, which a tool had replaced",
     .remedy = "Call the driver's table or an internal function, and not the exported name.",
+    .item = "{entry}",
 });
 
 }  // namespace kinds
@@ -31,12 +35,18 @@ const FindingKind& called_own_export = define({
 namespace {
 
 Outcome host_is_left_alone(const History& history) {
+  Outcome outcome = held_if(history.first<HostChecked>());
   for (const auto& check : history.all<HostChecked>())
-    if (check.changed) return broken(check, blame_for_damage(history), kinds::host_changed);
+    if (check.changed)
+      outcome.add(broken(check, blame_for_damage(history, kinds::host_changed), kinds::host_changed,
+                         {{"what", name_of(check.what)}, {"name", std::string(check.name.view())}}));
   // What a close of the client's leaves behind is a matter of whether the library could be unloaded.
-  if (const auto* left = history.first<LeftBehind>(); left && left->dangling && !history.first<CloseEnded>())
-    return broken(*left, blame_for_damage(history), kinds::left_dangling, {{"what", phrase_of(left->what)}});
-  return held_if(history.first<HostChecked>());
+  if (history.first<CloseEnded>()) return outcome;
+  for (const auto& left : history.all<LeftBehind>())
+    if (left.dangling)
+      outcome.add(broken(left, blame_for_damage(history, kinds::left_dangling), kinds::left_dangling,
+                         {{"what", phrase_of(left.what)}, {"leftover", name_of(left.what)}}));
+  return outcome;
 }
 
 Outcome unused_loads_nothing(const History& history) {
@@ -44,26 +54,27 @@ Outcome unused_loads_nothing(const History& history) {
     if (is(step.op, StepClass::opencl)) return not_applicable();
   if (!history.calls.empty() || !history.exit || history.modules.with_role(Role::loader).empty())
     return not_applicable();
+  Outcome outcome = held();
   for (const auto& loaded : history.all<Loaded>())
     if (!is_opened_by_client(history, loaded.module) &&
         !history.modules[loaded.module].driver.has(DriverTrait::interposer))
-      return broken(loaded, loader_at(history, &loaded), kinds::loaded_unasked,
-                    {{"module", history.name(loaded.module)}});
-  return held();
+      outcome.add(broken(loaded, loader_at(history, &loaded), kinds::loaded_unasked,
+                         {{"module", history.name(loaded.module)}}));
+  return outcome;
 }
 
 Outcome exports_are_not_called(const History& history) {
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
+  if (!vendors_of(history).empty()) return outcome;
   for (const ModuleInfo& tool : history.modules) {
-    if (!tool.driver.has(DriverTrait::interposer) || is_opened_by_client(history, tool.id) ||
-        !vendors_of(history).empty())
-      continue;
-    if (const auto* call = history.first<DriverCalled>(tool.id))
-      return broken(*call, loader_at(history, call), kinds::called_own_export,
-                    {{"entry", info_of(call->entry).name}});
-    was_tested = history.first<Loaded>(tool.id) && !history.calls.empty();
+    if (!tool.driver.has(DriverTrait::interposer) || is_opened_by_client(history, tool.id)) continue;
+    outcome.add(held_if(history.first<Loaded>(tool.id) && !history.calls.empty()));
+    for (const auto& call : history.all<DriverCalled>())
+      if (call.module == tool.id)
+        outcome.add(broken(call, loader_at(history, &call), kinds::called_own_export,
+                           {{"entry", info_of(call.entry).name}}));
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 }  // namespace

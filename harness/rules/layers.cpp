@@ -8,7 +8,7 @@ namespace kinds {
 const FindingKind& layer_never_ended = define({
     .name = "layer-never-ended",
     .message = "the loader was unloaded without calling clDeinitLayer of {layer}",
-    .remedy = "Call clDeinitLayer of every layer before the loader goes, also after one of them has failed.",
+    .remedy = "Call clDeinitLayer of every layer that has been started, before the loader goes.",
 });
 const FindingKind& layer_ended_twice = define({
     .name = "layer-ended-twice",
@@ -24,7 +24,6 @@ const FindingKind& layer_ended_too_late = define({
 const FindingKind& table_failed_in_deinit = define({
     .name = "table-failed-in-deinit",
     .message = "in clDeinitLayer, a call of {layer} through its dispatch table got {code}",
-    .remedy = "End the layers first, and forget the drivers afterwards.",
 });
 const FindingKind& table_crashed_in_deinit = define({
     .name = "table-crashed-in-deinit",
@@ -36,6 +35,7 @@ const FindingKind& layer_called_from_destructor = define({
     .name = "layer-called-from-destructor",
     .message = "the layer called {entry} from an exit handler or destructor",
     .remedy = "Make the layer's last calls in clDeinitLayer.",
+    .item = "{entry}",
 });
 const FindingKind& layer_used_atexit = define({
     .name = "layer-used-atexit",
@@ -45,7 +45,6 @@ const FindingKind& layer_used_atexit = define({
 const FindingKind& table_failed_in_atexit = define({
     .name = "table-failed-in-atexit",
     .message = "in its exit handler, a call of {layer} through its dispatch table got {code}",
-    .remedy = "Keep answering calls until the exit handlers of the old layers have run.",
 });
 const FindingKind& table_crashed_in_atexit = define({
     .name = "table-crashed-in-atexit",
@@ -56,7 +55,6 @@ const FindingKind& table_crashed_in_atexit = define({
 const FindingKind& layer_left_out = define({
     .name = "layer-left-out",
     .message = "the loader left out {layer} ({traits}), although it takes such layers",
-    .remedy = "Go through the whole list of layers at each start, and leave the list as it is.",
 });
 
 }  // namespace kinds
@@ -80,11 +78,11 @@ const EventOf<PlatformsListed>* last_listing_of(const History& history, Module l
 // A mock layer calls its table as it ends: in clDeinitLayer, or else in its exit handler.
 Outcome table_works_at_end(const History& history, bool in_deinit, const FindingKind& crashed,
                            const FindingKind& failed) {
+  Outcome outcome = not_applicable();
   if (history.crash && history.around(*history.crash).in_layer_end)
     if (const auto* ending = history.last_before<LayerEnding>(*history.crash);
         ending && ending->in_deinit == in_deinit)
-      return violation_about(history, ending->module, *history.crash, crashed);
-  bool was_tested = false;
+      outcome.add(violation_about(history, ending->module, *history.crash, crashed));
   for (const auto& ended : history.all<LayerEnded>()) {
     if (ended.in_deinit != in_deinit) continue;
     // Its call needs a platform, from the loader that gave it its table.
@@ -92,13 +90,15 @@ Outcome table_works_at_end(const History& history, bool in_deinit, const Finding
     const auto* listed = last_listing_of(history, loader, ended);
     const bool was_made_to_fail =
         history.last_before<FailureInjected>(ended) && ended.code == out_of_host_memory;
-    if (ended.code != 0 && history.first<PlatformSeen>() && listed && listed->code != platform_not_found &&
-        !was_made_to_fail)
-      return broken(ended, loader, failed,
-                    {{"layer", history.name(ended.module)}, {"code", std::to_string(ended.code)}});
-    was_tested = true;
+    const bool had_a_platform = history.first<PlatformSeen>() && listed &&
+                                listed->code != platform_not_found &&
+                                (listed->code != 0 || listed->count != 0);
+    outcome.applies = true;
+    if (ended.code != 0 && had_a_platform && !was_made_to_fail)
+      outcome.add(broken(ended, loader, failed,
+                         {{"layer", history.name(ended.module)}, {"code", std::to_string(ended.code)}}));
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 Outcome layers_end_first(const History& history) {
@@ -132,22 +132,23 @@ Outcome ends_once(const History& history, const ModuleInfo& layer) {
 }
 
 Outcome layers_end_once(const History& history) {
+  Outcome outcome = held_if(history.first<LayerInitialised>());
   for (const Module layer : history.modules.with_role(Role::layer))
-    if (Outcome outcome = ends_once(history, history.modules[layer]); outcome.is_broken()) return outcome;
-  return held_if(history.first<LayerInitialised>());
+    if (const Outcome own = ends_once(history, history.modules[layer]); own.is_broken()) outcome.add(own);
+  return outcome;
 }
 
 Outcome layers_end_while_alive(const History& history) {
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const auto& ending : history.all<LayerEnding>()) {
     if (!ending.in_deinit) continue;
     const Event* finalised = history.last_before<Finalised>(ending, ending.module);
     const Event* started = history.last_before<LayerInitialised>(ending, ending.module);
     if (finalised && (!started || started->at < finalised->at))
-      return violation_about(history, ending.module, ending, kinds::layer_ended_too_late);
-    was_tested = true;
+      outcome.add(violation_about(history, ending.module, ending, kinds::layer_ended_too_late));
+    outcome.applies = true;
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 // A real layer records nothing. A mock layer beside it shows which entry point the loader used.
@@ -160,6 +161,7 @@ Outcome layer_ends_in_deinit(const History& history) {
   const Event* handlers_done = nullptr;
   for (const Module host : history.modules.with_role(Role::host))
     if (history.header.system == System::on_linux) handlers_done = history.first<Finalising>(host);
+  Outcome outcome = held();
   for (const auto& call : history.all<DriverCalled>()) {
     const Context& context = history.around(call);
     if (context.call || context.in_layer_end || call.thread != 0) continue;
@@ -167,32 +169,35 @@ Outcome layer_ends_in_deinit(const History& history) {
     const bool in_exit_handler = handlers_done && history.during_exit(call) && call.at < handlers_done->at &&
                                  !context.is_closing() && !context.in_teardown;
     if (in_destructor || in_exit_handler)
-      return broken(call, in_destructor ? context.finalising : layers.front(),
-                    kinds::layer_called_from_destructor, {{"entry", info_of(call.entry).name}});
+      outcome.add(broken(call, in_destructor ? context.finalising : layers.front(),
+                         kinds::layer_called_from_destructor, {{"entry", info_of(call.entry).name}}));
   }
+  // An exit handler that calls OpenCL is one mistake.
   const Event* registered = history.first<AtexitCalled>();
-  return registered ? broken(*registered, registered->module, kinds::layer_used_atexit) : held();
+  if (registered && !outcome.is_broken())
+    return broken(*registered, registered->module, kinds::layer_used_atexit);
+  return outcome;
 }
 
 // Every mock layer sees clGetPlatformIDs. One that is given to two loaders can serve only one of them.
 Outcome valid_layer_started(const History& history) {
   if (history.modules.with_role(Role::loader).size() != 1) return not_applicable();
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const Call& call : history.calls) {
-    if (call.began->entry != Entry::clGetPlatformIDs || !call.ended || call.ended->code != 0 || call.late ||
-        history.during_exit(*call.ended) ||
-        history.role(history.modules[call.began->module].source) != Role::loader)
+    const bool has_listed =
+        call.began->entry == Entry::clGetPlatformIDs && call.ended && call.ended->code == 0;
+    if (!has_listed || call.late || history.during_exit(*call.ended) || !is_from_loader(history, *call.began))
       continue;
     for (const ModuleInfo& layer : history.modules) {
       if (!should_take(history, layer) || was_failed(history, layer.id, *call.ended)) continue;
       const Event* entered = history.last_before<LayerCalled>(*call.ended, layer.id);
       if (!entered || entered->at < call.began->at)
-        return violation_about(history, layer.id, *call.ended, kinds::layer_left_out,
-                               {{"traits", traits_of(layer)}});
-      was_tested = true;
+        outcome.add(violation_about(history, layer.id, *call.ended, kinds::layer_left_out,
+                                    {{"traits", traits_of(layer)}}));
+      outcome.applies = true;
     }
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 }  // namespace
@@ -204,7 +209,9 @@ Rules layer_rules() {
        .level = Level::spec,
        .holds = "a loader that takes layers of a generation takes each sound one that is announced, whatever "
                 "stands beside it, and again after a reload",
-       .basis = "cl_loader_layers, \"New Environment Variables\"" CLSHUTDOWN_UNRATIFIED,
+       .basis =
+           "cl_loader_layers, \"New Environment Variables\"" CLSHUTDOWN_UNRATIFIED
+           "; the text names OPENCL_LAYERS alone, and the same is inferred for the registry and .lay files",
        .check = valid_layer_started},
       {.id = "layers-end-first",
        .level = Level::spec,

@@ -67,7 +67,7 @@ Outcome failures_leak_nothing(const History& history) {
   // Objects that the client could not release are no leak of the loader's.
   for (const Round& round : rounds_of(history, Resource::objects))
     if (round.growth != 0) return not_applicable();
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const Resource resource : {Resource::heap_blocks, Resource::handles}) {
     const std::vector<Round> rounds = rounds_of(history, resource);
     if (rounds.size() < 4 || rounds.back().failure || rounds[rounds.size() - 2].failure) continue;
@@ -76,12 +76,12 @@ Outcome failures_leak_nothing(const History& history) {
       if (!failure || !rounds[at - 1].failure || rounds[at - 1].failure->nth != failure->nth) continue;
       if (const std::int64_t lost = rounds[at].growth - std::max<std::int64_t>(rounds.back().growth, 0);
           lost > 0)
-        return broken(*failure, loader_at(history, failure), kinds::failure_leak,
-                      {{name_of(resource), std::to_string(lost)}});
-      was_tested = true;
+        outcome.add(broken(*failure, loader_at(history, failure), kinds::failure_leak,
+                           {{name_of(resource), std::to_string(lost)}}));
+      outcome.applies = true;
     }
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 }  // namespace

@@ -9,21 +9,23 @@ const FindingKind& null_not_refused = define({
     .name = "null-not-refused",
     .message = "without an object, {event}{due?, and {due} is due}",
     .remedy = "Check the object for null before dispatching, and return the error for its kind.",
+    .item = "{entry}",
 });
 const FindingKind& wrong_default = define({
     .name = "wrong-default",
     .message = "{entry} without a platform went to {other}, and the first platform is that of {driver}",
     .remedy = "Send a call without a platform to the first platform of the list.",
+    .item = "{entry}",
 });
 const FindingKind& first_call_differs = define({
     .name = "first-call-differs",
     .message = "as the first call, {event}; after the platforms were listed, {later}",
-    .remedy = "Initialise in every entry point that can be a program's first call.",
+    .remedy = "Answer a program's first call as any later one.",
 });
 const FindingKind& wrong_own_answer = define({
     .name = "wrong-own-answer",
     .message = "{event}",
-    .remedy = "Answer as the specification says for this query.",
+    .check = "{wanted}",
 });
 
 }  // namespace kinds
@@ -31,18 +33,18 @@ const FindingKind& wrong_own_answer = define({
 namespace {
 
 Outcome null_objects_are_refused(const History& history) {
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const Call& call : history.calls) {
     const CallBegan& sent = *call.began;
     if (sent.refusal == 0 || loader_answers(sent.entry) || !loader_is_up(history, call)) continue;
     if (sent.takes_default && call.answer) continue;
     const bool has_one_answer = call.has_code() && !sent.takes_default;
     if (call.answer || !call.has_failed() || (has_one_answer && call.ended->code != sent.refusal))
-      return broken(*call.ended, loader_at(history, call.ended), kinds::null_not_refused,
-                    {{"due", has_one_answer ? std::to_string(sent.refusal) : ""}});
-    was_tested = true;
+      outcome.add(broken(*call.ended, loader_at(history, call.ended), kinds::null_not_refused,
+                         {{"due", has_one_answer ? std::to_string(sent.refusal) : ""}}));
+    outcome.applies = true;
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 // The driver of the first platform in the latest list that this client got, or none.
@@ -57,23 +59,23 @@ Module first_listed_driver(const History& history, const Call& call) {
 
 Outcome default_platform_is_first(const History& history) {
   if (history.header.switches.contains(default_platform_switch)) return not_applicable();
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const Call& call : history.calls) {
     if (!call.began->takes_default || !call.answer || loader_answers(call.began->entry)) continue;
     const Module first = first_listed_driver(history, call);
     if (first == Module::none) continue;
     if (call.answer->module != first)
-      return broken(*call.answer, loader_at(history, call.began), kinds::wrong_default,
-                    {{"entry", call.entry().name},
-                     {"other", history.name(call.answer->module)},
-                     {"driver", history.name(first)}});
-    was_tested = true;
+      outcome.add(broken(*call.answer, loader_at(history, call.began), kinds::wrong_default,
+                         {{"entry", call.entry().name},
+                          {"other", history.name(call.answer->module)},
+                          {"driver", history.name(first)}}));
+    outcome.applies = true;
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 Outcome first_call_is_like_any(const History& history) {
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (auto call = history.calls.begin(); call != history.calls.end(); ++call) {
     if (!call->began->is_first || !loader_is_up(history, *call)) continue;
     // The same step lists the platforms, and then makes the call again.
@@ -85,25 +87,27 @@ Outcome first_call_is_like_any(const History& history) {
         history.last_before<FailureInjected>(*again->ended))
       continue;
     if (again->ended->code != call->ended->code || again->ended->gave_pointer != call->ended->gave_pointer)
-      return broken(*call->ended, loader_at(history, call->ended), kinds::first_call_differs,
-                    {{"later", history.says(*again->ended)}});
-    was_tested = true;
+      outcome.add(broken(*call->ended, loader_at(history, call->ended), kinds::first_call_differs,
+                         {{"later", history.says(*again->ended)}}));
+    outcome.applies = true;
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 // The client lists the platforms just before it asks, which shows whether the loader is up.
 Outcome loader_answers_are_right(const History& history) {
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const auto& answer : history.all<LoaderAnswered>()) {
     const auto* listed = history.last_before<PlatformsListed>(answer, answer.module);
     const bool is_up = listed && (listed->code == 0 || listed->code == platform_not_found) &&
                        !history.during_exit(answer) && !history.around(answer).in_teardown;
     if (!is_up || history.last_before<FailureInjected>(answer)) continue;
-    if (!answer.right) return broken(answer, loader_at(history, &answer), kinds::wrong_own_answer);
-    was_tested = true;
+    if (!answer.right)
+      outcome.add(broken(answer, loader_at(history, &answer), kinds::wrong_own_answer,
+                         {{"wanted", std::string(answer.wanted.view())}}));
+    outcome.applies = true;
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 }  // namespace
@@ -132,7 +136,8 @@ Rules own_answer_rules() {
        .holds = "clGetPlatformIDs checks its arguments and keeps within its list, look-ups lead to the right "
                 "driver, and clGetICDLoaderInfoOCLICD is a proper query",
        .basis =
-           "the OpenCL API specification, clGetPlatformIDs and CL_PLATFORM_ICD_SUFFIX_KHR; cl_loader_info",
+           "the OpenCL API specification, clGetPlatformIDs and CL_PLATFORM_ICD_SUFFIX_KHR; cl_loader_info"
+           "; that a look-up goes to the driver with that suffix is inferred from what the suffix is for",
        .check = loader_answers_are_right},
   };
 }

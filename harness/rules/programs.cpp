@@ -99,9 +99,10 @@ std::vector<Group> groups_of_late_calls(const History& history) {
   return groups;
 }
 
-const FindingKind& kind_of(const Group& group) {
+const FindingKind& kind_of(const Group& group, const History& history) {
   if (group.hook == Hook::thread) return kinds::thread_in_opencl;
-  if (group.hook == Hook::run) return kinds::called_closed_loader;
+  if (group.hook == Hook::run || goes_to_closed_loader(history, *group.shown))
+    return kinds::called_closed_loader;
   if (!group.is_after_loader) return kinds::late_call;
   return has_failed(*group.shown) ? kinds::refused_after_loader : kinds::call_after_loader;
 }
@@ -111,7 +112,7 @@ Violation violation_of(const Group& group, const History& history) {
   const CalledLate late = circumstances_of(call, history);
   return {call.watched ? static_cast<const Event*>(call.watched) : call.began,
           group.owner,
-          kind_of(group),
+          kind_of(group, history),
           {{"caller", history.name(call.began->module)},
            {"entry", call.entry().name},
            {"returned", truth(call.ended)},

@@ -45,6 +45,7 @@ Outcome instances_are_private(const History& history) {
   std::map<std::uint64_t, Module> live;
   // By thread, those that the current call has made an instance of. Another loader may know no better.
   std::map<std::uint32_t, std::set<std::pair<Module, std::uint64_t>>> shared;
+  Outcome outcome = held();
   for (const Event& event : history.events) {
     if (event.as<CallBegan>()) shared.erase(event.thread);
     if (const auto* created = event.as<InstanceCreated>()) {
@@ -53,42 +54,45 @@ Outcome instances_are_private(const History& history) {
     }
     if (const auto* set = event.as<DataSet>();
         set && shared[event.thread].contains({event.module, set->platform}))
-      return about_driver(history, event, event.module, kinds::shared_platform_used, {{"set", truth(true)}});
+      outcome.add(
+          about_driver(history, event, event.module, kinds::shared_platform_used, {{"set", truth(true)}}));
     if (const auto* seen = event.as<PlatformSeen>();
         seen && shared[event.thread].contains({seen->target, seen->handle}))
-      return about_driver(history, event, seen->target, kinds::shared_platform_used);
+      outcome.add(about_driver(history, event, seen->target, kinds::shared_platform_used));
     const auto* destroyed = event.as<InstanceDestroyed>();
     const auto* call = event.as<DriverCalled>();
     if ((destroyed && !destroyed->existed) || (call && call->dead_instance))
-      return about_driver(history, event, event.module, kinds::dead_instance_used);
+      outcome.add(about_driver(history, event, event.module, kinds::dead_instance_used));
     if (destroyed) live.erase(destroyed->instance);
     if (const auto* close = event.as<CloseEnded>();
         close && !live.empty() && is_off(history, legacy_switch) && !history.during_exit(event) &&
         loaders_are_gone(history, *close))
-      return about_driver(history, event, live.begin()->second, kinds::instance_left);
+      outcome.add(about_driver(history, event, live.begin()->second, kinds::instance_left));
   }
-  return held();
+  return outcome;
 }
 
 Outcome layer_version_decides(const History& history) {
+  Outcome outcome =
+      held_if(std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
+        return module.layer.has_any(LayerTrait::layer_api_200, LayerTrait::unknown_version,
+                                    LayerTrait::failing) &&
+               history.first<Loaded>(module.id);
+      }));
   for (const auto& started : history.all<LayerInitialised>()) {
     const ModuleInfo& layer = history.modules[started.module];
     const auto* failure = history.last_before<FailureInjected>(started, layer.id);
-    const bool gave_none = failure && failure->disqualifies &&
+    const bool gave_none = failure && failure->disqualifies && is_of_this_load(history, *failure, started) &&
                            history.around(*failure).call == history.around(started).call &&
                            !layer.layer.has(LayerTrait::listed_twice);
     const bool is_unknown = gave_none || layer.layer.has(LayerTrait::unknown_version);
     const bool is_started_wrongly = layer.layer.has(LayerTrait::layer_api_200) && !started.with_properties &&
                                     is_off(history, legacy_switch);
     if (is_unknown || is_started_wrongly)
-      return broken(started, loader_at(history, &started), kinds::wrong_layer_start,
-                    {{"layer", layer.name}, {"known", truth(!is_unknown)}});
+      outcome.add(broken(started, loader_at(history, &started), kinds::wrong_layer_start,
+                         {{"layer", layer.name}, {"known", truth(!is_unknown)}}));
   }
-  return held_if(std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
-    return module.layer.has_any(LayerTrait::layer_api_200, LayerTrait::unknown_version,
-                                LayerTrait::failing) &&
-           history.first<Loaded>(module.id);
-  }));
+  return outcome;
 }
 
 }  // namespace

@@ -9,41 +9,46 @@ const FindingKind& call_not_delivered = define({
     .name = "call-not-delivered",
     .message = "{event}, and never reached {driver}, which owns its object",
     .remedy = "Pass each call on a live object to the driver that owns it.",
+    .item = "{entry}",
 });
 const FindingKind& wrong_driver = define({
     .name = "wrong-driver",
     .message = "{entry} on an object of {driver} went to {other}",
     .remedy = "Choose the driver by the object of the call.",
+    .item = "{entry}",
 });
 const FindingKind& wrong_entry = define({
     .name = "wrong-entry",
     .message = "{entry} arrived at {driver} as {other}",
-    .remedy = "Put each function into its own slot of the dispatch table.",
+    .remedy = "Pass each call to the driver's function of the same name.",
 });
 const FindingKind& arguments_changed = define({
     .name = "arguments-changed",
     .message = "{entry} arrived at {module} with other arguments",
     .remedy = "Pass the arguments on unchanged, and in their order.",
+    .item = "{entry}",
 });
 const FindingKind& call_repeated = define({
     .name = "call-repeated",
     .message = "{entry} arrived at {module} more than once",
     .remedy = "Pass each call on once.",
+    .item = "{entry}",
 });
 const FindingKind& answer_changed = define({
     .name = "answer-changed",
     .message = "{event}, but {driver} answered {same_code?with another pointer|{answer}}",
     .remedy = "Hand the driver's answer back unchanged.",
+    .item = "{entry}",
 });
 const FindingKind& wrong_platform = define({
     .name = "wrong-platform",
     .message = "{entry} went to the function that {driver} had given for its other platform",
-    .remedy = "Build each ICD2 platform's table from that platform's own functions.",
+    .remedy = "Send each call to the function that its own platform has given.",
 });
 const FindingKind& layer_bypassed = define({
     .name = "layer-bypassed",
     .message = "{entry} did not pass through {module}",
-    .remedy = "Give each layer the table of the one below it, and send every call to the topmost.",
+    .remedy = "Send each call through every layer that has its entry point.",
 });
 const FindingKind& layers_out_of_order = define({
     .name = "layers-out-of-order",
@@ -88,19 +93,19 @@ Outcome follow(const History& history, const Call& call) {
 }
 
 Outcome calls_reach_their_driver(const History& history) {
-  bool was_tested = false;
+  // A real layer may answer or change any call, as that is what layers are for.
+  const bool only_the_loader_routes =
+      vendors_of(history).empty() && unsound_by_design(history) == Module::none;
+  Outcome outcome = not_applicable();
   for (const Call& call : history.calls) {
     const ModuleInfo& owner = history.modules[call.began->owner];
     const bool is_for_a_mock = owner.role == Role::driver && !owner.real;
     if (!call.ended || call.began->untraced || !is_for_a_mock || !is_from_loader(history, *call.began))
       continue;
-    Outcome outcome = follow(history, call);
-    // A real layer may answer or change any call, as that is what layers are for.
-    if (outcome.is_broken() && vendors_of(history).empty() && unsound_by_design(history) == Module::none)
-      return outcome;
-    was_tested = was_tested || (outcome.applies && !outcome.is_broken());
+    if (const Outcome own = follow(history, call); !own.is_broken() || only_the_loader_routes)
+      outcome.add(own);
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 // The layers that have the call's entry point and are running as it ends, from the top down.
@@ -141,9 +146,11 @@ Outcome follow_through_layers(const History& history, const Call& call) {
       pass = &entered;
     }
     if (!pass) return violation(*call.ended, kinds::layer_bypassed, layer->id);
-    // If its first announcement failed, it stands where its second one puts it.
-    if (!layer->layer.has(LayerTrait::listed_twice) || !was_failed(history, layer->id, *call.ended))
-      passes.push_back(pass);
+    // If its first announcement failed, it stands where its second one puts it. One that is switched off has
+    // no place at all.
+    const bool has_moved =
+        layer->layer.has(LayerTrait::listed_twice) && was_failed(history, layer->id, *call.ended);
+    if (!has_moved && !any_is(layer->layer, TraitClass::switched_off)) passes.push_back(pass);
   }
   for (std::size_t at = 1; at < passes.size(); ++at) {
     if (passes[at]->at > passes[at - 1]->at) continue;
@@ -163,18 +170,16 @@ Outcome calls_pass_every_layer(const History& history) {
   if (history.modules.with_role(Role::loader).size() != 1 || !vendors_of(history).empty() ||
       !history.first<LayerInitialised>())
     return not_applicable();
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const Call& call : history.calls) {
     const bool is_valid = call.began->owner != Module::none || call.answer ||
                           (loader_answers(call.began->entry) && call.began->refusal == 0);
 
     if (!is_valid || call.began->past_loader || call.began->untraced || !loader_is_up(history, call))
       continue;
-    Outcome outcome = follow_through_layers(history, call);
-    if (outcome.is_broken()) return outcome;
-    was_tested = was_tested || outcome.applies;
+    outcome.add(follow_through_layers(history, call));
   }
-  return held_if(was_tested);
+  return outcome;
 }
 
 }  // namespace
@@ -192,8 +197,8 @@ Rules routing_rules() {
        .holds = "while the loader is up, each call passes once through every layer that has its entry point, "
                 "from the last that was announced to the first, with the same arguments (the order is "
                 "advisory outside OPENCL_LAYERS)",
-       .basis = "cl_loader_layers, \"New Environment Variables\" and \"Layer "
-                "Initialization\"" CLSHUTDOWN_UNRATIFIED,
+       .basis = "stated for OPENCL_LAYERS, and inferred for the registry and .lay files: cl_loader_layers, "
+                "\"New Environment Variables\" and \"Layer Initialization\"" CLSHUTDOWN_UNRATIFIED,
        .check = calls_pass_every_layer},
   };
 }

@@ -26,17 +26,25 @@ struct Violation {
   const char* name() const { return kind.get().name; }
 };
 
+// Its details, with those that its event gives.
+Details all_details(const Violation& violation, const History& history);
 // The one place where a violation becomes words.
 std::string describe(const Violation& violation, const History& history);
 
 // What follows that message if the subject's parts were tried alone.
 std::string describe_parts_alone(const Details& details);
 
+// A rule reports every violation, so that a known one cannot hide a new one. The judge merges those that are
+// alike.
 struct Outcome {
   bool applies = true;
   std::vector<Violation> violations;
 
   bool is_broken() const { return !violations.empty(); }
+  void add(const Outcome& more) {
+    applies = applies || more.applies;
+    violations.insert(violations.end(), more.violations.begin(), more.violations.end());
+  }
 };
 
 inline Outcome held() { return {}; }

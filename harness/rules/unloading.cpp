@@ -35,6 +35,7 @@ const FindingKind& refused_despite_switch = define({
     .name = "refused-despite-switch",
     .message = "the loader refused a late {entry} in spite of {switch}",
     .remedy = "Go on passing calls to the drivers while the switch is true.",
+    .item = "{entry}",
 });
 const FindingKind& old_layer_left_out = define({
     .name = "old-layer-left-out",
@@ -44,35 +45,36 @@ const FindingKind& old_layer_left_out = define({
 const FindingKind& legacy_despite_switch = define({
     .name = "legacy-despite-switch",
     .message = "the loader started {layer} in legacy mode, although {switch} is {value}",
-    .remedy = "Read the switch by its value, so that 0 and false leave it off.",
+    .remedy = "Leave legacy mode off while the switch is 0 or false.",
 });
 
 }  // namespace kinds
 
 namespace {
 
-bool any_module(const ModuleInfo& /*module*/) { return true; }
-
 Outcome no_unload_during_exit(const History& history) {
+  Outcome outcome = held_if(history.exit && (history.first<Bound>() || history.header.watched));
   for (const auto& unload : history.all<UnloadRequested>()) {
     // A client that closes the loader, or makes its first call, during exit has brought the unloading about.
     const Context& context = history.around(unload);
     if (unload.exiting && !context.is_closing() && !context.call)
-      return broken(unload, loader_at(history, &unload), kinds::unloaded_during_exit,
-                    {{"module", history.name(unload.target)}});
+      outcome.add(broken(unload, loader_at(history, &unload), kinds::unloaded_during_exit,
+                         {{"module", history.name(unload.target)}}));
   }
-  return held_if(history.exit && (history.first<Bound>() || history.header.watched));
+  return outcome;
 }
 
 Outcome resident_driver_stays(const History& history) {
   const auto must_stay = [&](const ModuleInfo& module) {
     return module.role == Role::driver && !module.real && !consents_to_unloading(module.driver);
   };
-  if (const Event* unloading = first_unloading(history, must_stay))
-    return broken(*unloading, loader_at(history, unloading), kinds::unloaded_without_consent,
-                  {{"module", history.name(unloading->module)}});
-  return held_if(history.first<PlatformSeen>() &&
-                 std::any_of(history.modules.begin(), history.modules.end(), must_stay));
+  Outcome outcome = held_if(history.first<PlatformSeen>() &&
+                            std::any_of(history.modules.begin(), history.modules.end(), must_stay));
+  for (const auto& unloading : unloadings(history))
+    if (must_stay(history.modules[unloading.module]))
+      outcome.add(broken(unloading, loader_at(history, &unloading), kinds::unloaded_without_consent,
+                         {{"module", history.name(unloading.module)}}));
+  return outcome;
 }
 
 // A loader shows that it deinitialises by its features, by asking the driver, or by using the layer's newer
@@ -97,22 +99,23 @@ Outcome unloadable_driver_unloads(const History& history) {
   if (!is_off(history, legacy_switch) || !is_off(history, no_unloading_switch) ||
       std::any_of(history.modules.begin(), history.modules.end(), is_other_loader))
     return not_applicable();
-  bool was_tested = false;
+  Outcome outcome = not_applicable();
   for (const auto& close : history.closes)
     for (const ModuleInfo& module : history.modules) {
       if (!loaders_are_gone(history, close) || !should_go(history, module, close)) continue;
       if (close.mapped.has(module.id))
-        return broken(close, loader_at(history, &close), kinds::left_mapped, {{"module", module.name}});
-      was_tested = true;
+        outcome.add(broken(close, loader_at(history, &close), kinds::left_mapped, {{"module", module.name}}));
+      outcome.applies = true;
     }
-  return held_if(was_tested);
+  return outcome;
 }
 
 Outcome nothing_unloaded_under(const History& history, const char* name) {
-  const Event* unloading = first_unloading(history, any_module);
-  if (!unloading) return held();
-  return broken(*unloading, loader_at(history, unloading), kinds::unloaded_despite_switch,
-                {{"module", history.name(unloading->module)}, {"switch", name}});
+  Outcome outcome = held();
+  for (const auto& unloading : unloadings(history))
+    outcome.add(broken(unloading, loader_at(history, &unloading), kinds::unloaded_despite_switch,
+                       {{"module", history.name(unloading.module)}, {"switch", name}}));
+  return outcome;
 }
 
 // A spelling that only the Khronos loader documents binds no other.
@@ -125,40 +128,51 @@ Outcome under_switch(const History& history, const char* name, Outcome (*check)(
   return outcome;
 }
 
+bool was_refused_late(const History& history, const Call& call) {
+  const bool was_refused = call.ended && call.ended->code == invalid_operation && !call.answer;
+  return call.late && call.is_release() && was_refused && drivers_are_visible(history) &&
+         driver_has_entry(history, call);
+}
+
+bool old_layer_was_left_out(const History& history, const ModuleInfo& module) {
+  const bool is_due = module.layer.has(LayerTrait::old_init) &&
+                      !any_is(module.layer, TraitClass::may_be_left_out) &&
+                      !any_is(module.layer, TraitClass::needs_feature) && !history.first<FailureInjected>();
+  // A loader that took no layer at all may have no layer support.
+  return is_due && history.first<LayerInitialised>() && !history.first<LayerInitialised>(module.id);
+}
+
 Outcome terminates_as_before(const History& history) {
+  Outcome outcome = held();
   for (const auto& ending : history.all<LayerEnding>())
     if (ending.in_deinit)
-      return broken(ending, loader_at(history, &ending), kinds::deinitialised_despite_switch,
-                    {{"switch", legacy_switch}});
-  if (Outcome unloading = nothing_unloaded_under(history, legacy_switch); unloading.is_broken())
-    return unloading;
+      outcome.add(broken(ending, loader_at(history, &ending), kinds::deinitialised_despite_switch,
+                         {{"switch", legacy_switch}}));
+  outcome.add(nothing_unloaded_under(history, legacy_switch));
   for (const Call& call : history.calls)
-    if (call.late && call.ended && call.ended->code == invalid_operation && call.is_release() &&
-        !call.answer && drivers_are_visible(history) && driver_has_entry(history, call))
-      return broken(*call.ended, loader_at(history, call.ended), kinds::refused_despite_switch,
-                    {{"entry", call.entry().name}, {"switch", legacy_switch}, {"due", "0"}});
-  // A loader that took no layer at all may have no layer support.
+    if (was_refused_late(history, call))
+      outcome.add(broken(*call.ended, loader_at(history, call.ended), kinds::refused_despite_switch,
+                         {{"entry", call.entry().name}, {"switch", legacy_switch}, {"due", "0"}}));
   const Event* listed = history.first<PlatformsListed>();
   for (const ModuleInfo& module : history.modules)
-    if (listed && module.layer.has(LayerTrait::old_init) && history.first<LayerInitialised>() &&
-        !history.first<LayerInitialised>(module.id) && !any_is(module.layer, TraitClass::may_be_left_out) &&
-        !any_is(module.layer, TraitClass::needs_feature) && !history.first<FailureInjected>())
-      return broken(*listed, loader_at(history, listed), kinds::old_layer_left_out,
-                    {{"layer", module.name}, {"switch", legacy_switch}});
-  return held();
+    if (listed && old_layer_was_left_out(history, module))
+      outcome.add(broken(*listed, loader_at(history, listed), kinds::old_layer_left_out,
+                         {{"layer", module.name}, {"switch", legacy_switch}}));
+  return outcome;
 }
 
 // The features were found with the switch unset.
 Outcome off_is_as_unset(const History& history) {
   const Features& features = history.header.features;
   if (!features.has(Feature::new_layers) || features.has(Feature::old_layers)) return not_applicable();
+  Outcome outcome = held_if(history.first<LayerInitialised>());
   for (const auto& started : history.all<LayerInitialised>())
     if (!started.with_properties)
-      return broken(started, loader_at(history, &started), kinds::legacy_despite_switch,
-                    {{"layer", history.name(started.module)},
-                     {"switch", legacy_switch},
-                     {"value", history.header.switches.at(legacy_switch)}});
-  return held_if(history.first<LayerInitialised>());
+      outcome.add(broken(started, loader_at(history, &started), kinds::legacy_despite_switch,
+                         {{"layer", history.name(started.module)},
+                          {"switch", legacy_switch},
+                          {"value", history.header.switches.at(legacy_switch)}}));
+  return outcome;
 }
 
 Outcome legacy_termination(const History& history) {
@@ -188,8 +202,10 @@ Rules unloading_rules() {
        .level = Level::spec,
        .holds = "an accepted driver is unloaded only if all its platforms name cl_khr_icd_unloadable exactly "
                 "and answer CL_TRUE",
-       .basis = "cl_khr_icd, the resolved issue on unloading" CLSHUTDOWN_INFORMATIVE
-                "; cl_khr_icd_unloadable" CLSHUTDOWN_UNRATIFIED,
+       .basis =
+           "cl_khr_icd, the resolved issue on unloading" CLSHUTDOWN_INFORMATIVE
+           "; cl_khr_icd_unloadable" CLSHUTDOWN_UNRATIFIED
+           "; the texts say when a loader may unload a driver, and it is inferred that it must not otherwise",
        .check = resident_driver_stays},
       {.id = "unloadable-driver-unloads",
        .level = Level::advisory,

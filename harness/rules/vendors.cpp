@@ -2,6 +2,7 @@
 #include "rules/blame.hpp"
 #include "rules/facts.hpp"
 #include "rules/growth.hpp"
+#include "text/demangle.hpp"
 
 namespace clshutdown {
 namespace kinds {
@@ -10,6 +11,7 @@ const FindingKind& malformed = define({
     .name = "malformed",
     .message = "the driver is malformed: {flaw}",
     .remedy = "Give the driver what cl_khr_icd asks of it.",
+    .check = "{flaw}",
 });
 const FindingKind& stale_data = define({
     .name = "stale-data",
@@ -17,11 +19,15 @@ const FindingKind& stale_data = define({
                "second set call|was given}",
     .remedy =
         "Copy the platform's current dispatch data into every object that is returned, cached ones too.",
+    .item = "{object}",
 });
 const FindingKind& left_behind = define({
     .name = "left-behind",
     .message = "{event}{more?, and {more} more}",
-    .remedy = "Join each thread and take back each handler before the library is unloaded.",
+    .remedy = "{thread?Stop and join the thread|Take it back} before the library is unloaded.{variable? "
+              "setenv makes a copy of the string, and putenv does not.}",
+    .check = "{what}",
+    .item = "{function}",
 });
 const FindingKind& pinned = define({
     .name = "pinned",
@@ -37,6 +43,7 @@ const FindingKind& handlers_lost = define({
     .name = "handlers-lost",
     .message = "the program's own handlers no longer run for {signals}",
     .remedy = "Install no signal handler, or pass the signal on to the one that was there.",
+    .item = "{signal}",
 });
 
 }  // namespace kinds
@@ -47,19 +54,21 @@ namespace {
 Module driver_of(const History& history, const Event& event) { return history.modules[event.module].source; }
 
 Outcome driver_is_well_formed(const History& history) {
-  const auto* flaw = history.first<FlawFound>();
-  if (!flaw) return held_if(history.first<ClaimRead>());
-  return broken(*flaw, driver_of(history, *flaw), kinds::malformed,
-                {{"flaw", std::string(flaw->flaw.view())}});
+  Outcome outcome = held_if(history.first<ClaimRead>());
+  for (const auto& flaw : history.all<FlawFound>())
+    outcome.add(
+        broken(flaw, driver_of(history, flaw), kinds::malformed, {{"flaw", std::string(flaw.flaw.view())}}));
+  return outcome;
 }
 
 Outcome objects_carry_dispatch_data(const History& history) {
+  Outcome outcome = held_if(history.first<ObjectSeen>());
   for (const auto& seen : history.all<ObjectSeen>())
     if (!seen.carries_data)
-      return broken(
+      outcome.add(broken(
           seen, driver_of(history, seen), kinds::stale_data,
-          {{"object", name_of(seen.object)}, {"set_again", truth(history.last_before<DataOffered>(seen))}});
-  return held_if(history.first<ObjectSeen>());
+          {{"object", name_of(seen.object)}, {"set_again", truth(history.last_before<DataOffered>(seen))}}));
+  return outcome;
 }
 
 // Whether the last close before the event unmapped the vendor's library after it had been in use.
@@ -70,23 +79,30 @@ bool had_gone(const History& history, Module vendors, const Event& event) {
          (was_taken(history, vendors, *close) || (claim && claim->is_idle));
 }
 
-// One violation for each kind of thing that the first close to leave anything left behind.
+std::string function_at(const History& history, const Location& place) {
+  const SourceLines lines = history.modules[place.module].lines_at(place);
+  return lines.empty() ? "" : bare_name(lines.back().function);
+}
+
+// What the first close to leave anything left behind.
 std::vector<Violation> leftovers(const History& history, bool assumed) {
-  std::vector<Violation> violations;
+  Events<LeftBehind> found;
   std::map<std::pair<Module, Leftover>, std::size_t> counts;
-  const Event* first_close = nullptr;
   for (const auto& left : history.all<LeftBehind>()) {
-    const Event* close = history.last_before<CloseEnded>(left);
-    if (!(assumed || (left.dangling && had_gone(history, left.target, left))) ||
-        (first_close && close != first_close))
-      continue;
-    first_close = close;
-    if (counts[{left.target, left.what}]++ == 0)
-      violations.push_back({&left, left.target, kinds::left_behind, {{"what", name_of(left.what)}}, assumed});
+    const bool matters = assumed || (left.dangling && had_gone(history, left.target, left));
+    const bool is_of_a_later_close =
+        !found.empty() && history.last_before<CloseEnded>(left) != history.last_before<CloseEnded>(found[0]);
+    if (!matters || is_of_a_later_close) continue;
+    found.add(left);
+    ++counts[{left.target, left.what}];
   }
-  for (Violation& violation : violations)
-    violation.details["more"] =
-        std::to_string(counts[{violation.blamed, violation.event->as<LeftBehind>()->what}] - 1);
+  std::vector<Violation> violations;
+  for (const auto& left : found) {
+    const Details details{{"what", name_of(left.what)},
+                          {"more", std::to_string(counts[{left.target, left.what}] - 1)},
+                          {"function", function_at(history, left.place)}};
+    violations.push_back({&left, left.target, kinds::left_behind, details, assumed});
+  }
   return violations;
 }
 
@@ -115,20 +131,22 @@ Outcome driver_reload_leaks_nothing(const History& history) {
 
 Outcome host_signals_stay(const History& history) {
   for (const auto& check : history.all<SignalChecked>())
-    if (!check.ignored) return broken(check, blame_for_damage(history), kinds::sigpipe_changed);
+    if (!check.ignored)
+      return broken(check, blame_for_damage(history, kinds::sigpipe_changed), kinds::sigpipe_changed);
   return held_if(history.first<SignalChecked>());
 }
 
 Outcome host_handlers_run(const History& history) {
   std::vector<std::string> signals;
-  const Event* first = nullptr;
-  for (const auto& check : history.all<HandlerChecked>()) {
-    if (check.runs) continue;
-    signals.push_back(describe_signal(check.signal, history.header.system));
-    if (!first) first = &check;
-  }
-  if (!first) return held_if(history.first<HandlerChecked>());
-  return broken(*first, blame_for_damage(history), kinds::handlers_lost, {{"signals", join(signals, ", ")}});
+  for (const auto& check : history.all<HandlerChecked>())
+    if (!check.runs) signals.push_back(describe_signal(check.signal, history.header.system));
+  Outcome outcome = held_if(history.first<HandlerChecked>());
+  for (const auto& check : history.all<HandlerChecked>())
+    if (!check.runs)
+      outcome.add(broken(check, blame_for_damage(history, kinds::handlers_lost), kinds::handlers_lost,
+                         {{"signals", join(signals, ", ")},
+                          {"signal", describe_signal(check.signal, history.header.system)}}));
+  return outcome;
 }
 
 }  // namespace

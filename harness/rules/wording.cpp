@@ -38,15 +38,20 @@ std::string describe_parts_alone(const Details& details) {
       details);
 }
 
-std::string describe(const Violation& violation, const History& history) {
+Details all_details(const Violation& violation, const History& history) {
   Details details = violation.details;
   details["blamed"] = history.name(violation.blamed);
   details["losses"] = losses_in(details);
-  if (violation.event) {
-    details["event"] = history.says(*violation.event);
-    details["when"] = circumstances(history, *violation.event);
-  }
-  return fill_in(violation.kind.get().message, details);
+  if (!violation.event) return details;
+  details["event"] = history.says(*violation.event);
+  details["when"] = circumstances(history, *violation.event);
+  if (const auto* call = violation.event->as<CallEnded>())
+    details.emplace("entry", info_of(call->entry).name);
+  return details;
+}
+
+std::string describe(const Violation& violation, const History& history) {
+  return fill_in(violation.kind.get().message, all_details(violation, history));
 }
 
 }  // namespace clshutdown

@@ -10,7 +10,6 @@ namespace kinds {
 const FindingKind& lost_a_race = define({
     .name = "lost-a-race",
     .message = "{event}, although one thread alone gets it",
-    .remedy = "Make the other threads wait until the first has finished starting.",
 });
 const FindingKind& work_failed = define({
     .name = "work-failed",
@@ -51,7 +50,8 @@ Outcome check_lists(const History& history) {
     if (!circumstance) continue;
     const bool is_idle = history.modules[vendors_of(history).back()].driver.has(DriverTrait::no_platforms);
     if (listed.count < (has_direct_client(history) ? first->count : is_idle ? 0 : real_drivers(history)))
-      return broken(listed, blame_for_damage(history), kinds::work_failed, {{"circumstance", circumstance}});
+      return broken(listed, blame_for_damage(history, kinds::work_failed), kinds::work_failed,
+                    {{"circumstance", circumstance}});
     was_tested = true;
   }
   return held_if(was_tested);
@@ -62,7 +62,7 @@ Outcome work_succeeds(const History& history) {
   if (vendors_of(history).empty() || !history.first<StepTaken>() || history.first<FailureInjected>())
     return not_applicable();
   if (const Event* failed = history.first<StageFailed>())
-    return broken(*failed, blame_for_damage(history), kinds::lost_a_race);
+    return broken(*failed, blame_for_damage(history, kinds::lost_a_race), kinds::lost_a_race);
   Outcome outcome = check_lists(history);
   if (outcome.is_broken()) return outcome;
   for (const Call& call : history.calls) {
@@ -71,9 +71,10 @@ Outcome work_succeeds(const History& history) {
     if (!circumstance) continue;
     const Module owner = call.began->owner;
     if (call.ended->code != 0)
-      return broken(*call.ended, is_vendors(history.modules[owner]) ? owner : blame_for_damage(history),
-                    kinds::work_failed,
-                    {{"circumstance", circumstance}, {"due", call.has_code() ? "0" : ""}});
+      return broken(
+          *call.ended,
+          is_vendors(history.modules[owner]) ? owner : blame_for_damage(history, kinds::work_failed),
+          kinds::work_failed, {{"circumstance", circumstance}, {"due", call.has_code() ? "0" : ""}});
     outcome.applies = true;
   }
   return held_if(outcome.applies || first_step(history, Op::race_stages));

@@ -1,5 +1,7 @@
 #include "storage/cause_json.hpp"
 
+#include "diagnosis/circumstances.hpp"
+#include "diagnosis/mistakes.hpp"
 #include "results/causes.hpp"
 #include "wording/cause_words.hpp"
 
@@ -46,14 +48,34 @@ std::vector<Stack> stacks_in(const Json& list) {
 }  // namespace
 
 Json json_of(const Signature& signature) {
-  return {{"party", signature.party}, {"what", signature.what},         {"function", signature.function},
-          {"spot", signature.spot},   {"suspects", signature.suspects}, {"topic", signature.topic}};
+  return {{"party", signature.party},
+          {"what", signature.what},
+          {"check", signature.check},
+          {"function", signature.function},
+          {"spot", signature.spot},
+          {"moment", signature.moment},
+          {"topic", signature.mistake == signature.what ? "" : signature.mistake},
+          {"present", signature.present},
+          {"tried", signature.needs.has_value()},
+          {"suspects", signature.needs.value_or(Circumstances{})}};
 }
 
+// A signature without the keys "present" and "tried" takes all its suspects to be needed, and may have a
+// known mistake as its "what".
 Signature read_signature(const Json& object) {
   if (object.empty()) return {};
-  return {object.at("party"), object.at("what"),     object.at("function"),
-          object.at("spot"),  object.at("suspects"), object.at("topic")};
+  const Circumstances suspects = object.at("suspects");
+  Signature signature{.party = object.at("party"),
+                      .what = object.at("what"),
+                      .check = object.value("check", ""),
+                      .function = object.at("function"),
+                      .spot = object.at("spot"),
+                      .moment = object.value("moment", ""),
+                      .mistake = object.at("topic"),
+                      .present = object.value("present", suspects)};
+  if (object.value("tried", true)) signature.needs = suspects;
+  if (find_mistake(signature.what)) signature.mistake = signature.what;
+  return signature;
 }
 
 Json json_of_causes(const Results& results) {
@@ -68,6 +90,9 @@ Json json_of_causes(const Results& results) {
                     {"verdict", name_of(verdict_of(cause, results.strict))},
                     {"message", finding.message},
                     {"remedy", remedy_of(cause)},
+                    {"needs", describe_needs(cause.signature)},
+                    {"items", finding.items},
+                    {"grown", finding.grown},
                     {"cases", cause.cases},
                     {"stacks", json_of_stacks(stacks_of(finding, results))},
                     {"again", results.again(results.cases[cause.row])},

@@ -86,16 +86,20 @@ Json location_in(const std::string& text, Module owner, ModuleTable& modules) {
 }
 
 void complete(Finding& stored, CaseResult& result, const Path& folder) {
-  stored.diagnosis.signature = {name_of(stored.blame), stored.kind.empty() ? stored.rule : stored.kind};
+  stored.diagnosis.signature = {.party = name_of(stored.blame),
+                                .what = stored.kind.empty() ? stored.rule : stored.kind};
   if (stored.run >= result.journals.size() ||
       !std::filesystem::exists(folder / to_path(result.journals[stored.run])))
     return;
   const Judgement judgement = judge(load_journal(folder, result.journals[stored.run]));
   result.size = judgement.size;
-  for (const Finding& found : judgement.findings)
-    if (found.rule == stored.rule && found.event == stored.event)
-      std::tie(stored.module, stored.kind, stored.details, stored.diagnosis) =
-          std::tie(found.module, found.kind, found.details, found.diagnosis);
+  // Findings that are alike have since been merged into the first of them.
+  for (const Finding& found : judgement.findings) {
+    if (found.rule != stored.rule || found.event > stored.event) continue;
+    std::tie(stored.module, stored.kind, stored.diagnosis) =
+        std::tie(found.module, found.kind, found.diagnosis);
+    if (found.event == stored.event) stored.details = found.details;
+  }
 }
 
 // A call does not say whose object it has, so it is known to meet a gap only if every driver has that gap.

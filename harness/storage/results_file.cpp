@@ -52,6 +52,9 @@ Json json_of(const Finding& finding, bool strict) {
           {"signature", json_of(finding.diagnosis.signature)},
           {"declared", finding.declared},
           {"known", finding.known},
+          {"items", finding.items},
+          {"grown", finding.grown},
+          {"breaks_a_limit", finding.breaks_a_limit},
           {"fails_the_run", finding.fails_the_run(strict)}};
 }
 
@@ -69,7 +72,10 @@ Finding read_finding(const Json& finding) {
           .known = finding.at("known"),
           .party = finding.value("party", finding.at("blame").get<std::string>()),
           .diagnosis = {read_signature(finding.value("signature", Json::object()))},
-          .cause = finding.value("cause", "")};
+          .cause = finding.value("cause", ""),
+          .items = finding.value("items", std::set<std::string>{}),
+          .grown = finding.value("grown", ""),
+          .breaks_a_limit = finding.value("breaks_a_limit", false)};
 }
 
 Json json_of(const CaseResult& result, const Results& results) {

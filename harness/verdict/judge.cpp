@@ -77,8 +77,11 @@ void apply_rules(const History& history, const Allowances& allowed, Judgement& r
       violations.clear();
     }
     if (outcome.applies) result.checked.emplace_back(rule.id);
-    for (const Violation& violation : outcome.violations)
-      if (add_finding(rule, violation, history, allowed, result)) violations.push_back(violation);
+    for (auto& [violation, items] : distinct_among(outcome.violations, history)) {
+      if (!add_finding(rule, violation, history, allowed, result)) continue;
+      result.findings.back().items = std::move(items);
+      violations.push_back(violation);
+    }
     if (stands_alone) break;
   }
   std::vector<Diagnosis> diagnoses = diagnose(violations, history);

@@ -33,12 +33,16 @@ struct Finding {
   Diagnosis diagnosis;    // of which only the signature is stored with the finding
   std::string cause;      // the id of the run's cause that it belongs to
 
+  std::set<std::string> items;  // that the check failed on, such as entry points
+  std::string grown;            // how it exceeds what the baseline lists, if it does
+  bool breaks_a_limit = false;  // it has grown beyond the size or the items that the baseline pins
+
   // Whether the other has the same cause, and tells of nothing graver.
   bool explains(const Finding& other) const {
     return level <= other.level && diagnosis.signature.explains(other.diagnosis.signature);
   }
   bool fails(bool strict) const { return !declared && (strict || level != Level::advisory); }
-  bool fails_the_run(bool strict) const { return fails(strict) && known.empty(); }
+  bool fails_the_run(bool strict) const { return (fails(strict) && known.empty()) || breaks_a_limit; }
 };
 
 struct Judgement {

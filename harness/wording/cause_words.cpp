@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "diagnosis/mistakes.hpp"
+#include "diagnosis/circumstances.hpp"
+
 #include "results/causes.hpp"
 #include "text/compose.hpp"
 #include "text/demangle.hpp"
@@ -40,14 +41,21 @@ std::set<const Frame*> leading_frames(const Frames& frames) {
 std::string describe_cause(const Cause& cause, const Results& results, const Path& folder, bool in_full) {
   const Finding& finding = cause.finding;
   const CaseResult& result = results.cases[cause.row];
-  std::string text = headline_of(
-      cause, results, finding.known.empty() ? label_of(verdict_of(cause, results.strict)) : "KNOWN");
+  const std::string label = !finding.grown.empty()  ? "GROWN"
+                            : finding.known.empty() ? label_of(verdict_of(cause, results.strict))
+                                                    : "KNOWN";
+  std::string text = headline_of(cause, results, label);
   text +=
       compose("  {}\n{}", one_line(finding.message), describe_stacks(stacks_of(finding, results), in_full));
-  const auto add = [&](const char* label, const std::string& value) {
-    if (!value.empty()) text += compose("  {:<6}  {}\n", label, one_line(value));
+  const auto add = [&](const char* key, const std::string& value) {
+    if (!value.empty()) text += compose("  {:<6}  {}\n", key, one_line(value));
   };
   for (const std::string& line : finding.diagnosis.last_words) add("output", line.substr(0, 200));
+  if (finding.items.size() > 1)
+    add("with", in_full ? join({finding.items.begin(), finding.items.end()}, ", ")
+                        : a_few_of({finding.items.begin(), finding.items.end()}));
+  add("shows", describe_needs(cause.signature));
+  add("grown", finding.grown);
   add("known", finding.known);
   add("remedy", remedy_of(cause));
   if (const Rule* rule = find_rule(finding.rule)) add("basis", rule->basis_on(results.system));
@@ -114,10 +122,6 @@ std::string describe_causes(const Results& results, const Path& folder, bool in_
   for (const Cause& cause : results.causes)
     if (in_full || cause.finding.known.empty()) text += describe_cause(cause, results, folder, in_full);
   return printable(text);
-}
-
-std::string remedy_of(const Cause& cause) {
-  return remedy_for(cause.signature.topic.empty() ? cause.signature.what : cause.signature.topic);
 }
 
 }  // namespace clshutdown

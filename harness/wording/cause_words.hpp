@@ -14,6 +14,5 @@ Frames in_brief(const Frames& frames);
 std::string describe_stacks(const std::vector<Stack>& stacks, bool in_full);
 // Each cause that the baseline does not list, or with `in_full` every one. `folder` is where the results lie.
 std::string describe_causes(const Results& results, const Path& folder, bool in_full);
-std::string remedy_of(const Cause& cause);
 
 }  // namespace clshutdown

@@ -5,6 +5,7 @@
 
 #include "engine/seeded_subjects.hpp"
 #include "results/causes.hpp"
+#include "results/experiments.hpp"
 #include "suite.hpp"
 
 namespace clshutdown {
@@ -54,6 +55,7 @@ std::vector<Cause> causes_in(const Case& definition, const Judgement& judgement,
   Results results;
   results.cases.push_back(result_for(definition));
   results.cases[0].add(judgement);
+  find_needs(results, {definition}, engine, 1);
   find_causes(results);
   for (Cause& cause : results.causes) trace_cause(cause, results.cases[0], definition, engine);
   return results.causes;

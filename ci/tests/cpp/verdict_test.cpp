@@ -115,12 +115,9 @@ TEST(Verdict, ADeviceWithoutACompilerSkipsOnlyWhatNeedsOne) {
 
 TEST(Verdict, AFaultyClientPassesOnlyWithExactlyItsDeclaredFinding) {
   Evidence run = run_on_model(shipped("adapter.goes-first/icd1"));
-  std::string messages;
-  for (const Finding& finding : judge(run).findings) messages += finding.message + "\n";
   EXPECT_EQ(verdict_of(run), "pass");
-  for (const char* object : {"kernel", "program", "context", "device"})
-    EXPECT_NE(messages.find(compose("runtime released its {} after adapter had gone", object)),
-              std::string::npos);
+  EXPECT_EQ(judge(run).findings.at(0).items,
+            (std::set<std::string>{"context", "device", "kernel", "program"}));
 
   Evidence undeclared = run;
   undeclared.scenario->expects.clear();

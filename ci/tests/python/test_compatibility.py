@@ -68,7 +68,7 @@ def test_migration_keeps_every_key_and_event(clshutdown, run):
     old = json.loads((run / "results.json").read_text())
     new = json.loads(clshutdown("export", run).stdout)
     validate("results", new)
-    assert is_within(without({"format", "remedy"}, old), new)
+    assert is_within(without({"format", "remedy", "in_subject"}, old), new)
     for result in new["results"]:
         assert all(finding["kind"] and finding["module"] for finding in result["findings"])
         before = [json.loads(line) for line in (run / result["journals"][0]).read_text().splitlines()]

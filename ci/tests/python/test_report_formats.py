@@ -64,12 +64,16 @@ def test_markdown_leads_with_the_causes(with_causes):
             caller3  icd.c:3  (loader)
   ```
   - case: `a.also`, and 1 more case
-  - remedy: """ in text
-    assert """
   - cause: `loader:crash`, which breaks `ends-cleanly`
   - again: `clshutdown run a.also --loader /a/libOpenCL.so`
 """ in text
     assert "  - known: filed\n" in text
+
+
+def test_a_remedy_is_told_if_there_is_one(make_run):
+    run = make_run({"scenario": "a", "verdict": "fail", "findings": [{"kind": "wrote-freed"}]})
+    assert "  - remedy: Keep the block" in render(markdown, run)
+    assert "remedy: Keep the block" in junit_of(run).findtext("testsuite/testcase/failure")
 
 
 def test_a_long_name_leaves_room_for_its_place(make_run):
@@ -100,8 +104,8 @@ def test_junit_leads_with_the_causes(with_causes):
     assert [(case.get("name"), case[0].tag) for case in cases[:4]] == [
         ("clshutdown.cause/loader:crash", "failure"), ("clshutdown.cause/driver:leak", "system-out"),
         ("clshutdown.cause/loader:old", "system-out"), ("a.also", "failure")]
-    *lines, remedy, again = (" ".join(line.split()) for line in cases[0][0].text.splitlines())
-    assert remedy.startswith("remedy: ") and again.startswith("again: clshutdown run a.also ")
+    *lines, again = (" ".join(line.split()) for line in cases[0][0].text.splitlines())
+    assert again.startswith("again: clshutdown run a.also ")
     assert lines == [
         "fail", "cause loader:crash (safety, loader): it crashed", "freed by note driver1.so (driver1)",
         *(f"caller{at} icd.c:{at} (loader)" for at in range(1, 5)), "smallest case: a.also, and 1 more case"]

@@ -18,7 +18,7 @@ def cell(case, subject):
 
 @pytest.fixture(scope="session")
 def page(make_run, page_of):
-    crash = {"stacks": {"freed by": [{"function": "deinitialize"}]}}
+    crash = {"kind": "wrote-freed", "stacks": {"freed by": [{"function": "deinitialize"}]}}
     rows = [{"scenario": case, "verdict": "fail", "findings": [crash]} for case in FAILING[::-1]]
     rows += [{"scenario": f"exit.and-fine-{number:02}"} for number in range(30)]
     return page_of(*(make_run(*rows, loader={"name": name, "hash": name}) for name in "ab"))

@@ -23,7 +23,7 @@ def versions(make_run, page_of):
     def bug(name, function=""):
         signature = {"party": "loader", "what": name, "function": function, "spot": "", "suspects": [],
                      "topic": ""}
-        return failed(f"a.{name}", message=name, signature=signature)
+        return failed(f"a.{name}", message=name, kind=name, signature=signature)
 
     # The new build is stripped, which changes the id of a cause and not the bug.
     old = version("old", [bug("both"), bug("mended"), bug("moved", "here"), bug("dropped"),
@@ -54,7 +54,7 @@ def test_opens_on_the_causes_and_tells_each_whole(reader, make_run, page_of):
     assert (reader.view, reader.words("h1")) == (["causes"], ["clshutdown 2 cases failed, from 1 cause"])
     assert reader.words(".cause .lead") == ["✕ fail it crashed safety blames the loader",
                                             "▲ warn it leaks advisory blames the driver"]
-    assert reader.words(".cause.fail .facts > dd")[1:] == [
+    assert reader.words(".cause.fail .facts > dd") == [
         "b.small and 1 more case a.large", "ends-cleanly", "programs must end", "loader:crash",
         "clshutdown run b.small --loader /a/libOpenCL.so"]
     assert reader.each(".stacks dt") == ["used by", "freed by"]

@@ -22,7 +22,26 @@ static cl_int list_all_but_the_first(cl_uint room, cl_platform_id* out, cl_uint*
   return CL_SUCCESS;
 }
 
+#ifdef STARTS_BY_NAME
+static int has_started;
+void start_this_copy(void) {
+  if (has_started++) abort();
+}
+
+static void start_by_name(void) {
+  if (!has_started) ((void (*)(void))dlsym(dlopen("libwrapping.so", RTLD_NOW), "start_this_copy"))();
+}
+#endif
+
 static void* inner_function(const char* name) {
+#ifdef STARTS_BY_NAME
+  start_by_name();
+#endif
+#ifdef CRASHES_WITH_FOUR_PLATFORMS
+  cl_uint count = 0;
+  ((__typeof__(&clGetPlatformIDs))dlsym(inner, "clGetPlatformIDs"))(0, NULL, &count);
+  if (count == 4) abort();
+#endif
   if (getenv("DROPS_A_PLATFORM") && strcmp(name, "clGetPlatformIDs") == 0) return list_all_but_the_first;
   return dlsym(inner, name);
 }
@@ -40,6 +59,10 @@ __attribute__((constructor)) static void start(void) {
   unsetenv("OCL_ICD_FILENAMES");
 #endif
   inner = dlopen(INNER, RTLD_NOW | RTLD_GLOBAL);
+#ifdef LEAKS
+  void* volatile lost = malloc(strtoul(getenv("LEAK"), NULL, 10));
+  (void)lost;
+#endif
 #ifdef STARTS_EAGERLY
   cl_uint count = 0;
   ((__typeof__(&clGetPlatformIDs))inner_function("clGetPlatformIDs"))(0, NULL, &count);

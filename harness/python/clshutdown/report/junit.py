@@ -28,7 +28,7 @@ def _cause_lines(cause: Cause, in_full: bool) -> list[str]:
     lines = [f"cause {cause.id} ({cause.level}, {cause.party}): {cause.message}",
              *(f"  {line}" for line in causes.stack_lines(cause.stacks, in_full)),
              ", ".join(filter(None, (f"smallest case: {cause.cases[0]}", causes.other_cases(cause)))),
-             *([f"known: {cause.known}"] if cause.known else []), f"remedy: {cause.remedy}"]
+             *(f"{label}: {text}" for label, text in cause.notes())]
     return [one_line(line) for line in lines]
 
 

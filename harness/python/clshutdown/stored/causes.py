@@ -29,13 +29,20 @@ class Cause:
     rule: str
     verdict: str
     message: str
-    remedy: str
+    remedy: str  # empty if none is known to hold
+    needs: str
+    grown: str
     cases: list[str]  # the smallest first
     stacks: tuple[Stack, ...]  # of the smallest
     again: str
     known: str  # the baseline's reason, if it lists every one of its findings
     fails_the_run: bool
     presence: list[str]  # in each subject of the report: present, absent or unchecked
+
+    def notes(self) -> list[tuple[str, str]]:
+        """Those that it has, each with its label."""
+        labelled = {"shows": self.needs, "grown": self.grown, "known": self.known, "remedy": self.remedy}
+        return [(label, text) for label, text in labelled.items() if text]
 
 
 def _stack(values: dict[str, Any]) -> Stack:
