@@ -5,13 +5,16 @@
 namespace clshutdown {
 namespace {
 
-// It is written once the lock is held, so that a folder that is being made is not taken for a stale one.
+// It is written once the lock is held, so that a folder that is being made is not taken for a stale one. Only
+// whoever removes the mark may remove the folder: MinGW's remove_all never returns if a file vanishes.
 constexpr const char* temporary_mark = "temporary";
 
-bool is_stale(const Path& folder) {
-  std::error_code unreadable;
-  return os::is_private_folder(folder) && std::filesystem::exists(folder / temporary_mark, unreadable) &&
-         os::FolderLock(folder).state == os::FolderLock::State::held;
+bool take_if_stale(const Path& folder) {
+  std::error_code error;
+  if (!os::is_private_folder(folder) || !std::filesystem::exists(folder / temporary_mark, error))
+    return false;
+  const os::FolderLock lock(folder);
+  return lock.state == os::FolderLock::State::held && std::filesystem::remove(folder / temporary_mark, error);
 }
 
 }  // namespace
@@ -33,8 +36,9 @@ PrivateFolder::PrivateFolder()
 }
 
 PrivateFolder::~PrivateFolder() {
-  lock.reset();
   std::error_code ignored;
+  std::filesystem::remove(path / temporary_mark, ignored);
+  lock.reset();
   if (!is_kept) std::filesystem::remove_all(path, ignored);
 }
 
@@ -47,7 +51,8 @@ void remove_stale_private_folders() {
   std::error_code error;
   for (std::filesystem::directory_iterator entry(std::filesystem::temp_directory_path(error), error), end;
        !error && entry != end; entry.increment(error))
-    if (std::error_code ignored; is_stale(entry->path())) std::filesystem::remove_all(entry->path(), ignored);
+    if (std::error_code ignored; take_if_stale(entry->path()))
+      std::filesystem::remove_all(entry->path(), ignored);
 }
 
 }  // namespace clshutdown
