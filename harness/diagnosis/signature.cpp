@@ -38,10 +38,11 @@ std::string CauseId::text() const {
   return text;
 }
 
+// A function's name makes the circumstances needless, and they would vary with the cases that were run.
 CauseId Signature::id() const {
   if (!mistake.empty()) return {party, mistake};
   Signature proven = *this;
-  proven.present = needs.value_or(Circumstances{});
+  proven.present = needs && !has_name() ? *needs : Circumstances{};
   return {party, what, function, proven.tags()};
 }
 

@@ -41,6 +41,7 @@ struct Signature {
   CauseId id() const;
   // All that the id of a cause could say of it after a "+".
   std::set<std::string> tags() const;
+  bool has_name() const { return !function.empty() && function != unnamed_function; }
   bool has_place() const { return !spot.empty(); }
   // Whether the same check of the same party failed in the same place.
   bool is_same_check(const Signature& other) const;

@@ -61,7 +61,7 @@ Json json_of(const Signature& signature) {
 }
 
 // A signature without the keys "present" and "tried" takes all its suspects to be needed, and may have a
-// known mistake as its "what".
+// known mistake as its "what". Beside a function's name, its suspects are the rest of its id.
 Signature read_signature(const Json& object) {
   if (object.empty()) return {};
   const Circumstances suspects = object.at("suspects");
@@ -74,6 +74,8 @@ Signature read_signature(const Json& object) {
                       .mistake = object.at("topic"),
                       .present = object.value("present", suspects)};
   if (object.value("tried", true)) signature.needs = suspects;
+  if (!object.contains("tried") && signature.has_name())
+    signature.moment = join({suspects.begin(), suspects.end()}, "+");
   if (find_mistake(signature.what)) signature.mistake = signature.what;
   return signature;
 }

@@ -45,7 +45,7 @@ def test_a_driver_that_is_merely_there_does_not_name_a_crash(causes, scenario):
     case = scenario('drivers = ["icd2 refuses-set", "icd1"]\nmatrix.n = ["1", "2", "3", "4", "5", "6"]\n'
                     'host.main = ["fail allocation", "spare {n}", "enumerate"]')
     (cause,) = causes("run", *case, "--loader", "model:trusts-allocation")
-    assert cause["id"].endswith("add_platform+failed-allocation") and len(cause["cases"]) == 2
+    assert cause["id"].endswith("add_platform") and len(cause["cases"]) == 2
     assert (cause["needs"], cause["remedy"]) == ("only after a failed allocation", "")
 
 
