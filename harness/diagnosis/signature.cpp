@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "diagnosis/circumstances.hpp"
 #include "diagnosis/mistakes.hpp"
 #include "text/compose.hpp"
 
@@ -19,6 +20,11 @@ std::string take_part(std::string_view& id, char separator) {
 
 // A check that is a whole sentence does not fit in an id.
 bool is_word(const std::string& text) { return !text.empty() && text.find(' ') == std::string::npos; }
+
+bool is_a_switch(const std::string& circumstance) {
+  return std::any_of(std::begin(switch_circumstances), std::end(switch_circumstances),
+                     [&](const SwitchCircumstance& one) { return circumstance.starts_with(one.name); });
+}
 
 }  // namespace
 
@@ -43,6 +49,7 @@ CauseId Signature::id() const {
   if (!mistake.empty()) return {party, mistake};
   Signature proven = *this;
   proven.present = needs && !has_name() ? *needs : Circumstances{};
+  std::erase_if(proven.present, is_a_switch);
   return {party, what, function, proven.tags()};
 }
 
