@@ -58,7 +58,7 @@ static void start(void) {
   tss_t key;
   if (is("leaves-a-c11-thread") && thrd_create(&thread, idle, NULL) == thrd_success) usleep(50000);
   if (is("leaves-a-c11-key")) tss_create(&key, ignore);
-    if (is("refuses-releases")) own.clReleaseContext = refuse;
+  if (is("refuses-releases")) own.clReleaseContext = refuse;
   if (is("uses-atexit")) atexit(do_nothing);
   for (int count = 0; is("fills-the-probes-table") && count < 5000; ++count)
     on_exit((void (*)(int, void*))do_nothing, NULL);
