@@ -1,3 +1,4 @@
+#include <cxxabi.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -11,6 +12,8 @@
 
 #include "loader/loader.hpp"
 #include "protocol/linux_calls.hpp"
+
+extern "C" char __dso_handle;  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming,cert-*)
 
 namespace clshutdown::model {
 namespace {
@@ -39,8 +42,9 @@ __attribute__((destructor)) void finalise() { deinitialise(has_run_exit_handler 
 
 }  // namespace
 
+// ThreadSanitizer's atexit forgets the library, and would call the handler after an unloading.
 void watch_for_exit() {
-  std::atexit([] { has_run_exit_handler = true; });
+  abi::__cxa_atexit([](void*) { has_run_exit_handler = true; }, nullptr, &__dso_handle);
 }
 
 // Two opens of a file conflict over its lock, also within one process, and this file is the process's own.
