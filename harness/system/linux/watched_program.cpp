@@ -24,10 +24,14 @@ namespace {
 constexpr int requests_to_stop[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
 struct sigaction actions_before_watching[NSIG];
 std::atomic<pid_t> watched_process{0};
+// A signal to the process group comes a second time through the supervisor, perhaps after the program's end.
+std::atomic<int> passed_on{0};
 
 // What the terminal sends has reached the program already.
 void pass_on(int signal, siginfo_t* info, void* /*context*/) {
-  if (info->si_code != SI_KERNEL && watched_process != 0) kill(watched_process, signal);
+  if (info->si_code == SI_KERNEL || watched_process == 0) return;
+  passed_on = signal;
+  kill(watched_process, signal);
 }
 
 bool is_executable(const Path& file) {
@@ -141,7 +145,8 @@ WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Vari
 }
 
 WatchedProgram::~WatchedProgram() {
-  for (const int signal : requests_to_stop) sigaction(signal, &actions_before_watching[signal], nullptr);
+  for (const int signal : requests_to_stop)
+    if (signal != passed_on) sigaction(signal, &actions_before_watching[signal], nullptr);
   if (handle >= 0) close(static_cast<int>(handle));
 }
 
