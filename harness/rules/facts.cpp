@@ -137,6 +137,7 @@ bool was_taken(const History& history, Module module, const Event& event) {
        started = history.last_before<LayerInitialised>(*started, module))
     if (started->code == 0) return true;
   if (!history.modules[module].real) return false;
+  if (history.role(module) == Role::library) return true;
   for (const auto& seen : history.all<LayerSeen>())
     if (seen.target == module && seen.at < event.at) return true;
   return false;

@@ -166,11 +166,13 @@ Rules vendor_rules() {
        .check = objects_carry_dispatch_data},
       {.id = "unloadable-claim-holds",
        .level = Level::safety,
-       .holds = "once a driver or layer is unloaded, no thread, handler, environment variable, signal stack "
+       .holds = "once a driver, layer or library is unloaded, no thread, handler, environment variable, "
+                "signal stack "
                 "or stream buffer points into it (advisory under --assume-unloadable)",
        .basis = "no text says what an unloadable library must clean up; the program crashes when such code "
                 "next runs",
-       .check = unloadable_claim_holds},
+       .check = unloadable_claim_holds,
+       .classes = {RuleClass::judges_programs}},
       {.id = "driver-reload-leaks-nothing",
        .level = Level::advisory,
        .holds =
