@@ -12,6 +12,7 @@ Plan& Runner::prepare(Header& header, os::Command& command) {
   header.note_switches(command.variables);
   command.variables[session_variable] = session.path;
 
+  session.memory->companion = {};
   Plan& plan = session.memory->plan;
   plan.module_count = plan.planned_count = static_cast<std::uint32_t>(header.modules.size());
   for (const ModuleInfo& module : header.modules) {
