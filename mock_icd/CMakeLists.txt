@@ -6,10 +6,24 @@ if(NOT MSVC)
 endif()
 clshutdown_child_objects(fault_effects faults/effects_${CLSHUTDOWN_SYSTEM}.cpp)
 
+file(GLOB shared_sources CONFIGURE_DEPENDS driver/shared/*.cpp)
+clshutdown_child_objects(shared_driver ${shared_sources})
+
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 clshutdown_module(mock_driver MODULE mock-driver ${driver_sources})
-target_link_libraries(clshutdown_mock_driver PRIVATE clshutdown_fault_effects clshutdown_probe)
+target_link_libraries(clshutdown_mock_driver PRIVATE clshutdown_shared_driver clshutdown_fault_effects clshutdown_probe)
 clshutdown_exports(mock_driver ${all_entries})
+
+set(null_sources answers commands contexts images memory platform programs signatures transfers ${CLSHUTDOWN_SYSTEM})
+list(TRANSFORM null_sources REPLACE ".+" "driver/null/\\0.cpp")
+clshutdown_module(null_device MODULE null-device ${null_sources})
+add_library(clshutdown::null_device ALIAS clshutdown_null_device)
+target_link_libraries(clshutdown_null_device PRIVATE clshutdown_shared_driver)
+clshutdown_exports(null_device clGetExtensionFunctionAddress clIcdGetPlatformIDsKHR)
+if(NOT WIN32)
+  # A path would be wrong as soon as the folder is moved, so the dynamic linker is left to find it.
+  file(CONFIGURE OUTPUT "${CLSHUTDOWN_MODULE_DIR}/null-device.icd" CONTENT "null-device${CMAKE_SHARED_MODULE_SUFFIX}\n")
+endif()
 
 clshutdown_child_objects(layer layer/layer.cpp)
 function(clshutdown_mock_layer generation)

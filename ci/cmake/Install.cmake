@@ -1,7 +1,12 @@
 # The installation and its packages. The folders are fixed, since the program finds its files from its own place.
 
 install(TARGETS clshutdown clshutdown_runtime_loader EXPORT clshutdown RUNTIME DESTINATION bin)
+install(TARGETS clshutdown_null_device EXPORT clshutdown LIBRARY DESTINATION lib/clshutdown)
+if(NOT WIN32)
+  install(FILES "${CLSHUTDOWN_MODULE_DIR}/null-device.icd" DESTINATION lib/clshutdown)
+endif()
 get_property(modules GLOBAL PROPERTY CLSHUTDOWN_MODULES)
+list(REMOVE_ITEM modules clshutdown_null_device)
 foreach(module IN LISTS modules)
   install(PROGRAMS "$<TARGET_FILE:${module}>" DESTINATION lib/clshutdown)
 endforeach()
@@ -12,6 +17,7 @@ install(DIRECTORY docs DESTINATION share/doc/clshutdown)
 
 include(CMakePackageConfigHelpers)
 set_target_properties(clshutdown_runtime_loader PROPERTIES EXPORT_NAME runtime_loader)
+set_target_properties(clshutdown_null_device PROPERTIES EXPORT_NAME null_device)
 install(EXPORT clshutdown NAMESPACE clshutdown:: FILE Exported.cmake DESTINATION lib/cmake/clshutdown)
 write_basic_package_version_file(clshutdown-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ci/cmake/clshutdown-config.cmake ci/cmake/AddTests.cmake

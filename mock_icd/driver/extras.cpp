@@ -7,6 +7,9 @@ namespace {
 // Every mapping and every piece of shared memory. No client reads it.
 char scratch[probe::lasting_page_size];
 
+// Each image has four channels of a byte.
+constexpr size_t pixel_size = 4;
+
 // A call by name passes zero for most arguments, and must create nothing that its client would not release.
 template <class Returned>
 Returned made_if(bool is_meant, Object kind, void* parent, cl_int* errcode, const Settings& settings = {}) {
@@ -26,7 +29,9 @@ cl_mem CL_API_CALL create_image(cl_context context, cl_mem_flags flags, const cl
                           .size = pixel_size * shape->image_width * shape->image_height,
                           .format = *format,
                           .width = shape->image_width,
-                          .height = shape->image_height});
+                          .height = shape->image_height,
+                          .pixel_size = pixel_size,
+                          .row_pitch = pixel_size * shape->image_width});
 }
 
 cl_mem CL_API_CALL create_sub_buffer(cl_mem whole, cl_mem_flags flags, cl_buffer_create_type /*type*/,

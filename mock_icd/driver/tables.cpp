@@ -5,8 +5,6 @@
 
 namespace clshutdown::driver {
 
-Dispatch implementation;
-
 namespace {
 
 // What a marked call creates.
@@ -151,12 +149,9 @@ const Dispatch* icd_table(std::size_t platform, Object kind) {
 }
 
 void fill_tables() {
-  implement_objects();
+  implement_shared();
   implement_queue();
-  implement_queries();
-  implement_device_queries();
   implement_extras();
-  implement_object_queries();
   list_functions<any_platform>();
   list_functions<0>();
   fill_table(0);

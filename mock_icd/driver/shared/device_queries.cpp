@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "driver/driver.hpp"
+#include "driver/shared/shared.hpp"
 
 namespace clshutdown::driver {
 namespace {
@@ -96,22 +96,23 @@ cl_int CL_API_CALL get_device_info(cl_device_id id, cl_device_info name, size_t 
   const InfoRequest request{capacity, out, size};
   if (!id) return CL_INVALID_DEVICE;
   const Handle& device = *own(id);
+  if (const auto code = own_answer(device, name, request)) return *code;
   const bool is_old = is_opencl_1_2() || has(DriverTrait::lacks_entries);
   const size_t group[] = {largest_group, largest_group, largest_group};
   const cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
   switch (name) {
-    case CL_DEVICE_NAME: return request.text("mock device");
-    case CL_DEVICE_VENDOR: return request.text("clshutdown mock");
+    case CL_DEVICE_NAME: return request.text(identity.device);
+    case CL_DEVICE_VENDOR: return request.text(identity.vendor);
     case CL_DEVICE_PROFILE: return request.text("FULL_PROFILE");
     case CL_DRIVER_VERSION: return request.text(CLSHUTDOWN_VERSION);
-    case CL_DEVICE_VERSION: return request.text(is_old ? "OpenCL 1.2 mock" : "OpenCL 3.0 mock");
+    case CL_DEVICE_VERSION: return request.text(is_old ? "OpenCL 1.2 mock" : identity.version);
     case CL_DEVICE_NUMERIC_VERSION:
       return is_old ? CL_INVALID_VALUE : request.value<cl_version>(CL_MAKE_VERSION(3, 0, 0));
     case CL_DEVICE_OPENCL_C_VERSION: return request.text("OpenCL C 1.2 mock");
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
       return request.value(cl_name_version{CL_MAKE_VERSION(1, 2, 0), "OpenCL C"});
-    case CL_DEVICE_EXTENSIONS: return request.text("cl_khr_command_buffer");
-    case CL_DEVICE_EXTENSIONS_WITH_VERSION: return answer_with_versions("cl_khr_command_buffer", request);
+    case CL_DEVICE_EXTENSIONS: return request.text(identity.device_extensions);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION: return answer_with_versions(identity.device_extensions, request);
     case CL_DEVICE_IL_VERSION: return request.text("SPIR-V_1.0");
     case CL_DEVICE_ILS_WITH_VERSION: return answer_with_versions("SPIR-V", request);
     case CL_DEVICE_BUILT_IN_KERNELS:
@@ -119,7 +120,6 @@ cl_int CL_API_CALL get_device_info(cl_device_id id, cl_device_info name, size_t 
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
     case CL_DEVICE_OPENCL_C_FEATURES: return request.bytes("", 0);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return request.value(group);
-    case command_buffer_queue_properties: return request.value<cl_bitfield>(0);
     case CL_DEVICE_COMPILER_AVAILABLE:
       return request.value<cl_bool>((device.parent ? device.parent : &device) == device.platform->devices);
     case CL_DEVICE_PLATFORM: return request.value(device.platform);

@@ -1,5 +1,5 @@
 // What the driver says of its objects. A layer that keeps track of them asks for these.
-#include "driver/driver.hpp"
+#include "driver/shared/shared.hpp"
 
 namespace clshutdown::driver {
 namespace {
@@ -9,15 +9,8 @@ const Handle* ancestor(const Handle* object, Object kind) {
   return object;
 }
 
-// The caller's array says where each binary is to go.
-cl_int give_binary(const InfoRequest& request) {
-  if (request.out && request.capacity < sizeof(void*)) return CL_INVALID_VALUE;
-  if (unsigned char* binary = request.out ? *static_cast<unsigned char**>(request.out) : nullptr) *binary = 0;
-  if (request.size_out) *request.size_out = sizeof(void*);
-  return CL_SUCCESS;
-}
-
 cl_int answer(const Handle& object, cl_uint name, const InfoRequest& request) {
+  if (const auto code = own_answer(object, name, request)) return *code;
   const Settings& settings = object.settings;
   switch (name) {
     case CL_QUEUE_CONTEXT:
@@ -30,7 +23,6 @@ cl_int answer(const Handle& object, cl_uint name, const InfoRequest& request) {
     case CL_QUEUE_DEVICE:
     case CL_PROGRAM_DEVICES: return request.value(ancestor(&object, Object::device));
     case CL_KERNEL_PROGRAM: return request.value(ancestor(&object, Object::program));
-    case CL_PROGRAM_NUM_KERNELS: return request.value<size_t>(1);
     case CL_CONTEXT_NUM_DEVICES:
     case CL_PROGRAM_NUM_DEVICES: return request.value<cl_uint>(1);
     case CL_CONTEXT_REFERENCE_COUNT:
@@ -73,8 +65,8 @@ cl_int answer(const Handle& object, cl_uint name, const InfoRequest& request) {
     case CL_MEM_ASSOCIATED_MEMOBJECT:
       return request.value(object.parent->kind == Object::buffer ? object.parent : nullptr);
     case CL_IMAGE_FORMAT: return request.value(settings.format);
-    case CL_IMAGE_ELEMENT_SIZE: return request.value(pixel_size);
-    case CL_IMAGE_ROW_PITCH: return request.value(pixel_size * settings.width);
+    case CL_IMAGE_ELEMENT_SIZE: return request.value(settings.pixel_size);
+    case CL_IMAGE_ROW_PITCH: return request.value(settings.row_pitch);
     case CL_IMAGE_WIDTH: return request.value(settings.width);
     case CL_IMAGE_HEIGHT: return request.value(settings.height);
     case CL_PIPE_PACKET_SIZE: return request.value(static_cast<cl_uint>(settings.width));
@@ -85,12 +77,7 @@ cl_int answer(const Handle& object, cl_uint name, const InfoRequest& request) {
     case CL_PROGRAM_BUILD_STATUS:
       return request.value<cl_build_status>(object.complete ? CL_BUILD_SUCCESS : CL_BUILD_NONE);
     case CL_PROGRAM_BINARY_TYPE: return request.value(settings.type);
-    case CL_PROGRAM_BINARY_SIZES:
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return request.value<size_t>(1);
-    case CL_PROGRAM_BINARIES: return give_binary(request);
-    case CL_PROGRAM_KERNEL_NAMES:
-    case CL_KERNEL_FUNCTION_NAME: return request.text("churn");
-    case CL_KERNEL_NUM_ARGS: return request.value<cl_uint>(2);
     case CL_KERNEL_LOCAL_MEM_SIZE:
     case CL_KERNEL_PRIVATE_MEM_SIZE: return request.value<cl_ulong>(0);
     case CL_KERNEL_WORK_GROUP_SIZE: return request.value(largest_group);
@@ -117,10 +104,11 @@ cl_int CL_API_CALL get_info(Kind object, cl_uint name, size_t capacity, void* ou
   return name - first < 16 ? answer(*own(object), name, {capacity, out, size}) : CL_INVALID_VALUE;
 }
 
-template <cl_uint first, cl_mem_object_type type>
+template <cl_uint first, bool is_of_pipes>
 cl_int CL_API_CALL get_memory_info(cl_mem object, cl_uint name, size_t capacity, void* out, size_t* size) {
-  return get_info<first>(object && own(object)->settings.type == type ? object : nullptr, name, capacity, out,
-                         size);
+  const cl_uint type = object ? own(object)->settings.type : CL_MEM_OBJECT_BUFFER;
+  const bool fits = type != CL_MEM_OBJECT_BUFFER && (type == CL_MEM_OBJECT_PIPE) == is_of_pipes;
+  return get_info<first>(fits ? object : nullptr, name, capacity, out, size);
 }
 
 template <cl_uint first, class Kind>
@@ -150,8 +138,8 @@ void implement_object_queries() {
   implementation.set<clGetContextInfo>(get_info<CL_CONTEXT_REFERENCE_COUNT>);
   implementation.set<clGetCommandQueueInfo>(get_info<CL_QUEUE_CONTEXT>);
   implementation.set<clGetMemObjectInfo>(get_info<CL_MEM_TYPE>);
-  implementation.set<clGetImageInfo>(get_memory_info<CL_IMAGE_FORMAT, CL_MEM_OBJECT_IMAGE2D>);
-  implementation.set<clGetPipeInfo>(get_memory_info<CL_PIPE_PACKET_SIZE, CL_MEM_OBJECT_PIPE>);
+  implementation.set<clGetImageInfo>(get_memory_info<CL_IMAGE_FORMAT, false>);
+  implementation.set<clGetPipeInfo>(get_memory_info<CL_PIPE_PACKET_SIZE, true>);
   implementation.set<clGetSamplerInfo>(get_info<CL_SAMPLER_REFERENCE_COUNT>);
   implementation.set<clGetProgramInfo>(get_info<CL_PROGRAM_REFERENCE_COUNT>);
   implementation.set<clGetProgramBuildInfo>(get_info_on_device<CL_PROGRAM_BUILD_STATUS>);

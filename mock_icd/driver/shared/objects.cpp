@@ -1,14 +1,14 @@
 // Reference-counted objects.
 #include <cstdlib>
 #include <new>
-#include <utility>
 
-#include "driver/driver.hpp"
+#include "driver/shared/shared.hpp"
 
 namespace clshutdown::driver {
-namespace {
 
-std::atomic<int> contexts{0};
+Dispatch implementation;
+
+namespace {
 
 // From a creator's arguments after the first.
 template <class... Arguments>
@@ -29,9 +29,7 @@ Settings settings_from(cl_device_id /*device*/, cl_command_queue_properties flag
   return {.flags = flags};
 }
 Settings settings_from(cl_device_id /*device*/, const cl_queue_properties* list, cl_int* /*errcode*/) {
-  for (; list && list[0] != 0; list += 2)
-    if (list[0] == CL_QUEUE_PROPERTIES) return {.flags = list[1]};
-  return {};
+  return {.flags = property(list, CL_QUEUE_PROPERTIES, 0)};
 }
 Settings settings_from(cl_bool normalised, cl_addressing_mode addressing, cl_filter_mode filter,
                        cl_int* /*errcode*/) {
@@ -47,9 +45,11 @@ template <Entry entry, class Returned, class First, class... Rest>
 struct Generic<entry, Returned(CL_API_CALL*)(First, Rest...)> {
   template <Object kind>
   static Returned CL_API_CALL creates(First parent, Rest... rest) {
-    answer_with<void>(parent ? CL_SUCCESS : CL_INVALID_VALUE, errcode_among(rest...));
-    if (!parent) return nullptr;
+    cl_int* errcode = errcode_among(rest...);
+    if (!parent) return answer_with<Returned>(CL_INVALID_VALUE, errcode);
     Handle* object = create(kind, own(parent));
+    if (!object) return answer_with<Returned>(CL_OUT_OF_HOST_MEMORY, errcode);
+    answer_with<void>(CL_SUCCESS, errcode);
     object->settings = settings_from(rest...);
     return reinterpret_cast<Returned>(object);
   }
@@ -91,10 +91,9 @@ cl_context CL_API_CALL create_context(const cl_context_properties* /*properties*
 template <class Kind>
 cl_int CL_API_CALL set_destructor(Kind object, void(CL_CALLBACK* callback)(Kind, void*), void* data) {
   if (!object || !callback) return object ? CL_INVALID_VALUE : invalid_handle<Kind>;
-  add_callback(
+  return add_callback(
       *own(object),
       {.on_destruction = reinterpret_cast<decltype(Callback::on_destruction)>(callback), .data = data});
-  return CL_SUCCESS;
 }
 
 // A platform or one of its own devices.
@@ -103,17 +102,13 @@ bool is_root(const Handle* object) { return !object->parent; }
 }  // namespace
 
 Handle* create(Object kind, Handle* parent) {
-  auto* object = new (std::malloc(sizeof(Handle))) Handle{};
-  object->dispatch = icd_table(parent->platform->number, kind);
-  if (kind != Object::event || !faulty(DriverFault::bare_events))
-    object->dispatch_data = parent->platform->dispatch_data;
+  Handle* object = allocate(kind, *parent->platform);
+  if (!object) return nullptr;
   object->kind = kind;
   object->references = 1;
   object->platform = parent->platform;
   object->parent = parent;
   retain(parent);
-  ++probe::exchange().live_objects;
-  if (kind == Object::context) ++contexts;
   return object;
 }
 
@@ -123,22 +118,19 @@ void retain(Handle* object) {
 
 void release(Handle* object) {
   while (!is_root(object) && --object->references == 0) {
-    if (object->kind == Object::queue) drain(object);
-    if (object->kind == Object::context) --contexts;
-    run_callbacks(*object);
-    note(ObjectDestroyed{object->kind});
     Handle* parent = object->parent;
-    --probe::exchange().live_objects;
-    std::free(object);
+    destroy(object);
     object = parent;
   }
 }
 
-int live_contexts() { return contexts; }
-
-void add_callback(Handle& object, const Callback& callback) {
-  auto* added = new (std::malloc(sizeof(Callback))) Callback{callback};
-  added->next = std::exchange(object.callbacks, added);
+cl_int add_callback(Handle& object, const Callback& callback) {
+  void* memory = std::malloc(sizeof(Callback));
+  if (!memory) return CL_OUT_OF_HOST_MEMORY;
+  auto* added = new (memory) Callback{callback};
+  while (!object.callbacks.compare_exchange_weak(added->next, added)) {
+  }
+  return CL_SUCCESS;
 }
 
 // The newest comes first. Those of an event that never completes are dropped with it.
@@ -152,8 +144,11 @@ void run_callbacks(Handle& object) {
   }
 }
 
-void implement_objects() {
+void implement_shared() {
   using enum Entry;
+  implement_queries();
+  implement_device_queries();
+  implement_object_queries();
   implementation.set<clCreateContext>(create_context);
   implementation.set<clSetContextDestructorCallback>(set_destructor);
   implementation.set<clSetMemObjectDestructorCallback>(set_destructor);

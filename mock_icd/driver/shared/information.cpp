@@ -1,7 +1,7 @@
 // What the driver says of its platforms, and which devices they have.
 #include <algorithm>
 
-#include "driver/driver.hpp"
+#include "driver/shared/shared.hpp"
 
 namespace clshutdown::driver {
 namespace {
@@ -14,7 +14,7 @@ bool claims(const Platform& platform) {
 
 cl_int answer_extensions(const Platform& platform, bool with_versions, const InfoRequest& request) {
   const char* names[] = {
-      "cl_mock_ping", has(no_khr_icd) || has(non_icd) ? nullptr : "cl_khr_icd",
+      identity.platform_extension, has(no_khr_icd) || has(non_icd) ? nullptr : "cl_khr_icd",
       claims(platform) || has(answers_false) ? "cl_khr_icd_unloadable" : nullptr,
       has(near_miss_name) ? "cl_khr_icd_unloadable_foo" : nullptr,
       has(near_miss_ending) ? "cl_mock_cl_khr_icd cl_mock_cl_khr_icd_unloadable" : nullptr};
@@ -44,14 +44,14 @@ cl_int CL_API_CALL get_platform_info(cl_platform_id id, cl_platform_info name, s
       return is_opencl_1_2() ? CL_INVALID_VALUE : request.value<cl_version>(CL_MAKE_VERSION(3, 0, 0));
     case CL_PLATFORM_HOST_TIMER_RESOLUTION: return request.value<cl_ulong>(0);
     case platform_unloadable:
-      note(UnloadableAsked{});
+      on_unloadable_query();
       if (has(answers_false)) return request.value<cl_bool>(CL_FALSE);
       return claims(platform) || has(answers_true) ? request.value<cl_bool>(CL_TRUE) : CL_INVALID_VALUE;
     case platform_icd_suffix: return has(no_suffix) ? CL_INVALID_VALUE : request.text(suffix().text);
     case CL_PLATFORM_PROFILE: return request.text("FULL_PROFILE");
-    case CL_PLATFORM_VERSION: return request.text(is_opencl_1_2() ? "OpenCL 1.2 mock" : "OpenCL 3.0 mock");
-    case CL_PLATFORM_NAME:
-    case CL_PLATFORM_VENDOR: return request.text("clshutdown mock");
+    case CL_PLATFORM_VERSION: return request.text(is_opencl_1_2() ? "OpenCL 1.2 mock" : identity.version);
+    case CL_PLATFORM_NAME: return request.text(identity.platform);
+    case CL_PLATFORM_VENDOR: return request.text(identity.vendor);
     default: return CL_INVALID_VALUE;
   }
 }
@@ -84,15 +84,6 @@ cl_int answer_with_versions(std::string_view names, const InfoRequest& request) 
   }
   if (request.size_out) *request.size_out = size;
   return CL_SUCCESS;
-}
-
-cl_device_type device_type() {
-  return has(gpus) ? CL_DEVICE_TYPE_GPU : has(one_cpu) ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_ACCELERATOR;
-}
-
-Suffix suffix() {
-  if (has(own_suffix)) return {{'O', 'W', 'N', static_cast<char>('A' + ordinal(self()) % 26)}};
-  return has(khr_suffix) ? Suffix{"KHR"} : has(empty_suffix) ? Suffix{""} : Suffix{"MOCK"};
 }
 
 void implement_queries() {
