@@ -21,6 +21,7 @@ ALLOWED: dict[str, set[str]] = {
     "mock_icd/faults": PROTOCOL | {"faults"},
     "mock_icd/driver": PROTOCOL | {"driver", "faults"},
     "mock_icd/layer": PROTOCOL | {"layer", "faults"},
+    "mock_icd/library": PROTOCOL | {"library", "faults", "runtime_loader"},
     "mock_icd/loader": PROTOCOL | {"loader", "faults"},
     **{f"harness/{part}": TABLES | set(HARNESS[:place + 1]) for place, part in enumerate(HARNESS)},
     "suites": TABLES | set(HARNESS) - {"cli"},

@@ -66,3 +66,5 @@ if(NOT WIN32)
   target_link_options(clshutdown_model_loader PRIVATE
     LINKER:-soname,libOpenCL.so.1 "LINKER:--version-script,${CMAKE_CURRENT_BINARY_DIR}/model-loader.map")
 endif()
+
+clshutdown_module(mock_library MODULE mock-library library/library.cpp library/${CLSHUTDOWN_SYSTEM}.cpp)

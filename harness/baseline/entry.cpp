@@ -42,10 +42,17 @@ bool has_its_circumstances(const BaselineEntry& entry, const CauseId& id, const 
   return std::includes(tags.begin(), tags.end(), id.tags.begin(), id.tags.end());
 }
 
+// "client:*+libsycl" stands for all that this library is blamed for, in whichever version.
+bool is_of_library(const Finding& finding, const std::set<std::string>& names) {
+  const std::string file = finding.party.substr(finding.party.find(' ') + 1);
+  return names.empty() || names.contains(library_name(file));
+}
+
 bool has_its_cause(const BaselineEntry& entry, const Finding& finding, bool is_own_case) {
   const CauseId id = CauseId::parse(entry.cause);
   const Signature& signature = finding.diagnosis.signature;
   if (is_own_case && was_named_otherwise(entry, finding)) return true;
+  if (id.what == "*") return id.party == signature.party && is_of_library(finding, id.tags);
   if (id.party != signature.party || (id.what != signature.what && id.what != signature.mistake))
     return false;
   if (!entry.check.empty() && entry.check != check_of(signature)) return false;

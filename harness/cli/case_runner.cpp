@@ -51,7 +51,13 @@ class CaseRunner {
     Evidence evidence = run.engine.run(cases[index]);
     lengths[index] = Clock::now() - began;
     run.folder.keep_journal(evidence, run.results.cases[index]);
+    const std::vector<Journal> others = std::exchange(evidence.others, {});
+    const std::optional<Case> scenario = others.empty() ? std::nullopt : evidence.scenario;
     add_run(run.results.cases[index], journals[index], std::move(evidence), options.strict);
+    for (const Journal& other : others) {
+      run.folder.keep_journal({other, scenario}, run.results.cases[index]);
+      add_run(run.results.cases[index], journals[index], {other, scenario}, options.strict);
+    }
   }
 
   void run_first(std::size_t index) {
@@ -71,7 +77,8 @@ class CaseRunner {
   void finish(std::size_t index) {
     CaseResult& result = run.results.cases[index];
     run.baseline.apply(result);
-    run.console.show(result, std::exchange(journals[index], {}), run.results.again(result, run.folder.path));
+    run.console.show(result, std::exchange(journals[index], {}),
+                     run.results.again_from(run.folder.path, result));
   }
 
   RecordedRun& run;

@@ -26,7 +26,9 @@ int list_command(const Options& options) {
 
 int faults_command(const Options& options) {
   for_each_fault([&](Role role, const std::string& name, const auto& fault) {
-    if (!includes(fault.systems, os::system) || (role == Role::layer) != options.layers) return;
+    if (!includes(fault.systems, os::system) || (role == Role::layer) != options.layers ||
+        (role == Role::library) != options.libraries)
+      return;
     print(compose("{:<37} {} Caught by {} in {}\n", name, fault.does, fault.caught_by, fault.shown_by));
   });
   return nothing_failed;

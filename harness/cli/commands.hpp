@@ -17,9 +17,9 @@ struct Options {
   std::vector<std::string> folders;
   std::vector<std::string> journals;
   std::vector<std::string> required;
-  std::vector<std::string> program;
-  std::string name;        // a rule, a case or a watched program
-  std::string reproduced;  // a case or a cause
+  std::vector<std::string> program;  // what follows "--"
+  std::string name;                  // a rule, a case or a watched program
+  std::string reproduced;            // a case or a cause
   std::string out;
   std::string failed_in;
   std::string update;
@@ -38,6 +38,7 @@ struct Options {
   bool verbose = false;
   bool exhaustive = false;
   bool layers = false;
+  bool libraries = false;
   bool markdown = false;
 
   bool takes_whole_suite() const {
@@ -49,7 +50,9 @@ struct Options {
 std::vector<Case> known_cases(const Options& options);
 // Those that the patterns name, or else those that suit the subject.
 std::vector<Case> selected_cases(const Options& options);
-// The shard's share of those.
+// Those that a run with no pattern would take from the suite and from --scenario together.
+std::vector<Case> whole_run(const Options& options);
+// The shard's share of the selected ones.
 std::vector<Case> chosen_cases(const Options& options);
 // Throws InputError if the cases use none of the drivers and layers.
 Options without_unused_parts(Options options, const std::vector<Case>& cases);

@@ -58,7 +58,8 @@ void remark(const std::string& text) {
 
 Console::Console(const Results& of, bool every_case, Moment start)
     : verbose(every_case), coloured(terminal && os::environment()["NO_COLOR"].empty()), began(start) {
-  write(compose("Judging {}\n{}{}", describe_subject(of), describe_features(of), describe_troubles(of)));
+  write(compose("Judging {}\n{}{}", describe_subject(of), of.is_of_a_client() ? "" : describe_features(of),
+                describe_troubles(of)));
 }
 
 void Console::write(const std::string& text) {
@@ -69,7 +70,8 @@ void Console::write(const std::string& text) {
 
 void Console::show(const CaseResult& result, const std::vector<Journal>& journals, const std::string& again) {
   for (const Journal& journal : journals)
-    if (journal.header.watched) write(describe_program_ending(journal, verbose));
+    if (result.is_watched() || (verbose && journal.header.watched && !journal.events.empty()))
+      write(describe_program_ending(journal, verbose));
   const std::string text = printable(short_form(result, verbose)) + describe_gone(result, again);
   if (verbose)
     return write(explain_findings(result, journals) + text + describe_output(journals.at(result.shown)));
@@ -90,7 +92,7 @@ void Console::close(const Results& results, const Path& folder) {
     if (result.verdict == Verdict::skip && !verbose) ++skips[result.reason];
   for (const auto& [reason, count] : skips)
     write(printable(compose("SKIP {}: {}\n", counted(count, "case"), one_line(reason))));
-  write(describe_answers(results.answers));
+  write(results.is_of_a_client() ? describe_client_answers(results) : describe_answers(results.answers));
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
   write(compose("{}, in {:.1f} s{}\n", summarise(results), elapsed.count(),
                 results.wine.empty() ? "" : " (under Wine)"));

@@ -36,7 +36,7 @@ int explore_command(const Options& options) {
     run.folder.keep_journal(evidence, result);
     run.folder.keep_scenario(write_scenario(evidence.scenario.value()), result);
     run.baseline.apply(result);
-    run.console.show(result, {evidence.journal}, run.results.again(result, run.folder.path));
+    run.console.show(result, {evidence.journal}, run.results.again_from(run.folder.path, result));
     smallest.push_back(evidence.scenario.value());
     found_cases.push_back(std::move(result));
   };

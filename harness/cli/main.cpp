@@ -1,6 +1,7 @@
 // The command line.
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -34,7 +35,7 @@ class CommandLine {
     }
     // Whatever follows "--" is the watched program's, even if it looks like an option or a list.
     if (const auto mark = std::find(words.begin(), words.end(), "--");
-        mark != words.end() && words[0] == "watch") {
+        mark != words.end() && (words[0] == "watch" || has_program(words))) {
       options.program.assign(mark + 1, words.end());
       words.erase(mark, words.end());
     }
@@ -44,6 +45,10 @@ class CommandLine {
       return app.exit(error) == 0 ? nothing_failed : bad_input;
     }
     if (app.get_subcommands().empty()) return std::fputs(app.help().c_str(), stderr), bad_input;
+    if (!program_file.empty()) {
+      options.subject.program = std::exchange(options.program, {});
+      options.subject.program.insert(options.subject.program.begin(), program_file);
+    }
     return commands.at(app.get_subcommands()[0]->get_name())(options);
   }
 
@@ -71,6 +76,34 @@ class CommandLine {
     to.add_option("--env", options.subject.variables, "A variable for each child; may be repeated")
         ->type_name("NAME=VALUE")
         ->allow_extra_args(false);
+  }
+
+  static bool has_program(const std::vector<std::string>& words) {
+    return std::any_of(words.begin(), words.end(), [](const std::string& word) {
+      return word == "--program" || word.starts_with("--program=");
+    });
+  }
+
+  CLI::Option* add_status(CLI::App& to) {
+    return to
+        .add_option("--status", options.subject.status, "The program's usual exit status, if that is not 0")
+        ->type_name("N");
+  }
+
+  // After the other options of the subject.
+  void add_client(CLI::App& to) {
+    auto* library =
+        text(to, "--library", options.subject.library, "PATH|mock[:FAULT]", "Your library that uses OpenCL");
+    text(to, "--call", options.subject.function, "FUNCTION",
+         "Its int FUNCTION(void), which does one round of work and returns 0")
+        ->needs(library);
+    auto* program =
+        text(to, "--program", program_file, "PATH", "Your program that uses OpenCL; its arguments follow --")
+            ->excludes(library);
+    add_status(to)->needs(program);
+    for (const char* name :
+         {"--wrap", "--installed", "--second-loader", "--platform", "--device", "--assume-unloadable"})
+      if (CLI::Option* other = to.get_option_no_throw(name)) other->excludes(program, library);
   }
 
   void add_second_loader(CLI::App& to) {
@@ -141,7 +174,8 @@ class CommandLine {
         ->check(CLI::Range(0.01, 86400.0));
     text(to, "--wrap", options.subject.wrap, "COMMAND",
          "Start each child with this in front, such as \"valgrind -q\"");
-    to.add_option("--require", options.required, "Fail unless the subject has these features")
+    to.add_option("--require", options.required,
+                  "Fail unless the subject has these features, or a library or program these answers")
         ->type_name("FEATURE,...")
         ->delimiter(',')
         ->allow_extra_args(false);
@@ -161,8 +195,9 @@ class CommandLine {
                 "watch --loader model --out results -- ./my-program its arguments");
     text(watch, "--loader", options.subject.loader, "PATH|model",
          "A loader to stand in for the program's own");
-    text(watch, "--driver", options.subject.drivers, "PATH",
-         "A driver to stand in for the machine's, as a library, an .icd file or a folder; may be repeated")
+    text(watch, "--driver", options.subject.drivers, "PATH|mock",
+         "A driver to stand in for the machine's, as a library, an .icd file or a folder, or the null "
+         "device; may be repeated")
         ->allow_extra_args(false);
     text(watch, "--layer", options.subject.layers, "PATH", "Likewise, a layer")->allow_extra_args(false);
     text(watch, "--env", options.subject.variables, "NAME=VALUE",
@@ -174,9 +209,10 @@ class CommandLine {
     watch.add_flag("--poison", options.poison,
                    "Poison what is freed once main has ended, so that a use of it crashes");
     watch
-        .add_option("--timeout", options.subject.timeout, "Seconds that the ending may take; by default any")
+        .add_option("--timeout", options.subject.timeout,
+                    "Seconds that the exit, an unloading or the end of a thread may take; by default any")
         ->check(CLI::Range(0.01, 86400.0));
-    add_max_events(watch), add_verdicts(watch);
+    add_status(watch), add_max_events(watch), add_verdicts(watch);
     watch.add_option("PROGRAM", options.program, "The program and its arguments, after --");
   }
 
@@ -184,7 +220,7 @@ class CommandLine {
     CLI::App& run = command("run", run_command, "Run cases and judge them",
                             "run exit 'unload.*' --loader build/libOpenCL.so --out results");
     add_selection(run), add_loader(run), add_second_loader(run), add_vendors(run), add_device(run),
-        add_execution(run);
+        add_execution(run), add_client(run);
     run.add_option("--repeat", options.repeat,
                    "Run each case this often, and report rates. By default only races are repeated")
         ->check(CLI::Range(1, 100000));
@@ -206,7 +242,8 @@ class CommandLine {
         "debug", debug_command, "Start one case's child on this terminal, and keep its staging",
         "debug double-init.two-copies/icd2/later-closed --loader build/libOpenCL.so --with 'gdb --args'");
     debug.add_option("CASE", options.name)->required();
-    add_scenarios(debug), add_loader(debug), add_second_loader(debug), add_vendors(debug), add_device(debug);
+    add_scenarios(debug), add_loader(debug), add_second_loader(debug), add_vendors(debug), add_device(debug),
+        add_client(debug);
     text(debug, "--with", options.debugger, "COMMAND", "The debugger, such as \"gdb --args\"");
 
     add_jobs(command("selftest", selftest_command,
@@ -216,9 +253,10 @@ class CommandLine {
   void declare_describing() {
     CLI::App& list =
         command("list", list_command, "List the cases that run would take", "list 'double-init.*'");
-    add_selection(list), add_loader(list), add_second_loader(list), add_vendors(list);
-    command("faults", faults_command, "List the seeded faults", "faults")
-        .add_flag("--layers", options.layers, "Those for --layer");
+    add_selection(list), add_loader(list), add_second_loader(list), add_vendors(list), add_client(list);
+    CLI::App& faults = command("faults", faults_command, "List the seeded faults", "faults");
+    faults.add_flag("--libraries", options.libraries, "Those for --library")
+        ->excludes(faults.add_flag("--layers", options.layers, "Those for --layer"));
     CLI::App& explain =
         command("explain", explain_command, "Show a rule or a case", "explain no-unload-during-exit");
     auto& what = *explain.add_option_group("What to show");
@@ -263,6 +301,7 @@ class CommandLine {
 
   CLI::App app{"The conformance suite for how an OpenCL stack ends.", "clshutdown"};
   Options options;
+  std::string program_file;
   std::map<std::string, Function> commands;
 };
 

@@ -86,6 +86,7 @@ std::string catalogue_page(const std::vector<Case>& cases) {
          definition_table<Hook>("Hooks", "hook") + definition_table<Op>("Steps", "step") +
          definition_table<Object>("Objects", "object") +
          definition_table<FailurePoint>("Failure points", "point") +
+         definition_table<Provocation>("Provocations", "provocation") +
          definition_table<DriverTrait>("Driver traits", "trait") +
          definition_table<LayerTrait>("Layer traits", "trait") + event_table() + fault_table();
 }

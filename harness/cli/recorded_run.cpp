@@ -1,6 +1,7 @@
 #include "cli/recorded_run.hpp"
 
 #include "results/causes.hpp"
+#include "results/client_answers.hpp"
 #include "results/experiments.hpp"
 
 namespace clshutdown {
@@ -8,10 +9,16 @@ namespace clshutdown {
 namespace {
 
 const SubjectOptions& checked(const Options& options) {
-  for (const std::string& name : options.required) parse_named<Feature>("feature", name);
+  for (const std::string& name : options.required) {
+    parse_named<Feature>("feature", name);
+    if (is_clients_feature(name) != options.subject.names_client())
+      throw InputError(compose("--require {} is {} a --library or --program", name,
+                               is_clients_feature(name) ? "only for" : "not for"));
+  }
   os::make_room_for_children(options.jobs);
   for (const std::string& setting : options.subject.variables)
-    if (const std::string name = setting.substr(0, setting.find('=')); announces_mocks(name))
+    if (const std::string name = setting.substr(0, setting.find('='));
+        announces_mocks(name) && options.subject.program.empty())
       remark(
           compose("--env {} has no effect, since each case sets it to announce its own drivers and layers. "
                   "Use --driver or --layer",
@@ -19,31 +26,35 @@ const SubjectOptions& checked(const Options& options) {
   return options.subject;
 }
 
+void demand_features(Results& results, const Options& options, const Baseline& baseline) {
+  results.demand(options.required, "--require demands it");
+  baseline.apply(results);
+}
+
 Results starting_results(const Options& options, const Subject& subject, const Baseline& baseline,
                          const Shard& shard) {
   Results results = results_for(subject);
   results.strict = options.strict;
   results.shard = shard.text();
-  results.demand(options.required, "--require demands it");
-  baseline.apply(results);
+  if (!results.is_of_a_client()) demand_features(results, options, baseline);
   return results;
 }
 
 }  // namespace
 
-RecordedRun::RecordedRun(const Options& options)
-    : shard(parse_shard(options.shard)),
-      baseline(options.baselines),
-      engine(checked(options)),
-      folder(to_path(options.out)),
-      results(starting_results(options, engine.subject(), baseline, shard)),
-      console(results, options.verbose),
-      jobs(options.jobs),
-      shows_known_causes(options.verbose || !options.out.empty()) {}
+RecordedRun::RecordedRun(const Options& given)
+    : shard(parse_shard(given.shard)),
+      baseline(given.baselines),
+      engine(checked(given)),
+      folder(to_path(given.out)),
+      results(starting_results(given, engine.subject(), baseline, shard)),
+      console(results, given.verbose),
+      options(given),
+      shows_known_causes(given.verbose || !given.out.empty()) {}
 
 void RecordedRun::trace_causes(const std::vector<Case>& cases) {
   console.show_progress("taking the stacks of " + counted(results.causes.size(), "cause"));
-  in_parallel(results.causes.size(), jobs, [&](std::size_t index) {
+  in_parallel(results.causes.size(), options.jobs, [&](std::size_t index) {
     Cause& cause = results.causes[index];
     const auto smallest =
         std::find_if(cases.begin(), cases.end(), [&](const Case& one) { return one.id == cause.cases[0]; });
@@ -64,9 +75,15 @@ int RecordedRun::carry_out(const std::function<void()>& work, const std::vector<
   attempt(work);
   results.complete = !trouble;
   std::erase_if(results.cases, [](const CaseResult& result) { return result.runs == 0; });
-  attempt([&] { find_needs(results, cases, engine, jobs); });
+  // A program is not run more often than its cases need.
+  const bool may_run_again = results.program.empty();
+  if (may_run_again) attempt([&] { find_needs(results, cases, engine, options.jobs); });
   find_causes(results);
-  attempt([&] { trace_causes(cases); });
+  if (may_run_again) attempt([&] { trace_causes(cases); });
+  if (results.is_of_a_client()) {
+    add_client_answers(results, whole_run(options));
+    demand_features(results, options, baseline);
+  }
   console.close(results, folder.path);
   folder.finish(results);
   if (trouble) std::rethrow_exception(trouble);

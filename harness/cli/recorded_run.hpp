@@ -12,7 +12,7 @@ namespace clshutdown {
 
 class RecordedRun {
  public:
-  explicit RecordedRun(const Options& options);
+  explicit RecordedRun(const Options& given);
 
   // Does `work`, and then stores and summarises the results, also if it was cut short. Returns the exit
   // status. By then `cases` must hold those that have a result.
@@ -29,7 +29,7 @@ class RecordedRun {
  private:
   void trace_causes(const std::vector<Case>& cases);
 
-  unsigned jobs;
+  const Options options;
   bool shows_known_causes;
 };
 

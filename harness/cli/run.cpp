@@ -49,7 +49,7 @@ int run_command(const Options& given) {
   cases = share_of(std::move(cases), parse_shard(options.shard));
   os::catch_interruptions();
   RecordedRun run(options);
-  drop_cases_without_parts(cases, run.engine.subject());
+  if (!run.results.is_of_a_client()) drop_cases_without_parts(cases, run.engine.subject());
   remark_on_unmatched(run.baseline, options);
   for (const std::string& file : options.scenarios)
     run.results.arguments += " --scenario " + os::shell_word(file);
@@ -62,7 +62,7 @@ int run_command(const Options& given) {
         run, cases, is_whole && !std::all_of(cases.begin(), cases.end(), std::mem_fn(&Case::has_real_vendor)),
         options.strict);
     // A part of the cases could not earn a yes.
-    if (!is_whole) return;
+    if (!is_whole || run.results.is_of_a_client()) return;
     run.results.answers = survival_answers(cases, run.results.cases);
     for (Answer& claim : unloading_answers(cases, run.engine, options.jobs))
       run.results.answers.push_back(std::move(claim));
@@ -89,7 +89,7 @@ int judge_command(const Options& options) {
       add_run(result, journals, load_journal(folder, name), options.strict);
     keep_what_other_runs_showed(stored, result);
     baseline.apply(result);
-    console.show(result, journals, results.again(stored, folder));
+    console.show(result, journals, results.again_from(folder, stored));
     if (result.verdict != stored.verdict)
       print(printable(compose("CHANGED {}: it was stored as {}\n", result.id, name_of(stored.verdict))));
     stored = std::move(result);

@@ -14,8 +14,16 @@ bool uses(const Case& definition, Role role) {
   return role == Role::driver ? definition.has_real(role) : takes_layers(definition);
 }
 
-bool suits(const Case& definition, const Parts& vendors, bool installed) {
-  if (!definition.has_real_vendor()) return installed || vendors.empty();
+// Other for a case that has neither a library nor a program under test.
+Role client_role(const SubjectOptions& subject) {
+  if (!subject.program.empty()) return Role::host;
+  return subject.library.empty() ? Role::other : Role::library;
+}
+
+bool suits(const Case& definition, const Parts& vendors, const SubjectOptions& subject) {
+  if (subject.names_client() || definition.subject_client() != nobody)
+    return definition.subject_client().role == client_role(subject);
+  if (!definition.has_real_vendor()) return subject.installed || vendors.empty();
   const auto is_given = [&](Role role) {
     return std::any_of(vendors.begin(), vendors.end(), [&](const Part& part) { return part.role == role; });
   };
@@ -38,9 +46,8 @@ std::vector<Case> usual_cases(const Options& options) {
       options.scenarios.empty()
           ? std::set<std::string>{}
           : ids_of(known_cases({.subject = options.subject, .scenarios = options.scenarios}));
-  std::erase_if(cases, [&](const Case& one) {
-    return !own.contains(one.id) && !suits(one, vendors, options.subject.installed);
-  });
+  std::erase_if(
+      cases, [&](const Case& one) { return !own.contains(one.id) && !suits(one, vendors, options.subject); });
   return cases;
 }
 
@@ -126,7 +133,24 @@ std::vector<Case> known_cases(const Options& options) {
 
 std::vector<Case> selected_cases(const Options& options) {
   const bool is_plain = options.patterns.empty() && options.excluded.empty() && options.failed_in.empty();
-  return is_plain ? usual_cases(options) : Chooser(options).choose();
+  std::vector<Case> cases = is_plain ? usual_cases(options) : Chooser(options).choose();
+  if (!options.subject.names_client()) return cases;
+  std::erase_if(cases, [&](const Case& one) { return !suits(one, {}, options.subject); });
+  if (cases.empty())
+    throw InputError(options.subject.program.empty() ? "none of these cases uses --library; a scenario uses "
+                                                       "it by having a library with file = \"subject\""
+                                                     : "none of these cases uses --program; a scenario uses "
+                                                       "it by having a host with file = \"subject\"");
+  return cases;
+}
+
+std::vector<Case> whole_run(const Options& options) {
+  // A copy of one of the suite's own files has the same ids.
+  std::vector<Case> cases = usual_cases({.subject = options.subject});
+  if (!options.scenarios.empty())
+    for (Case& one : usual_cases({.subject = options.subject, .scenarios = options.scenarios}))
+      if (suits(one, {}, options.subject)) cases.push_back(std::move(one));
+  return cases;
 }
 
 std::vector<Case> chosen_cases(const Options& options) {

@@ -17,7 +17,7 @@ Results survey(const Options& options, const std::vector<Case>& cases) {
   for (const Case& one : cases) results.cases.push_back(result_for(one));
   in_parallel(cases.size(), options.jobs,
               [&](std::size_t index) { results.cases[index].add(judge(engine.run(cases[index]))); });
-  find_needs(results, cases, engine, options.jobs);
+  if (options.subject.program.empty()) find_needs(results, cases, engine, options.jobs);
   find_causes(results);
   return results;
 }
@@ -45,8 +45,8 @@ std::set<std::string> cases_with(const std::string& pattern, const Results& resu
 Results earlier_run(const Options& options) {
   Results results = load_runs({options.failed_in});
   const SubjectOptions& subject = options.subject;
-  const bool names_a_subject =
-      !subject.loader.empty() || !subject.drivers.empty() || !subject.layers.empty() || subject.installed;
+  const bool names_a_subject = !subject.loader.empty() || !subject.drivers.empty() ||
+                               !subject.layers.empty() || subject.installed || subject.names_client();
   if (!names_a_subject && (results.parts.size() > 1 || results.parts.front().name != default_loader()))
     throw InputError(
         compose("name the subject too; the run in {} had{}", options.failed_in, results.arguments));

@@ -3,6 +3,7 @@
 #include "cli/console.hpp"
 #include "engine/engine.hpp"
 #include "engine/seeded_subjects.hpp"
+#include "system/watching.hpp"
 #include "wording/explanation.hpp"
 
 namespace clshutdown {
@@ -57,6 +58,10 @@ int selftest_command(const Options& given) {
   }
   print(compose("Seeded faults: {} of {} are caught by their rules\n",
                 std::count(misses.begin(), misses.end(), std::nullopt), faults.size()));
+  if (os::system == System::on_linux && !os::shows_deadlocks())
+    print(
+        "This system does not show what a thread waits for, so a deadlock is found only by a time limit.\n");
+  if (!os::can_watch()) print("This C library is too old to judge a library or a program.\n");
   print(is_wrong ? "The suite gives wrong verdicts on this machine.\n"
         : is_blind
             ? "The suite gave no wrong verdict, and cannot judge what is marked BLIND on this machine.\n"

@@ -1,5 +1,5 @@
 // Watches a program end. Each of its processes that calls OpenCL is one run of a single case.
-#include "cli/case_runner.hpp"
+#include "cli/recorded_run.hpp"
 #include "engine/watcher.hpp"
 #include "results/causes.hpp"
 #include "scenario/from_program.hpp"
@@ -9,8 +9,7 @@
 namespace clshutdown {
 namespace {
 
-// A script may start thousands. Beyond these, a process is kept only if it shows something new.
-constexpr std::size_t processes_always_kept = 8;
+constexpr double seconds_if_deadlocks_are_hidden = 30;
 
 std::string id_for_program(const Options& options) {
   std::string name = options.name.empty() ? last_part_of(options.program[0]) : options.name;
@@ -22,18 +21,6 @@ std::string id_for_program(const Options& options) {
       },
       '_');
   return "watch." + name.substr(0, 80);
-}
-
-std::string quoted_command(const std::vector<std::string>& words) {
-  std::vector<std::string> quoted(words.size());
-  std::transform(words.begin(), words.end(), quoted.begin(), os::shell_word);
-  return join(quoted, " ");
-}
-
-bool shows_something_new(const CaseResult& so_far, const Journal& journal, bool strict) {
-  CaseResult with_it = so_far;
-  with_it.add(judge(journal, nullptr, strict));
-  return with_it.verdict != so_far.verdict || with_it.findings.size() != so_far.findings.size();
 }
 
 Variables late_answers_in(Variables observations) {
@@ -87,13 +74,17 @@ int watch_command(const Options& options) {
   CaseResult result;
   result.id = id_for_program(options);
   result.summary = compose("{} is watched as it ends.", last_part_of(options.program[0]));
+  Watch watch{options.subject, options.program, options.poison ? Provocation::poison : Provocation::none};
+  if (os::system == System::on_linux && watch.subject.timeout == 0 && !os::shows_deadlocks()) {
+    watch.subject.timeout = seconds_if_deadlocks_are_hidden;
+    remark(
+        compose("this system does not show what a thread waits for, so an ending counts as hung after {} "
+                "seconds. --timeout sets another limit",
+                watch.subject.timeout));
+  }
   std::vector<Journal> journals;
-  const Watched watched =
-      watch_program({options.subject, options.program, options.poison}, [&](Journal journal) {
-        if (journals.size() >= processes_always_kept && !shows_something_new(result, journal, options.strict))
-          return;
-        add_run(result, journals, {std::move(journal)}, options.strict);
-      });
+  const Watched watched = watch_program(watch, journals);
+  for (const Journal& journal : journals) result.add(judge(journal, nullptr, options.strict));
   os::send_output_to_errors();
 
   Results results = results_for({options.subject, watched.parts});

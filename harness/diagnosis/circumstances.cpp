@@ -67,7 +67,7 @@ std::string moment_of(const Violation& violation, const History& history) {
   const auto* step = history.step_around(event);
   if (history.last_before<Forked>(event) && step && is(step->op, StepClass::changes_process)) return "forked";
   if (context.call) return context.call->late ? "late" : "";
-  return context.is_closing() || history.during_exit(event) ? "ending" : "";
+  return context.is_closing() || context.ending || history.during_exit(event) ? "ending" : "";
 }
 
 Surroundings surroundings_of(const Violation& violation, const History& history) {

@@ -107,6 +107,10 @@ std::vector<Frames> leaker_frames(const Violation& violation, const History& his
   return all_deed_frames(history, loses_only_handles(violation) ? Deed::opened : Deed::allocated);
 }
 
+Frames client_frames(const History& history, const Event& event) {
+  return deed_frames(history, event, event.as<ObjectsMade>() ? Deed::allocated : Deed::happened);
+}
+
 std::vector<Stack> late_call_stacks(const History& history, const Event& late) {
   std::vector<Stack> stacks;
   // A hook that has jumped to OpenCL is not on the stack.
@@ -128,6 +132,14 @@ std::vector<Stack> stacks_for(const Violation& violation, const Event& origin, c
   if (violation.is(kinds::hang)) return hung_threads(history);
   if (const auto* busy = event.as<StillInCall>()) return {{"called by", frames_at(history, busy->place)}};
   if (event.as<CalledLate>()) return late_call_stacks(history, event);
+  if (history.header.watched && is(event.kind, EventClass::from_client)) {
+    add(event.as<CallbackLeft>()  ? "set by"
+        : event.as<ObjectsMade>() ? "made by"
+                                  : "called by",
+        client_frames(history, event));
+    add("released by", deed_frames(history, event, Deed::freed));
+    return stacks;
+  }
   if (const auto* fault = event.as<Faulted>())
     add(fault->site == FaultSite::elsewhere ? "crashed in" : "used by", crash_frames(history, *fault));
   add("freed by", freer_frames(violation, history));
@@ -155,7 +167,8 @@ Trace trace_for(const Violation& violation, const Event& origin, const History& 
   }
   if (const auto* write = violation.event->as<WroteFreed>()) trace.guarded_size = write->size;
   const Event* telling = telling_event(violation, origin, history);
-  if (!telling) return trace;
+  // The probe has taken a watched client's stacks already.
+  if (!telling || (history.header.watched && is(origin.kind, EventClass::from_client))) return trace;
   trace.kind = telling->kind;
   for (const Event& event : history.events)
     trace.nth += event.kind == trace.kind && event.at <= telling->at ? 1 : 0;

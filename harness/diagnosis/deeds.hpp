@@ -17,5 +17,7 @@ Frames freer_frames(const Violation& violation, const History& history);
 std::vector<Frames> leaker_frames(const Violation& violation, const History& history);
 // Who made a watched program's late call, and which function the exit was running.
 std::vector<Stack> late_call_stacks(const History& history, const Event& late);
+// Where a watched client did what the event tells of.
+Frames client_frames(const History& history, const Event& event);
 
 }  // namespace clshutdown

@@ -94,10 +94,17 @@ void place(Signature& signature, const Violation& violation, const History& hist
       signature.present.insert(resource);
     else if (!violation.details.contains(name_of(Resource::heap_blocks)))
       signature.check = resource;
+  } else if (history.header.watched && is(event.kind, EventClass::from_client) &&
+             !violation.is(kinds::hang) && !violation.is(kinds::crash)) {
+    // A client that opens its loader has functions of its own with the entry points' names.
+    Frames frames = client_frames(history, event);
+    std::erase_if(frames, is_entry_point);
+    place_crash(signature, frames, history, violation);
   } else if (violation.is(kinds::checker_report)) {
     signature.function = short_name(violation.details.at("function"));
   } else if (violation.is(kinds::crash) ||
-             (violation.is(kinds::hang) && is_vendors(history.modules[violation.blamed]))) {
+             (violation.is(kinds::hang) && history.modules[violation.blamed].real &&
+              history.role(violation.blamed) != Role::loader)) {
     // A loader that hangs has mostly jumped to where it waits, and so its frames differ from build to build.
     if (fault && fault->site == FaultSite::outside_block) signature.what = out_of_bounds;
     place_crash(signature,
@@ -106,10 +113,8 @@ void place(Signature& signature, const Violation& violation, const History& hist
   }
 }
 
-// The library is named without its version, which a rebuild may change.
 void place_late_call(Signature& signature, const Violation& violation, const History& history) {
-  const std::string& library = history.name(violation.blamed);
-  signature.check = short_name(library.substr(0, library.find('.')));
+  signature.check = library_name(history.name(violation.blamed));
   const Frames hook = deed_frames(history, *violation.event, Deed::hooked);
   if (hook.empty()) return;
   signature.function = short_name(hook.back().function);
@@ -170,6 +175,16 @@ bool follows_late_call(const Violation& effect, const Violation& source, const H
          late->hook_address == call->watched->hook_address;
 }
 
+// Whether a watched client came to harm through an object or a callback that it has mishandled.
+bool follows_misuse(const Violation& effect, const Violation& source, const History& history) {
+  if (!effect.is_damage()) return false;
+  const auto* fault = effect.event->as<Faulted>();
+  if (source.is(kinds::callback_left))
+    return fault && fault->site == FaultSite::unloaded_code && fault->target == source.blamed;
+  const Event* misuse = misuse_before(history, *effect.event);
+  return misuse && misuse->kind == source.event->kind && misuse->module == source.blamed;
+}
+
 // A layer that has started can only have been bypassed. A loader that starts layers of version 200 with
 // clInitLayer must leave out one that lacks that function.
 bool explains_missing_layer(const Violation& effect, const Violation& source, const History& history) {
@@ -198,8 +213,12 @@ bool concerns_same_mock(const Violation& one, const Violation& other, const Hist
 // The violations are in the order of the rules, where those for any crash come first.
 bool follows_from(const Violation& effect, const Violation& source, bool source_is_first,
                   const History& history) {
-  if (!effect.event || !source.event) return false;
-  if (follows_late_call(effect, source, history) || is_told_again(effect, source)) return true;
+  // A late call may be accepted, and the complaint about its refusal not.
+  if (!effect.event || !source.event || effect.is(kinds::complaint) || source.is(kinds::complaint))
+    return false;
+  if (follows_misuse(effect, source, history) || follows_late_call(effect, source, history) ||
+      is_told_again(effect, source))
+    return true;
   if (effect.is(kinds::layer_left_out) && explains_missing_layer(effect, source, history)) return true;
   const auto* fault = effect.event->as<Faulted>();
   if (effect.event == source.event) {
@@ -218,6 +237,8 @@ bool follows_from(const Violation& effect, const Violation& source, bool source_
 }
 
 }  // namespace
+
+std::string library_name(const std::string& file) { return short_name(file.substr(0, file.find('.'))); }
 
 std::vector<Distinct> distinct_among(const std::vector<Violation>& violations, const History& history) {
   std::vector<Distinct> distinct;

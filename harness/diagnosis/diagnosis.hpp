@@ -28,5 +28,7 @@ std::vector<Distinct> distinct_among(const std::vector<Violation>& violations, c
 
 // One for each violation.
 std::vector<Diagnosis> diagnose(const std::vector<Violation>& violations, const History& history);
+// As it stands in the id of a cause, without the version, which a rebuild may change.
+std::string library_name(const std::string& file);
 
 }  // namespace clshutdown

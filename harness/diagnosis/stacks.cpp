@@ -22,7 +22,7 @@ bool is_subjects(const ModuleInfo& module, const SourceLine& line) {
 
 // Whatever OpenCL has not brought along belongs to a watched program.
 bool is_programs(const ModuleInfo& module, const History& history) {
-  return history.header.watched && module.source == Module::none &&
+  return history.header.watched && !module.is_fixture && module.source == Module::none &&
          !is_runtime({{}, module.name, module.file_name()});
 }
 

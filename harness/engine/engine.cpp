@@ -2,8 +2,10 @@
 
 #include <atomic>
 
+#include "engine/new_output.hpp"
 #include "engine/static_loader.hpp"
 #include "scenario/scenario_file.hpp"
+#include "system/watching.hpp"
 
 namespace clshutdown {
 
@@ -15,11 +17,22 @@ double time_limit(const Case& of, const Participants& participants, const Subjec
   // Each mock driver does the whole work.
   limit *= std::max<double>(participants.drivers.size(), 1);
   if (of.trace.is_wanted()) limit *= 5;
-  if (participants.has_file()) limit = 30;
+  if (participants.has_file() || (subject.library() && !subject.options.has_mock_library())) limit = 30;
   if (!subject.launcher.empty()) limit = 300;
   if (subject.options.timeout != 0) limit = subject.options.timeout;
+  if (of.provocation == Provocation::slow_exit) limit += 2 * milliseconds_of_a_slow_exit / 1000.0;
   const bool is_quick = subject.launcher.empty() && !of.has_step(StepClass::slow) && !of.has_real_vendor();
   return brief && is_quick ? std::min(on_linux ? 0.1 : 1.0, limit) : limit;
+}
+
+// Null if a child can be staged for the case.
+const char* lack_for(const Case& definition, const Subject& subject) {
+  if (definition.runs_program()) return "the case is for --program";
+  if (definition.subject_client() != nobody && !subject.library() && !os::can_watch())
+    return "judging a library needs glibc 2.35 or later";
+  if (definition.has_binding(Binding::static_subject) && !has_static_clients(subject))
+    return "the subject is no static library, and the suite was configured without CLSHUTDOWN_STATIC_LOADER";
+  return nullptr;
 }
 
 std::string key_for(const Case& definition, const Participants& participants) {
@@ -30,10 +43,13 @@ std::string key_for(const Case& definition, const Participants& participants) {
 
 }  // namespace
 
-Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
+Engine::Engine(const SubjectOptions& options)
+    : program(options.program.empty() ? nullptr : std::make_unique<ProgramRuns>(options)),
+      judged(program ? Subject{options, program->parts()} : find_subject(options)) {
+  if (program) return;
   const RunOnce run_test = [this](const Case& definition, const Participants& participants) {
     Journal journal = run_once(cast(definition, participants), participants);
-    if (definition.id.starts_with(feature_test_family) && !definition.has_real_vendor())
+    if (definition.id.starts_with(feature_test_family) && !judged.library() && !definition.has_real_vendor())
       tested.push_back({journal, definition});
     return journal;
   };
@@ -42,11 +58,8 @@ Engine::Engine(const SubjectOptions& options) : judged(find_subject(options)) {
 }
 
 Journal Engine::run_once(const Case& definition, const Participants& participants, bool brief) {
-  if (definition.has_binding(Binding::static_subject) && !has_static_clients(judged))
-    return {{.system = os::system,
-             .modules = modules_of(definition),
-             .lacks = "the subject is no static library, and the suite was configured without "
-                      "CLSHUTDOWN_STATIC_LOADER"}};
+  if (const char* lack = lack_for(definition, judged))
+    return {{.system = os::system, .modules = modules_of(definition), .lacks = lack}};
   std::unique_ptr<Stage> stage;
   if (const std::lock_guard lock(mutex); !idle_stages.empty()) {
     stage = std::move(idle_stages.back());
@@ -96,10 +109,27 @@ Engine::Control Engine::control_for(const Case& definition, const Participants& 
   return all;
 }
 
+// A loader that has shut down refuses late calls without any provocation, so those are accepted in its place.
+std::vector<std::string> Engine::new_output_of(const Journal& provoked, Case definition,
+                                               const Participants& participants) {
+  if (definition.provocation == Provocation::none || provoked.header.lacks_opencl() ||
+      !History(provoked).ended_as_planned())
+    return {};
+  definition.provocation =
+      definition.provocation == Provocation::refusal ? Provocation::acceptance : Provocation::none;
+  return new_output(provoked.ending,
+                    [&](int /*number*/) { return run_once(definition, participants).ending; });
+}
+
 Evidence Engine::run_with(const Case& definition, const Participants& participants, bool brief) {
   if (os::interrupted()) throw Interrupted{};
   const Case as_run = cast(definition, participants);
   Evidence evidence{run_once(as_run, participants, brief), as_run};
+  // A library's first call has been its control run.
+  if (definition.subject_client() != nobody) {
+    evidence.journal.header.new_output = new_output_of(evidence.journal, as_run, participants);
+    return evidence;
+  }
   if (!definition.has_real_vendor() || !needs_control(evidence)) return evidence;
   const Control control = control_for(definition, participants);
   evidence.journal.header.control_failure = control.failure;
@@ -129,6 +159,7 @@ Evidence Engine::run_plainly(const Case& definition) {
 }
 
 Evidence Engine::run(const Case& definition, bool brief) {
+  if (program) return program->run(definition);
   if (const std::vector<const Part*> absent = absent_parts(definition, judged); !absent.empty()) {
     const Part& part = *absent.front();
     return {
@@ -139,7 +170,8 @@ Evidence Engine::run(const Case& definition, bool brief) {
   }
   const Participants participants = participants_for(definition, judged);
   Evidence evidence = run_with(definition, participants, brief);
-  if (brief || participants.all().size() < 2) return evidence;
+  // A library takes whichever driver it likes, and so may not work with one alone.
+  if (brief || participants.all().size() < 2 || definition.subject_client() != nobody) return evidence;
   const Judgement together = judge(evidence);
   if (together.findings.empty()) return evidence;
   ModuleTable& modules = evidence.journal.header.modules;

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "engine/evidence.hpp"
+#include "engine/program_runs.hpp"
 #include "engine/stage.hpp"
 #include "engine/symbolizer.hpp"
 
@@ -39,11 +40,14 @@ class Engine {
 
   Journal run_once(const Case& definition, const Participants& participants, bool brief = false);
   Evidence run_with(const Case& definition, const Participants& participants, bool brief = false);
+  std::vector<std::string> new_output_of(const Journal& provoked, Case definition,
+                                         const Participants& participants);
   Control control_for(const Case& definition, const Participants& participants);
   Findings run_alone(const Case& definition, const Part& part, bool by_chance);
   template <class Result, class Work>
   Result once(std::map<std::string, std::shared_future<Result>>& known, const std::string& key, Work work);
 
+  std::unique_ptr<ProgramRuns> program;
   Subject judged;
   std::vector<Evidence> tested;
   Symbolizer symbolizer;

@@ -9,6 +9,7 @@ namespace clshutdown {
 struct Evidence {
   Journal journal;
   std::optional<Case> scenario;
+  std::vector<Journal> others;  // of a program's further processes, none of which is worse
 };
 
 inline Judgement judge(const Evidence& evidence, bool strict = false) {

@@ -200,7 +200,10 @@ void find_features(Subject& subject, const RunOnce& run) {
   const auto with = [&](const Participants& participants) {
     return [&run, participants](const Case& definition) { return run(definition, participants); };
   };
-  subject.features = subject.loader_features = loader_features(with({}));
+  subject.loader_features = loader_features(with({}));
+  // A library's features are its answers, which only its cases can give.
+  if (subject.library()) return;
+  subject.features = subject.loader_features;
   Participants together;
   for (const Part& part : subject.parts) {
     if (part.role == Role::loader || !part.trouble.empty()) continue;

@@ -1,6 +1,7 @@
 // One child for each part of the subject, so that an unusable one gets one message and not a page of
 // failures.
 #include "engine/engine.hpp"
+#include "scenario/scenario_file.hpp"
 #include "text/compose.hpp"
 #include "verdict/trust.hpp"
 
@@ -102,6 +103,46 @@ void try_vendor(Part& part, const Subject& subject, const RunOnce& run) {
   }
 }
 
+void try_library(const Part& library, const Subject& subject, const RunOnce& run) {
+  if (subject.with_role(Role::driver).empty() && !subject.options.has_mock_library())
+    refuse(library,
+           "this machine has no OpenCL device for it. Give --driver mock to judge it on the null device");
+  const char* ending = os::system == System::on_linux ? "_exit" : "TerminateProcess";
+  const Case first_call =
+      read_scenario(
+          compose("id = 'first-call'\nsummary = 'It tries the library.'\n[library.it]\nfile = 'subject'\n"
+                  "[host]\nmain = ['open it', 'call it', '{}']",
+                  ending),
+          "first-call", os::system)
+          .front();
+  const Journal journal = run(first_call, participants_for(first_call, subject));
+  const History history(journal);
+  const std::string function = subject.options.called_function();
+  const auto give_up = [&](const std::string& why) {
+    refuse(library, compose("{}\n{}", why, trimmed(journal.ending.output)));
+  };
+  if (const std::string failure = harness_failure(history); !failure.empty()) throw SubjectError(failure);
+  if (const auto* failed = history.first<OpenFailed>())
+    give_up(compose("the system cannot load it: {}", failed->reason.view()));
+  if (history.first<StepMissed>())
+    give_up(compose("it does not export {}. A C++ function needs extern \"C\"", function));
+  const auto* result = history.first<LibraryReturned>();
+  if (!result)
+    give_up(compose("its first call of {} did not return: {}", function,
+                    history.crash ? history.says(*history.crash)
+                                  : "the process " + how_it_ended(journal.ending, os::system)));
+  Search search;
+  search.add(history);
+  const std::string lack = search.lack().empty() ? "" : compose(", and found no OpenCL {}", search.lack());
+  if (result->status != 0 || !lack.empty())
+    give_up(compose("its first call of {} returned {}{}", function, result->status, lack));
+  if (const std::string gap = wrong_subject(history) + unseen(history);
+      !gap.empty() && !history.first<FirstCalled>())
+    give_up(gap);
+  if (!history.first<FirstCalled>())
+    give_up(compose("{} never called OpenCL through a loader's shared library", function));
+}
+
 // A loader takes a library once, however often it is announced.
 void note_repetition(Part& part, const Subject& subject) {
   for (const Part* earlier : subject.with_role(part.role)) {
@@ -127,10 +168,18 @@ void try_subject(Subject& subject, const RunOnce& run) {
       try_loader(part, run(definition, {}));
       continue;
     }
+    if (part.role == Role::library) continue;
     if (part.trouble.empty()) try_vendor(part, subject, run);
     note_repetition(part, subject);
     troubles.push_back(part.trouble);
     can_go_on = can_go_on || part.trouble.empty() || part.is_idle;
+  }
+  if (subject.library()) {
+    // For a library, the machine's drivers are only the means.
+    std::erase_if(subject.parts, [](const Part& part) { return part.was_found && !part.trouble.empty(); });
+    for (const Part& part : subject.parts)
+      if (!part.trouble.empty()) throw SubjectError(part.trouble);
+    return try_library(*subject.library(), subject, run);
   }
   if (!can_go_on && !troubles.empty()) throw SubjectError(join(troubles, "\n"));
 }

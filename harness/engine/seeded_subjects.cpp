@@ -1,5 +1,7 @@
 #include "engine/seeded_subjects.hpp"
 
+#include "system/watching.hpp"
+
 namespace clshutdown {
 
 bool SeededSubject::is_caught_in(const Judgement& judgement) const {
@@ -24,10 +26,11 @@ Judgement SeededSubject::try_out(Engine& engine, const std::vector<Case>& cases)
 std::vector<SeededSubject> seeded_subjects(System system) {
   std::vector<SeededSubject> all;
   for_each_fault([&](Role role, const std::string& name, const auto& fault) {
-    if (!includes(fault.systems, system)) return;
+    if (!includes(fault.systems, system) || (role == Role::library && !os::can_watch())) return;
     SubjectOptions options{.loader = role == Role::loader ? name : "model"};
     if (role == Role::driver) options.drivers = {name};
     if (role == Role::layer) options.layers = {name};
+    if (role == Role::library) options.library = name;
     all.push_back({role, name, options, fault.caught_by, fault.shown_by, fault.off_stack});
   });
   return all;

@@ -14,6 +14,7 @@ void for_each_fault(Visit visit) {
   for (const auto& fault : loader_faults) visit(Role::loader, compose("model:{}", fault.name), fault);
   for (const auto& fault : driver_faults) visit(Role::driver, compose("mock:{}", fault.name), fault);
   for (const auto& fault : layer_faults) visit(Role::layer, compose("mock:{}", fault.name), fault);
+  for (const auto& fault : library_faults) visit(Role::library, compose("mock:{}", fault.name), fault);
 }
 
 // A fault with the options that seed it.

@@ -31,7 +31,7 @@ Relinkable::Relinkable(const Path& original, Path copy) : path(std::move(copy)) 
       const bool is_symbol = stem.find("anchor") != std::string_view::npos;
       // The stem also occurs inside longer names, in symbol tables that nothing loads.
       const bool is_whole =
-          is_symbol ? name.size() == stem.size() + 1 : name.ends_with(".dll") || name.size() > max_path;
+          is_symbol ? name.ends_with("_may_well_have") : name.ends_with(".dll") || name.size() > max_path;
       if (is_whole)
         places.push_back({static_cast<std::size_t>(name[stem.size()] - '0'), at, name.size(), is_symbol});
     }
@@ -43,10 +43,9 @@ void Relinkable::link(const Slots& files) {
   for (const Place& place : places) {
     const Slot& wanted = files.at(place.slot);
     if (wanted == linked[place.slot]) continue;
-    const char* symbol = wanted.is_loader ? "clGetPlatformIDs" : "clshutdown_anchor";
-    const std::string name = place.is_symbol ? symbol : wanted.file;
+    const std::string& name = place.is_symbol ? wanted.function : wanted.file;
     if (name.size() > place.room)
-      throw SubjectError(compose("{}: the path is longer than the limit of {} bytes", name, place.room));
+      throw SubjectError(compose("{}: the name is longer than the limit of {} bytes", name, place.room));
     file.seekp(static_cast<std::streamoff>(place.offset))
         .write(name.c_str(), static_cast<std::streamsize>(name.size() + 1));
   }

@@ -16,7 +16,7 @@ static_assert(loader_slot == probe_slot + max_links + 1, "fixtures/CMakeLists.tx
 
 struct Slot {
   std::string file;
-  bool is_loader = false;  // it lacks the function that the suite's own libraries export for a link's sake
+  std::string function = "clshutdown_anchor";  // that Windows imports from it, for the link's sake
   bool operator==(const Slot&) const = default;
 };
 using Slots = std::array<Slot, loader_slot + 1>;

@@ -3,6 +3,7 @@
 #include "engine/installation.hpp"
 #include "engine/scripts.hpp"
 #include "engine/static_loader.hpp"
+#include "system/watching.hpp"
 
 namespace clshutdown {
 namespace {
@@ -112,6 +113,8 @@ std::string Stage::layer_file(const ModuleInfo& layer) {
 }
 
 std::string Stage::file_of(const Case& definition, Member member, const ModuleInfo& module) {
+  if (member == definition.subject_client())
+    return utf8(subject.library() ? subject.library()->path : built_library("mock-library"));
   if (is_client(member.role)) return utf8(client_file(module).path);
   if (member.role == Role::loader) return loader_file(definition, member);
   return member.role == Role::driver ? driver_file(module) : layer_file(module);
@@ -119,12 +122,18 @@ std::string Stage::file_of(const Case& definition, Member member, const ModuleIn
 
 void Stage::link(const Case& definition, Member member, const ModuleTable& modules) {
   const Client& client = definition.client(member);
+  if (client.is_subject) return;
   const ModuleInfo& module = modules[modules.with_key(member.key())];
   const auto as_linked = [](const std::string& file) {
     return on_linux ? file : file.substr(file.rfind('\\') + 1);
   };
   const auto slot_for = [&](Module linked) {
-    return Slot{as_linked(modules[linked].path), modules[linked].role == Role::loader};
+    Slot slot{as_linked(modules[linked].path)};
+    if (modules[linked].role == Role::loader)
+      slot.function = "clGetPlatformIDs";
+    else if (modules[linked].real)
+      slot.function = subject.options.called_function();
+    return slot;
   };
   const std::string probe = as_linked(copy_of(built_library("libclshutdown_probe"), "libclshutdown_probe"));
   Slots slots;
@@ -135,6 +144,28 @@ void Stage::link(const Case& definition, Member member, const ModuleTable& modul
   if (client.binding == Binding::linked || client.binding == Binding::delayed)
     slots[loader_slot] = slot_for(module.source);
   client_file(module).link(slots);
+}
+
+// It sees the calls of a library under test, and gives that the case's loader in place of its own.
+void Stage::add_watching_probe(const Case& definition, Header& header, os::Command& command) {
+  ModuleTable& modules = header.modules;
+  ModuleInfo& library = modules.edit(modules.with_key(definition.subject_client().key()));
+  library.name = library.file_name();
+  header.watched = header.blames_late_calls = true;
+  header.provocation = definition.provocation;
+  header.stand_in = modules[library.source].path;
+  const auto settings = std::make_unique<WatchSettings>();
+  settings->max_events = subject.options.max_events;
+  settings->provocation = definition.provocation;
+  header.stand_in.copy(settings->loader, max_path - 1);
+  command.words.back().copy(settings->host, max_path - 1);
+  write_file(runner.folder.path / watch_settings_file,
+             {reinterpret_cast<const char*>(settings.get()), sizeof *settings});
+  os::add_probe(command,
+                to_path(copy_of(built_library("libclshutdown_probe_watch"), "libclshutdown_probe_watch")));
+  // Windows finds a linked DLL, and those that it needs, by their names.
+  if (!on_linux)
+    command.variables["PATH"] = utf8(to_path(library.path).parent_path()) + ";" + command.variables["PATH"];
 }
 
 os::Command Stage::prepare(const Case& definition, const Participants& participants, Header& header) {
@@ -165,6 +196,7 @@ os::Command Stage::prepare(const Case& definition, const Participants& participa
     if (loader && !on_linux)
       command.variables["PATH"] = utf8(loader->path.parent_path()) + ";" + command.variables["PATH"];
   for (const std::string& name : definition.unset) command.variables.erase(name);
+  if (definition.subject_client() != nobody) add_watching_probe(definition, header, command);
   write_scripts(definition, modules, participants, subject.options, runner.prepare(header, command));
   return command;
 }

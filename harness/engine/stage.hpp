@@ -30,6 +30,7 @@ class Stage {
   std::string driver_file(const ModuleInfo& driver);
   std::string layer_file(const ModuleInfo& layer);
   std::string file_of(const Case& definition, Member member, const ModuleInfo& module);
+  void add_watching_probe(const Case& definition, Header& header, os::Command& command);
   void link(const Case& definition, Member member, const ModuleTable& modules);
 
   const Subject& subject;

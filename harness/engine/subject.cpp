@@ -8,6 +8,9 @@
 namespace clshutdown {
 namespace {
 
+// fixtures/client/anchors.hpp has room for this much.
+constexpr std::size_t longest_function = 100;
+
 // The fault that "KIND:FAULT" names, none for plain "KIND", and nothing if `given` is a path.
 template <class Id, std::size_t count>
 std::optional<Id> built_in(const std::string& given, const std::string& kind,
@@ -81,11 +84,27 @@ void add_vendor(Part part, Subject& subject) {
   if (driver_fault) part.fault = static_cast<std::uint8_t>(*driver_fault);
   if (layer_fault) part.fault = static_cast<std::uint8_t>(*layer_fault);
   try {
-    if (!driver_fault && !layer_fault) find_library(part, subject);
+    // A library or program does whatever it likes, and the mock of scenarios only what those need.
+    if (driver_fault == DriverFault::none && subject.options.names_client())
+      examine(part, built_library("null-device"), subject);
+    else if (!driver_fault && !layer_fault)
+      find_library(part, subject);
   } catch (const SubjectError& error) {
     part.trouble = error.what();
   }
   subject.parts.push_back(std::move(part));
+}
+
+void add_library(Subject& subject) {
+  const SubjectOptions& options = subject.options;
+  Part library{Role::library, options.library};
+  const bool is_mock = built_in(library.name, "mock", library_faults).has_value();
+  if (!is_mock && options.function.empty())
+    throw InputError("--library needs --call FUNCTION, which the library exports as int FUNCTION(void)");
+  if (options.function.size() > longest_function)
+    throw InputError(compose("--call takes a name of at most {} bytes", longest_function));
+  examine(library, is_mock ? built_library("mock-library") : to_path(library.name), subject);
+  subject.parts.push_back(library);
 }
 
 void set_variables(Subject& subject) {
@@ -139,7 +158,9 @@ Subject find_subject(const SubjectOptions& options) {
   if (options.loader.empty() && options.installed)
     loader.name = utf8(os::installed_loader());
   else if (options.loader.empty())
-    loader.name = options.drivers.empty() && options.layers.empty() ? default_loader() : "model";
+    loader.name = options.drivers.empty() && options.layers.empty() && options.library.empty()
+                      ? default_loader()
+                      : "model";
   const auto loader_fault = model_fault(loader.name);
   examine(loader, loader_fault ? built_library("model-loader") : to_path(loader.name), subject);
   subject.parts.push_back(loader);
@@ -149,7 +170,11 @@ Subject find_subject(const SubjectOptions& options) {
     subject.parts.push_back(second);
   }
   for (Part& part : vendors_named(options)) add_vendor(std::move(part), subject);
+  if (!options.library.empty()) add_library(subject);
   set_variables(subject);
+  if (options.has_mock_library())
+    subject.variables[library_fault_variable] = options.library.substr(options.library.find(':') + 1);
+
   if (loader_fault && loader_fault != LoaderFault::none)
     subject.variables[model_fault_variable] = loader.name.substr(loader.name.find(':') + 1);
   return subject;

@@ -1,4 +1,4 @@
-// What is being judged: a loader, and perhaps vendors' drivers and layers.
+// What is being judged: a loader, and perhaps vendors' drivers and layers, and a library or a program.
 #pragma once
 
 #include "engine/runner.hpp"
@@ -14,6 +14,10 @@ struct SubjectOptions {
       drivers;                      // each a library, an .icd file, a folder of those, "mock" or "mock:FAULT"
   std::vector<std::string> layers;  // likewise, with .lay files
   bool installed = false;
+  std::string library;                 // a path, "mock" or "mock:FAULT"
+  std::string function;                // that it exports
+  std::vector<std::string> program;    // with its arguments
+  std::uint32_t status = 0;            // with which that usually ends
   std::vector<std::string> variables;  // NAME=VALUE
   std::string wrap;
   std::uint32_t platform = 0;
@@ -22,7 +26,10 @@ struct SubjectOptions {
   std::uint32_t max_events = default_max_events;
   double timeout = 0;  // seconds; 0 for one that suits the subject
 
-  // The options that choose this subject again, quoted for the shell.
+  bool has_mock_library() const { return library == "mock" || library.starts_with("mock:"); }
+  std::string called_function() const { return function.empty() ? "work" : function; }  // the mock's
+  bool names_client() const { return !library.empty() || !program.empty(); }
+  // The options that choose this subject again, quoted for the shell. A program's arguments are left out.
   std::string as_arguments() const;
   // From that text, as a run on that system has stored it.
   static SubjectOptions from_arguments(const std::string& text, System system);
@@ -50,7 +57,7 @@ struct Part {
   void set_hash(std::string_view content);
 };
 
-// The first is the loader. Another of that role is the second loader.
+// The first is the loader. Another of that role is the second loader. A library or program comes last.
 using Parts = std::vector<Part>;
 
 struct Subject {
@@ -67,6 +74,8 @@ struct Subject {
     return parts.size() > 1 && parts[1].role == Role::loader ? &parts[1] : nullptr;
   }
   std::vector<const Part*> with_role(Role role) const;
+  // Null unless a library is judged.
+  const Part* library() const { return parts.back().role == Role::library ? &parts.back() : nullptr; }
 };
 
 inline constexpr std::size_t largest_library_mebibytes = 2048;

@@ -38,6 +38,10 @@ std::string SubjectOptions::as_arguments() const {
   for (const std::string& driver : drivers) add("--driver", driver, true);
   for (const std::string& layer : layers) add("--layer", layer, true);
   for (const std::string& setting : variables) add("--env", setting, true);
+  add("--library", library, !library.empty());
+  add("--call", function, !function.empty());
+  add("--program", program.empty() ? "" : program[0], !program.empty());
+  add("--status", std::to_string(status), status != 0);
   add("--wrap", wrap, !wrap.empty());
   add("--platform", std::to_string(platform), platform != 0);
   add("--device", std::to_string(device), device != 0);
@@ -58,6 +62,10 @@ SubjectOptions SubjectOptions::from_arguments(const std::string& text, System sy
     if (option == "--driver") options.drivers.push_back(value);
     if (option == "--layer") options.layers.push_back(value);
     if (option == "--env") options.variables.push_back(value);
+    if (option == "--library") options.library = value;
+    if (option == "--call") options.function = value;
+    if (option == "--program") options.program = {value};
+    if (option == "--status") options.status = number;
     if (option == "--wrap") options.wrap = value;
     if (option == "--platform") options.platform = number;
     if (option == "--device") options.device = number;

@@ -50,7 +50,10 @@ bool is_listing(const Path& file, Role role) {
 
 Parts vendors_named(const SubjectOptions& options) {
   Parts parts;
-  if (options.installed) add_parts(parts, Role::driver, os::installed_drivers(), true);
+  const bool takes_machines_drivers =
+      !options.library.empty() && !options.has_mock_library() && options.drivers.empty();
+  if (options.installed || takes_machines_drivers)
+    add_parts(parts, Role::driver, os::installed_drivers(), true);
   add_parts(parts, Role::driver, options.drivers, false);
   const std::size_t drivers = parts.size();
   if (options.installed) add_parts(parts, Role::layer, os::installed_layers(), true);

@@ -1,7 +1,10 @@
 #include "engine/watcher.hpp"
 
 #include <chrono>
+#include <fstream>
+#include <set>
 #include <thread>
+#include <utility>
 
 #include "engine/installation.hpp"
 #include "engine/symbolizer.hpp"
@@ -9,6 +12,8 @@
 #include "journal/describe.hpp"
 #include "system/watching.hpp"
 #include "text/compose.hpp"
+#include "verdict/judge.hpp"
+#include "verdict/trust.hpp"
 
 namespace clshutdown {
 namespace {
@@ -17,11 +22,15 @@ using WatchClock = std::chrono::steady_clock;
 constexpr int milliseconds_between_looks = 50;
 // For a process that is still running once the program has ended.
 constexpr std::chrono::seconds time_for_stragglers{3};
+constexpr std::size_t processes_always_kept = 8;
 
 // The parts that the user has named. find_subject needs a loader, which is dropped again if it was not named.
-Subject named_subject(SubjectOptions options) {
-  const bool names_loader = !options.loader.empty();
-  if (!names_loader) options.loader = "model";
+Subject named_subject(SubjectOptions options, const std::vector<std::string>& command) {
+  options.program = command;
+  // The null device is for machines without OpenCL, which have no loader either.
+  const bool names_loader =
+      !options.loader.empty() || std::count(options.drivers.begin(), options.drivers.end(), "mock") != 0;
+  if (options.loader.empty()) options.loader = "model";
   Subject subject = find_subject(options);
   if (subject.static_build) throw InputError("a static library cannot stand in for a program's loader");
   if (!names_loader) subject.parts.erase(subject.parts.begin());
@@ -72,10 +81,48 @@ Part part_for(Role role, const Path& path) {
   return part;
 }
 
+std::string words_for(Unfollowed unfollowed) {
+  switch (unfollowed) {
+    case Unfollowed::changed_user:
+      return "a process changed its user and then started a program, which the probe could not follow";
+    case Unfollowed::set_uid:
+      return "a process started a set-uid or set-gid program, which the probe could not follow";
+    case Unfollowed::other_architecture:
+      return "a process started a program of another architecture, which the probe could not follow";
+    case Unfollowed::none: break;
+  }
+  return "";
+}
+
+// What a verdict on it would add to those on other processes.
+std::set<std::string> news_in(const Journal& journal) {
+  const Judgement judgement = judge(journal, nullptr);
+  std::set<std::string> news{name_of(judgement.verdict)};
+  for (const Finding& finding : judgement.findings)
+    news.insert(finding.rule + finding.diagnosis.signature.id().text() + finding.diagnosis.signature.spot);
+  return news;
+}
+
+// The start and the end of a file that may be of any length.
+void read_output(const Path& path, Ending& ending) {
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  const auto size = static_cast<std::size_t>(std::max<std::streamoff>(file.tellg(), 0));
+  const auto part = [&](std::size_t from, std::size_t length) {
+    std::string text(length, '\0');
+    file.seekg(static_cast<std::streamoff>(from)).read(text.data(), static_cast<std::streamsize>(length));
+    return text;
+  };
+  const std::size_t start = std::min(size, most_output_kept);
+  const std::size_t end = std::min(size - start, most_output_kept);
+  ending.output = part(0, start);
+  ending.output += part(size - end, end);
+  ending.digest_output();
+}
+
 class Watcher {
  public:
-  Watcher(const Watch& wanted, const std::function<void(Journal)>& taker)
-      : watch(wanted), take(taker), subject(named_subject(watch.subject)) {}
+  Watcher(const Watch& wanted, std::vector<Journal>& kept)
+      : watch(wanted), journals(kept), subject(named_subject(watch.subject, watch.command)) {}
 
   Watched run() {
     const Path program_file = os::find_program(watch.command.at(0));
@@ -84,16 +131,21 @@ class Watcher {
     const Path probe = prepare_folder(changes);
     std::optional<Ending> ending;
     {
-      os::WatchedProgram program(watch.command, changes, probe);
+      const os::WatchedProgram program(watch.command, changes, probe,
+                                       watch.is_attended ? Path() : folder.path / "output");
       top_process = program.id;
-      while (!(ending = program.wait(milliseconds_between_looks))) look_at_sessions();
+      while (!(ending = program.wait(milliseconds_between_looks))) {
+        if (os::interrupted()) program.kill();
+        look_at_sessions();
+      }
+      if (os::interrupted()) throw Interrupted{};
     }
     top_ending = seen.ending = *ending;
-    wait_for_stragglers();
+    const bool have_all_ended = wait_for_stragglers();
     for (const auto& [file, process] : open) finish(process);
-    check_something_was_seen();
-    // A script's crash cuts short whatever it was still to start.
-    if (!has_top_journal && seen.ending.is_crash()) take({header, {}, seen.ending});
+    if (!watch.is_attended) read_output(folder.path / "output", seen.ending);
+    if (!header.lacks_opencl()) check_something_was_seen();
+    finish_top(program_file, have_all_ended);
     std::stable_partition(seen.parts.begin(), seen.parts.end(),
                           [](const Part& part) { return part.role == Role::loader; });
     seen.parts.push_back(part_for(Role::host, program_file));
@@ -105,13 +157,14 @@ class Watcher {
   struct Process {
     std::unique_ptr<os::WatchedSession> session;
     std::optional<WatchClock::time_point> began_to_end;
+    std::uint32_t waits_begun = 0;
     bool has_hung = false;
   };
 
   Path prepare_folder(Variables& changes) {
     const auto settings = std::make_unique<WatchSettings>();
     settings->max_events = watch.subject.max_events;
-    settings->poisons = watch.poisons;
+    settings->provocation = watch.provocation;
     os::put_in_place(stand_ins_of(subject), folder.path, *settings, changes);
     write_file(folder.path / watch_settings_file,
                {reinterpret_cast<const char*>(settings.get()), sizeof *settings});
@@ -121,7 +174,8 @@ class Watcher {
               .max_events = watch.subject.max_events,
               .watched = true,
               .blames_late_calls = true,
-              .stand_in = settings->loader};
+              .stand_in = settings->loader,
+              .provocation = watch.provocation};
     header.note_switches(os::environment());
     header.note_switches(changes);
     const Path built = built_library("libclshutdown_probe_watch");
@@ -151,14 +205,14 @@ class Watcher {
 
   // A process holds no lock for the moment in which it becomes another program, so one quiet look is not
   // enough.
-  void wait_for_stragglers() {
+  bool wait_for_stragglers() {
     const WatchClock::time_point limit = WatchClock::now() + time_for_stragglers;
     for (int quiet_looks = 0;;
          std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds_between_looks))) {
       const bool has_others = os::has_watched_processes(folder.path);
       look_at_sessions();
       quiet_looks = has_others || !open.empty() ? 0 : quiet_looks + 1;
-      if (quiet_looks == 2 || WatchClock::now() > limit) return;
+      if (quiet_looks == 2 || WatchClock::now() > limit) return quiet_looks != 0;
     }
   }
 
@@ -166,9 +220,14 @@ class Watcher {
     return process.session->memory->process == top_process && process.session->memory->fate != Fate::replaced;
   }
 
-  // Only the ending is watched for that. Until then a program may wait for whatever it likes.
+  // Only endings are watched for that, and a run without OpenCL. Otherwise a program may wait for whatever it
+  // likes.
   void look_for_hang(Process& process) const {
-    if (process.session->memory->fate != Fate::exiting || process.has_hung) return;
+    const Session& live = *process.session->memory;
+    const bool is_to_the_end = live.fate == Fate::exiting || header.lacks_opencl();
+    const bool is_another_wait = std::exchange(process.waits_begun, live.waits_begun) != live.waits_begun;
+    if (!is_to_the_end && (is_another_wait || live.waits_running == 0)) process.began_to_end.reset();
+    if (process.has_hung || (!is_to_the_end && live.waits_running == 0)) return;
     if (!process.began_to_end) process.began_to_end = WatchClock::now();
     const std::chrono::duration<double> taken = WatchClock::now() - *process.began_to_end;
     process.has_hung = (watch.subject.timeout != 0 && taken.count() > watch.subject.timeout) ||
@@ -184,7 +243,9 @@ class Watcher {
     journal.ending = process.has_hung  ? Ending{Ending::How::hung}
                      : is_top(process) ? top_ending.value()
                                        : ending_in(live);
-    if (is_top(process)) has_top_journal = true, seen.ending = journal.ending;
+    journal.header.was_ended_by_program = journal.ending.how == Ending::How::unseen &&
+                                          !process.session->is_in_use() && was_killed(live.process);
+    if (is_top(process)) seen.ending = journal.ending;
     // The process may still be writing.
     const std::uint32_t reserved = live.reserved;
     std::vector<std::uint64_t> copy(Session::size_for(std::min(reserved, header.max_events)) /
@@ -196,7 +257,54 @@ class Watcher {
     symbolizer.add_symbols(journal);
     note_parts(journal.header.modules);
     ++seen.processes;
-    take(std::move(journal));
+    search.add(History(journal));
+    if (is_top(process)) {
+      top_journal = std::move(journal);
+      return;
+    }
+    const std::size_t known = news.size();
+    news.merge(news_in(journal));
+    if (journals.size() < processes_always_kept || news.size() > known)
+      journals.push_back(std::move(journal));
+  }
+
+  // As the processes have left them.
+  std::unique_ptr<WatchSettings> read_settings() const {
+    auto settings = std::make_unique<WatchSettings>();
+    read_file(folder.path / watch_settings_file, 1)
+        .copy(reinterpret_cast<char*>(settings.get()), sizeof *settings);
+    return settings;
+  }
+
+  bool was_killed(std::uint32_t process) const {
+    const std::unique_ptr<WatchSettings> settings = read_settings();
+    const std::span killed(settings->killed,
+                           std::min<std::size_t>(settings->kills, std::size(settings->killed)));
+    return std::any_of(killed.begin(), killed.end(), [&](std::int32_t one) {
+      return one < 1 || static_cast<std::uint32_t>(one) == process;
+    });
+  }
+
+  // What is known of the program as a whole goes into the journal of its first process. That of a script has
+  // no events, and is kept only if it has something to say.
+  void finish_top(const Path& program_file, bool have_all_ended) {
+    Journal journal = top_journal.value_or(Journal{header, {}, seen.ending});
+    journal.header.usual_status = watch.subject.status;
+    journal.header.unfollowed = words_for(read_settings()->unfollowed);
+    if (!have_all_ended && open.empty())
+      journal.header.unfollowed = compose(
+          "a process that it had started was still running after {} more seconds, so its ending was not seen",
+          time_for_stragglers.count());
+    journal.ending.output = seen.ending.output;
+    journal.ending.output_flooded = seen.ending.output_flooded;
+    if (!top_journal) journal.header.modules.adopt(utf8(program_file), Role::host);
+    // A system call that ends the process at once, as Go makes it, leaves nothing to be seen.
+    const bool has_exited = seen.ending.how == Ending::How::exited && !seen.ending.is_crash();
+    if (has_exited && !History(journal).exit && (!top_journal || os::system == System::on_linux))
+      journal.add(module_in_place(0), ExitBegan{static_cast<std::int32_t>(seen.ending.status)});
+    if (top_journal || journals.empty() || !has_exited || seen.ending.status != watch.subject.status ||
+        !journal.header.unfollowed.empty())
+      journals.push_back(std::move(journal));
   }
 
   void note_parts(const ModuleTable& modules) {
@@ -215,15 +323,20 @@ class Watcher {
     if (std::filesystem::exists(folder.path / watch_failure_file))
       throw SubjectError(compose("a process of {} could not make its journal in {}; is that disk full?", name,
                                  utf8(temporary_folder())));
+    if (const std::string lack = search.lack(); !lack.empty())
+      throw SubjectError(
+          compose("{} found no OpenCL {}, so there is nothing to judge. Give --driver mock to run it on the "
+                  "null device\n{}",
+                  name, lack, last_output(seen.ending)));
     if (seen.processes != 0) return;
     const char* lack = replaced != 0 ? "called OpenCL only in processes that then became other programs"
                                      : "never called OpenCL through a loader's shared library";
-    throw SubjectError(compose("{} {}, so there is nothing to judge. It {}", name, lack,
-                               how_it_ended(seen.ending, os::system)));
+    throw SubjectError(compose("{} {}, so there is nothing to judge. It {}\n{}", name, lack,
+                               how_it_ended(seen.ending, os::system), last_output(seen.ending)));
   }
 
   const Watch& watch;
-  const std::function<void(Journal)>& take;
+  std::vector<Journal>& journals;
   Subject subject;
   PrivateFolder folder;
   Header header;
@@ -231,15 +344,22 @@ class Watcher {
   std::map<Path, Process> open;
   std::uint32_t top_process = 0;
   std::optional<Ending> top_ending;
-  bool has_top_journal = false;
+  std::optional<Journal> top_journal;
+  std::set<std::string> news;
+  Search search;
   std::size_t replaced = 0;
   Watched seen;
 };
 
 }  // namespace
 
-Watched watch_program(const Watch& watch, const std::function<void(Journal)>& take) {
-  return Watcher(watch, take).run();
+Watched watch_program(const Watch& watch, std::vector<Journal>& journals) {
+  return Watcher(watch, journals).run();
+}
+
+std::string last_output(const Ending& ending) {
+  const std::vector<std::string> lines = lines_of(ending.output_flooded ? ending.output_end : ending.output);
+  return join({lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), 5), lines.end()}, "\n");
 }
 
 }  // namespace clshutdown

@@ -1,8 +1,6 @@
 // Runs an unmodified program with the probe in it, and takes a journal from each process that calls OpenCL.
 #pragma once
 
-#include <functional>
-
 #include "engine/subject.hpp"
 
 namespace clshutdown {
@@ -10,7 +8,8 @@ namespace clshutdown {
 struct Watch {
   SubjectOptions subject;  // what it does not name is the machine's own
   std::vector<std::string> command;
-  bool poisons = false;
+  Provocation provocation = Provocation::none;
+  bool is_attended = true;  // it has this terminal, and not a file for its output
 };
 
 struct Watched {
@@ -19,8 +18,11 @@ struct Watched {
   std::size_t processes = 0;  // that called OpenCL
 };
 
-// `take` gets each journal once its process has ended. Throws SubjectError if the program cannot be watched
-// or never calls OpenCL.
-Watched watch_program(const Watch& watch, const std::function<void(Journal)>& take);
+// A script may start thousands of processes. Beyond the first few, `journals` gets only those that show
+// something new. Throws SubjectError if the program cannot be watched, or never calls OpenCL or finds
+// no device although the run has one.
+Watched watch_program(const Watch& watch, std::vector<Journal>& journals);
+// The last few lines, for a message.
+std::string last_output(const Ending& ending);
 
 }  // namespace clshutdown

@@ -49,6 +49,14 @@ CLSHUTDOWN_FEATURE(instance_platforms, "instance-platforms",
   "The loader creates an instance of each platform that offers one. This is proposed for cl_khr_icd 2.0.2.")
 CLSHUTDOWN_FEATURE(layer_api_200, "layer-api-200",
   "The loader takes a layer that reports the proposed API version 200.")
+CLSHUTDOWN_FEATURE(makes_no_late_calls, "makes-no-late-calls",
+  "A library or program makes no OpenCL call once `main` has ended.")
+CLSHUTDOWN_FEATURE(tolerates_shutdown, "tolerates-shutdown",
+  "A library or program whose late calls are all refused does not crash, hang, complain or change the exit status.")
+CLSHUTDOWN_FEATURE(may_be_reloaded, "may-be-reloaded",
+  "A library can be unloaded while its host goes on, leaves nothing behind, and works when it is loaded again.")
+CLSHUTDOWN_FEATURE(ends_without_opencl, "ends-without-opencl",
+  "A library or program does not crash or hang if there is no loader, no platform or no device.")
 #define CLSHUTDOWN_CAPABILITY CLSHUTDOWN_FEATURE
 #include "protocol/capabilities.inc"
 #undef CLSHUTDOWN_FEATURE

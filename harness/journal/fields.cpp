@@ -226,6 +226,7 @@ Module parse_module_key(const std::string& key, const ModuleTable& modules) {
 }
 
 Entry parse_entry(const std::string& name) {
+  if (name == any_extension.name) return any_extension.entry;
   for (const EntryInfo& info : all_entries)
     if (name == info.name) return info.entry;
   throw unknown("entry point", name, {});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "journal/feature.hpp"
+#include "protocol/provocation.hpp"
 #include "system/symbols.hpp"
 #include "system/system.hpp"
 
@@ -15,7 +16,8 @@ struct ModuleInfo {
   std::string path;
   bool real = false;     // it is being judged from outside, and is no mock or fixture that reports on itself
   bool missing = false;  // a loader whose file does not exist, on purpose
-  bool linked_in = false;  // a loader that is linked into clients, and has no file
+  bool linked_in = false;   // a loader that is linked into clients, and has no file
+  bool is_fixture = false;  // one of the suite's own clients, beside a library under test
   DriverTraits driver;
   LayerTraits layer;
   Binding binding = Binding::none;  // of a client
@@ -71,7 +73,7 @@ struct Header {
   Set<Instrument> observed;
   std::uint32_t max_events = default_max_events;
   bool assume_unloadable = false;
-  bool watched = false;            // the process is an unmodified program, and no mock is in it
+  bool watched = false;            // the client that is judged is an unmodified program or library
   bool blames_late_calls = false;  // its clients do not make them in order to test the stack
   std::string stand_in;            // the file that was to take the place of a watched program's loader
   std::string lacks;               // what this build of the suite would need in order to run the case
@@ -81,6 +83,15 @@ struct Header {
   Features features;     // of the loader, as feature tests with sound mocks found them
   Variables assertions;  // observations that the user demands
 
+  // Of a watched program or library.
+  Provocation provocation = Provocation::none;
+  std::optional<std::uint32_t> usual_status;  // of the process that the harness has started
+  bool had_usual_status = false;              // in a run without the provocation
+  std::vector<std::string> new_output;        // lines that no run without the provocation had
+  std::string unfollowed;                     // why another process of the program could not be followed
+  bool was_ended_by_program = false;          // by another of its processes
+
+  bool lacks_opencl() const { return is(provocation, ProvocationClass::absence); }
   void note_switches(const Variables& environment);
 };
 

@@ -8,7 +8,8 @@ namespace {
 constexpr std::pair<Kind, Kind> spans[] = {
     {Kind::HookBegan, Kind::HookEnded},     {Kind::CallBegan, Kind::CallEnded},
     {Kind::CloseBegan, Kind::CloseEnded},   {Kind::LayerEnding, Kind::LayerEnded},
-    {Kind::NoticeBegan, Kind::NoticeEnded}, {Kind::Finalising, Kind::Finalised}};
+    {Kind::NoticeBegan, Kind::NoticeEnded}, {Kind::Finalising, Kind::Finalised},
+    {Kind::EndingBegan, Kind::EndingEnded}};
 
 struct Span {
   const Event* began = nullptr;
@@ -27,6 +28,7 @@ Span enter(const Span& outer, const Event& event) {
   if (const auto* hook = event.as<HookBegan>(); hook && is(hook->hook, HookClass::teardown))
     span.inside.in_teardown = true;
   if (const auto* close = event.as<CloseBegan>()) span.inside.closing = close->target;
+  if (const auto* ending = event.as<EndingBegan>()) span.inside.ending = ending;
   if (event.as<LayerEnding>()) span.inside.in_layer_end = true;
   if (event.as<Finalising>() || event.as<NoticeBegan>()) span.inside.finalising = event.module;
   return span;
@@ -38,9 +40,17 @@ void leave(std::vector<Span>& open, const Event& event, Kind opening, std::vecto
   for (std::size_t depth = open.size() - 1; depth > 0; --depth) {
     const Span& span = open[depth];
     if (span.began->kind != opening || span.began->module != event.module) continue;
+    // A watched client's ending is recorded only once something happens in it, and so may outlast the span
+    // in which it was first seen.
+    std::optional<Span> ending;
+    if (opening == Kind::Finalising && open.back().began->as<EndingBegan>()) {
+      ending = open.back();
+      ending->inside.finalising = open[depth - 1].inside.finalising;
+    }
     if (const auto* ended = event.as<CallEnded>()) span.call->ended = ended;
     for (const std::size_t fault : span.faults) unended[fault] = nullptr;
     open.resize(depth);
+    if (ending) open.push_back(*ending);
     return;
   }
 }
@@ -64,8 +74,10 @@ void History::follow_threads() {
   calls.reserve(by_kind[ordinal(Kind::CallBegan)].size());  // contexts point into it
   std::map<std::uint32_t, std::vector<Span>> by_thread;
   std::map<std::uint32_t, const EventOf<CalledLate>*> announced;
+  std::map<std::uint32_t, const EventOf<ExtensionCalled>*> named;
   for (const Event& event : events) {
     if (const auto* late = event.as<CalledLate>()) announced[event.thread] = late;
+    if (const auto* extension = event.as<ExtensionCalled>()) named[event.thread] = extension;
     std::vector<Span>& open = by_thread.try_emplace(event.thread, 1).first->second;
     for (const auto& [opening, closing] : spans)
       if (event.kind == closing) leave(open, event, opening, unended);
@@ -94,8 +106,9 @@ void History::follow_threads() {
       const auto* watched = std::exchange(announced[event.thread], nullptr);
       calls.push_back({.began = began,
                        .op = span.inside.step ? span.inside.step->op : Op::enumerate,
-                       .late = span.inside.in_teardown || during_exit(event) || watched,
-                       .watched = watched});
+                       .late = watched ? !watched->is_in_time : span.inside.in_teardown || during_exit(event),
+                       .watched = watched,
+                       .extension = std::exchange(named[event.thread], nullptr)});
       span.inside.call = span.call = &calls.back();
     }
     open.push_back(std::move(span));

@@ -18,9 +18,12 @@ struct Call {
   const EventOf<DriverCalled>* answer = nullptr;  // the mock driver's, if the call reached one
   Op op = Op::enumerate;                          // of the step that made it
   bool late = false;                              // made from a teardown hook, or during exit
-  const EventOf<CalledLate>* watched = nullptr;   // what the probe knows of a watched program's late call
+  const EventOf<CalledLate>* watched =
+      nullptr;  // what the probe knows of a watched client's call in an ending
+  const EventOf<ExtensionCalled>* extension = nullptr;
 
   const EntryInfo& entry() const { return info_of(began->entry); }
+  std::string name() const { return std::string(extension ? extension->name.view() : entry().name); }
   bool has_code() const {
     return entry().result == Result::STATUS || (entry().result == Result::OBJECT && !began->without_errcode);
   }
@@ -37,6 +40,7 @@ struct Context {
   const EventOf<StepTaken>* step = nullptr;
   Module closing = Module::none;  // what a client was closing
   Module finalising = Module::none;
+  const EventOf<EndingBegan>* ending = nullptr;  // of a library or a thread, in a watched client
   bool in_teardown = false;
   bool in_layer_end = false;
 

@@ -17,6 +17,7 @@ Json json_of(const ModuleInfo& module, const ModuleTable& modules) {
   if (module.role == Role::loader)
     object.update(
         {{"fingerprint", module.fingerprint}, {"missing", module.missing}, {"linked_in", module.linked_in}});
+  if (module.is_fixture) object["fixture"] = true;
   if (!module.label.empty()) object["label"] = module.label;
   for (const auto& [offset, lines] : module.symbols)
     for (const SourceLine& one : lines)
@@ -42,6 +43,7 @@ ModuleInfo read_module(const Json& object) {
                     .binding = parse_named<Binding>("binding", object.value("binding", "none")),
                     .fingerprint = object.value("fingerprint", std::uint64_t{0})};
   module.label = object.value("label", "");
+  module.is_fixture = object.value("fixture", false);
   for (const Json& one : object.value("symbols", Json::array()))
     module.symbols[one.at("offset")].push_back({one.at("function"), one.at("file"), one.at("line")});
   if (object.contains("broken_alone"))
@@ -72,22 +74,30 @@ ModuleTable read_modules(const Json& list) {
 Json json_of(const Header& header) {
   Json modules = Json::array();
   for (const ModuleInfo& module : header.modules) modules.push_back(json_of(module, header.modules));
-  return {{"format", current_format},
-          {"os", name_of(header.system)},
-          {"wine", header.wine},
-          {"modules", modules},
-          {"switches", header.switches},
-          {"observed", names_in(header.observed)},
-          {"max_events", header.max_events},
-          {"assume_unloadable", header.assume_unloadable},
-          {"watched", header.watched},
-          {"blames_late_calls", header.blames_late_calls},
-          {"stand_in", header.stand_in},
-          {"lacks", header.lacks},
-          {"control_failure", header.control_failure},
-          {"control_reports", header.control_reports},
-          {"features", header.features.known},
-          {"assertions", header.assertions}};
+  Json line = {{"format", current_format},
+               {"os", name_of(header.system)},
+               {"wine", header.wine},
+               {"modules", modules},
+               {"switches", header.switches},
+               {"observed", names_in(header.observed)},
+               {"max_events", header.max_events},
+               {"assume_unloadable", header.assume_unloadable},
+               {"watched", header.watched},
+               {"blames_late_calls", header.blames_late_calls},
+               {"stand_in", header.stand_in},
+               {"lacks", header.lacks},
+               {"control_failure", header.control_failure},
+               {"control_reports", header.control_reports},
+               {"features", header.features.known},
+               {"assertions", header.assertions}};
+  if (header.usual_status) line["usual_status"] = *header.usual_status;
+  if (header.watched)
+    line.update({{"provocation", name_of(header.provocation)},
+                 {"had_usual_status", header.had_usual_status},
+                 {"new_output", header.new_output},
+                 {"unfollowed", header.unfollowed},
+                 {"was_ended_by_program", header.was_ended_by_program}});
+  return line;
 }
 
 Header read_header(const Json& line) {
@@ -105,7 +115,15 @@ Header read_header(const Json& line) {
           .control_failure = line.value("control_failure", ""),
           .control_reports = line.value("control_reports", std::vector<std::string>{}),
           .features = {line.value("features", Features().known)},
-          .assertions = line.value("assertions", Variables{})};
+          .assertions = line.value("assertions", Variables{}),
+          .provocation = parse_named<Provocation>("provocation", line.value("provocation", "none")),
+          .usual_status = line.contains("usual_status")
+                              ? std::optional(line["usual_status"].get<std::uint32_t>())
+                              : std::nullopt,
+          .had_usual_status = line.value("had_usual_status", false),
+          .new_output = line.value("new_output", std::vector<std::string>{}),
+          .unfollowed = line.value("unfollowed", ""),
+          .was_ended_by_program = line.value("was_ended_by_program", false)};
 }
 
 Json json_of(const Event& event, const Header& header) {

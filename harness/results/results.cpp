@@ -42,9 +42,12 @@ CaseResult result_for(const Case& definition) {
   return result;
 }
 
-std::string Results::again(const CaseResult& result) const {
-  if (!program.empty())
+std::string Results::again(const CaseResult& result, const std::string& more_options) const {
+  if (!program.empty() && result.is_watched())
     return compose("clshutdown watch{}{} -- {}", arguments, strict ? " --strict" : "", program);
+  // The command begins with the program, which the options name already.
+  const std::string programs_arguments =
+      program.substr(std::min(program.size(), os::shell_word(parts.back().name).size()));
   // What one run in N has shown is then seen with a chance of 95%.
   constexpr std::size_t runs_for_each_sighting = 3;
   constexpr std::size_t least_repeats = 10;
@@ -52,17 +55,20 @@ std::string Results::again(const CaseResult& result) const {
       runs_for_each_sighting * result.runs / std::max<std::size_t>(result.worst_runs, 1), least_repeats,
       100000);
   const bool takes_luck = result.is_intermittent() && !result.findings.empty();
-  return compose("clshutdown run {}{}{}{}", os::shell_word(result.id), arguments, strict ? " --strict" : "",
-                 takes_luck ? compose(" --repeat {}", repeats) : "");
+  return compose("clshutdown run {}{}{}{}{}{}", os::shell_word(result.id), arguments,
+                 strict ? " --strict" : "", takes_luck ? compose(" --repeat {}", repeats) : "", more_options,
+                 programs_arguments.empty() ? "" : " --" + programs_arguments);
 }
 
-std::string Results::again(const CaseResult& result, const Path& folder) const {
-  if (result.scenario_file.empty() || !program.empty()) return again(result);
-  return again(result) + " --scenario " + os::shell_word(utf8(folder / to_path(result.scenario_file)));
+std::string Results::again_from(const Path& folder, const CaseResult& result,
+                                const std::string& more_options) const {
+  if (result.scenario_file.empty()) return again(result, more_options);
+  return again(result,
+               " --scenario " + os::shell_word(utf8(folder / to_path(result.scenario_file))) + more_options);
 }
 
 const Part& Results::judged() const {
-  if (!program.empty()) return parts.back();
+  if (is_of_a_client()) return parts.back();
   for (const Part& part : parts)
     if (is_driver_or_layer(part.role)) return part;
   return parts.front();
@@ -92,12 +98,19 @@ ExitStatus Results::exit_status() const {
   return has_judged_something() && !untested && complete ? nothing_failed : not_tested;
 }
 
+std::string quoted_command(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted(words.size());
+  std::transform(words.begin(), words.end(), quoted.begin(), os::shell_word);
+  return join(quoted, " ");
+}
+
 Results results_for(const Subject& subject) {
   Results results{.parts = subject.parts,
                   .system = os::system,
                   .wine = os::wine_version(),
                   .arguments = subject.options.as_arguments()};
   results.features = subject.features;
+  results.program = quoted_command(subject.options.program);
   for (const Part& part : subject.parts)
     if (part.is_unjudged()) results.unjudged.push_back(part.trouble);
   for (const Rule& rule : all_rules())

@@ -23,6 +23,7 @@ struct CaseResult : Judgement {
   // Counts one more run in. The worst verdict stands, and a finding stays once any run has had it.
   void add(Judgement run);
   bool fails_the_run(bool strict) const;
+  bool is_watched() const { return id.starts_with("watch."); }
   bool is_explored() const { return id.starts_with("explored."); }
   bool is_intermittent() const { return by_chance || worst_runs < runs; }
   // Whether it keeps the run from being green although nothing failed.
@@ -85,20 +86,23 @@ struct Results {
   std::vector<Cause> causes;          // the worst first
   std::vector<std::string> unjudged;  // why each part that was named could not be judged
   std::vector<Answer> answers;
-  std::string program;  // the command that was watched, quoted for the shell
+  std::string program;  // the command that was watched or run, quoted for the shell
 
   // The command that runs a case again.
-  std::string again(const CaseResult& result) const;
+  std::string again(const CaseResult& result, const std::string& more_options = "") const;
   // Likewise, also for a case whose scenario file lies in `folder`, with these results.
-  std::string again(const CaseResult& result, const Path& folder) const;
-  // A watched program, or else a driver or layer if there is one, since the loader is then only the means.
+  std::string again_from(const Path& folder, const CaseResult& result,
+                         const std::string& more_options = "") const;
+  // A program or library, or else a driver or layer if there is one, since the loader is then only the means.
   const Part& judged() const;
   // Notes each of the features that the subject lacks. `demand` completes "The subject lacks it, and".
   void demand(const std::vector<std::string>& names, const std::string& demand);
+  bool is_of_a_client() const { return is_client(parts.back().role); }
   bool has_judged_something() const;
   ExitStatus exit_status() const;
 };
 
+std::string quoted_command(const std::vector<std::string>& words);
 Results results_for(const Subject& subject);
 
 }  // namespace clshutdown

@@ -32,6 +32,7 @@ Module likeliest_vendor(const History& history, const FindingKind& kind, const E
 
 // The module itself, or the part of the subject that has brought it along. None for any other library.
 Module party_behind(const History& history, Module module) {
+  if (history.modules[module].is_fixture) return Module::none;
   return history.role(module) == Role::other ? history.modules[module].source : module;
 }
 
@@ -45,11 +46,13 @@ bool is_mistaken(const History& history, const Call& call) {
 // in its own code, and not even then if the program has given it a dead object or called into what it had
 // unloaded.
 Module blame_in_program(const History& history, const Event* where) {
-  const std::vector<Module> hosts = history.modules.with_role(Role::host);
-  const Module host = hosts.empty() ? Module::none : hosts.front();
+  const Module host = judged_client(history);
   if (!where) return host;
+  if (const Event* misuse = misuse_before(history, *where)) return misuse->module;
   const Call* call = history.around(*where).call;
-  if (call && (is_mistaken(history, *call) || called_after_its_end(history, *where) != Module::none))
+  // Without OpenCL it has no valid object to pass.
+  if (call && (is_mistaken(history, *call) || history.header.lacks_opencl() ||
+               called_after_its_end(history, *where) != Module::none))
     return call->began->module;
   const auto* fault = where->as<Faulted>();
   std::vector<Module> near{where->module};
@@ -92,6 +95,22 @@ Blame blame_for(Role role) {
     case Role::other: break;
   }
   return Blame::loader;
+}
+
+Module judged_client(const History& history) {
+  for (const ModuleInfo& module : history.modules)
+    if (is_client(module.role) && !module.is_fixture) return module.id;
+  return Module::none;
+}
+
+const Event* misuse_before(const History& history, const Event& harm) {
+  const Call* call = history.around(harm).call;
+  const auto* released = history.last_before<UsedReleased>(harm);
+  if (released && call && released->thread == harm.thread && released->entry == call->began->entry)
+    return released;
+  const auto* inherited = history.last_before<UsedInherited>(harm);
+  const bool is_in_child = inherited && ((call && inherited->thread == harm.thread) || harm.as<ChildEnded>());
+  return is_in_child ? inherited : nullptr;
 }
 
 const Event* opening_of_another_loader(const History& history, const Event& before) {

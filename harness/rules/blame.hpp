@@ -10,6 +10,10 @@ enum class Blame : std::uint8_t { loader, driver, layer, client };
 constexpr const char* spellings(Blame /*tag*/) { return "loader driver layer client"; }
 
 Blame blame_for(Role role);
+// The watched program, or the library under test.
+Module judged_client(const History& history);
+// The use of a released object, or of a parent process's, in which a watched client came to that harm.
+const Event* misuse_before(const History& history, const Event& harm);
 
 // The first time that a loader opened a library by name and got another loader, whose code it may then have
 // run as its own. Null if none did.

@@ -26,7 +26,7 @@ const Rules& all_rules() {
     for (const Rules& part :
          {crash_rules(), unloading_rules(), leak_rules(), routing_rules(), call_rules(), own_answer_rules(),
           layer_rules(), discovery_rules(), host_rules(), proposed_rules(), vendor_rules(), work_rules(),
-          client_rules(), program_rules()})
+          client_rules(), program_rules(), provoked_rules(), object_rules(), library_rules()})
       all.insert(all.end(), part.begin(), part.end());
     return all;
   }();

@@ -72,7 +72,7 @@ Rules client_rules() {
                 "for nothing that they hold up themselves",
        .basis = "no text; what follows such a mistake says nothing of the subject",
        .check = client_is_sound,
-       .classes = {RuleClass::stands_alone, RuleClass::needs_scenario}},
+       .classes = {RuleClass::stands_alone, RuleClass::needs_scenario, RuleClass::judges_programs}},
       {.id = "client-releases-objects",
        .level = Level::advisory,
        .holds = "the objects that the scenario's clients hold do not grow with every cycle",
@@ -84,7 +84,7 @@ Rules client_rules() {
        .holds = "each observation that the scenario asserts has the value that it gives",
        .basis = "the scenario's own `asserts` key",
        .check = assertions_hold,
-       .classes = {RuleClass::needs_scenario}},
+       .classes = {RuleClass::needs_scenario, RuleClass::judges_programs}},
   };
 }
 

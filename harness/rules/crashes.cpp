@@ -76,16 +76,21 @@ const FindingKind& wrong_result = define({
 
 namespace {
 
-// A watched program may have made its first call on any thread.
+// A watched program may have made its first call on any thread, and may hang on any before it ends.
 std::uint32_t main_thread(const History& history) {
-  return history.header.watched && history.exit ? history.exit->thread : 0;
+  if (!history.header.watched) return 0;
+  if (history.exit) return history.exit->thread;
+  const Events<FrameSeen> frames = history.all<FrameSeen>();
+  for (const auto& frame : frames)
+    if (history.around(frame).ending || history.around(frame).call) return frame.thread;
+  return frames.empty() || history.first<StepTaken>() ? 0 : frames[0].thread;
 }
 
 Outcome crashed(const History& history) {
   const auto& fault = *history.crash;
   Details details{{"other_thread", truth(fault.thread != main_thread(history))},
                   {"hidden", truth(history.ended_as_planned())}};
-  if (const Call* call = history.around(fault).call) details["entry"] = call->entry().name;
+  if (const Call* call = history.around(fault).call) details["entry"] = call->name();
   if (fault.site == FaultSite::freed_memory && fault.target != Module::none)
     details["freer"] = history.name(fault.target);
   if (const Module ended = called_after_its_end(history, fault); ended != Module::none)
@@ -126,6 +131,9 @@ Outcome ends_cleanly(const History& history) {
   if (history.ended_as_planned()) return exit_cut_short(history);
 
   const Ending& ending = history.ending;
+  // Without OpenCL a client may give up, and a status that it changes during exit has a rule of its own.
+  const bool has_exited = ending.how == Ending::How::exited && !ending.is_crash();
+  if (has_exited && (history.header.lacks_opencl() || history.first<StatusChanged>())) return held();
   const FindingKind& kind = ending.is_crash()                 ? kinds::killed
                             : ending.how == Ending::How::hung ? kinds::hang
                                                               : kinds::wrong_status;

@@ -83,7 +83,11 @@ bool loader_is_up(const History& history, const Call& call) {
 }
 
 bool goes_to_closed_loader(const History& history, const Call& call) {
-  if (!call.watched) return false;
+  if (!call.watched || call.watched->is_in_time) return false;
+  // A loader that is being unloaded along with its caller is still there to answer.
+  if (history.around(*call.began).ending)
+    return history.crash && history.crash->site == FaultSite::unloaded_code &&
+           history.around(*history.crash).call == &call;
   const auto* ended = history.last_before<Finalising>(*call.began, call.began->owner);
   return !history.during_exit(*call.began) ||
          (ended && !history.during_exit(*ended) && call.watched->finalised.has(ended->module));

@@ -59,6 +59,8 @@ extern const FindingKind& wrong_layer_start;
 extern const FindingKind& platform_left_out;
 extern const FindingKind& pinned;
 extern const FindingKind& lost_a_race;
+extern const FindingKind& complaint;
+extern const FindingKind& callback_left;
 
 }  // namespace kinds
 }  // namespace clshutdown

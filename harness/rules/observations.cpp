@@ -14,7 +14,8 @@ constexpr std::size_t most_calls_named = 10;
 std::string listed(const std::set<std::string>& values) { return join({values.begin(), values.end()}, ", "); }
 
 void observe_calls(const History& history, Variables& seen) {
-  std::map<std::pair<Entry, bool>, std::set<std::string>> answers;  // by the entry point, and whether late
+  std::map<std::pair<std::string, bool>, std::set<std::string>>
+      answers;  // by the entry point, and whether late
   std::map<std::string, std::size_t> totals;
   std::set<std::string> reached;
   for (const Call& call : history.calls) {
@@ -25,14 +26,14 @@ void observe_calls(const History& history, Variables& seen) {
                                               !history.around(*call.began).in_teardown;
     if (!(call.late || is_asked_for) || is_chance) continue;
     const std::string answer = answer_to(call);
-    answers[{call.began->entry, call.late}].insert(answer);
+    answers[{call.name(), call.late}].insert(answer);
     ++totals[answer];
     if (call.late && call.answer)
       reached.insert(call.answer->after_statics ? "a destroyed driver" : "a live driver");
   }
   if (answers.size() <= most_calls_named)
     for (const auto& [call, values] : answers)
-      seen[compose("{}{}", call.second ? "late " : "", info_of(call.first).name)] = listed(values);
+      seen[compose("{}{}", call.second ? "late " : "", call.first)] = listed(values);
   else
     for (const auto& [answer, count] : totals) seen["calls answered " + answer] = std::to_string(count);
   const bool any_late =
@@ -91,6 +92,8 @@ void observe_objects(const History& history, Variables& seen) {
 std::string answer_to(const Call& call) {
   if (!call.ended) return "no return";
   if (call.entry().result == Result::NOTHING) return "returned";
+  if (call.extension && (call.ended->gave_pointer || call.ended->code == errcode_unset))
+    return call.ended->gave_pointer ? "a pointer" : "NULL";
   if (!call.has_code()) return call.ended->gave_pointer ? "a pointer" : "NULL";
   return call.ended->code == errcode_unset ? "errcode_ret unset" : std::to_string(call.ended->code);
 }

@@ -92,8 +92,8 @@ std::vector<Group> groups_of_late_calls(const History& history) {
     if (has_failed(call) && !has_failed(*group.shown)) group.shown = &call;
     const Module loader = call.watched ? call.began->owner : history.modules[call.began->module].source;
     group.is_after_loader = group.is_after_loader || late.finalised.has(loader);
-    if (std::count(group.entries.begin(), group.entries.end(), call.entry().name) == 0)
-      group.entries.emplace_back(call.entry().name);
+    if (std::count(group.entries.begin(), group.entries.end(), call.name()) == 0)
+      group.entries.emplace_back(call.name());
     group.count += late.count;
   }
   return groups;
@@ -114,7 +114,7 @@ Violation violation_of(const Group& group, const History& history) {
           group.owner,
           kind_of(group, history),
           {{"caller", history.name(call.began->module)},
-           {"entry", call.entry().name},
+           {"entry", call.name()},
            {"returned", truth(call.ended)},
            {"answer", answer_to(call)},
            {"hook", name_of(late.hook)},
@@ -149,12 +149,13 @@ Rules program_rules() {
   return {
       {.id = "no-late-calls",
        .level = Level::advisory,
-       .holds = "a watched program makes no OpenCL call, on any thread, once its main has ended or it has "
+       .holds = "a watched program or library makes no OpenCL call, on any thread, once its main has ended "
+                "or it has "
                 "closed its loader",
        .basis = "the OpenCL specification, appendix A, leaves the use of OpenCL from global destructors "
                 "implementation-defined",
        .check = no_late_calls,
-       .classes = {RuleClass::needs_scenario, RuleClass::judges_programs}},
+       .classes = {RuleClass::judges_programs}},
   };
 }
 

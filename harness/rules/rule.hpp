@@ -63,7 +63,8 @@ enum class RuleClass : std::uint8_t {
   stands_alone,     // if it is broken, the rest of the journal says nothing of the subject
   needs_scenario,   // only a scenario or a program can break it, so it has no seeded fault
   needs_checker,    // only a memory checker in the child can break it, so it has no seeded fault
-  judges_programs,  // it needs no mock and no scenario, and so applies to a watched program too
+  judges_programs,  // it needs no mock and no scenario, and so applies to a watched program or library too
+  holds_for_life,   // it applies even to a watched process whose ending was not seen
 };
 
 struct Rule {
@@ -108,5 +109,8 @@ Rules vendor_rules();
 Rules work_rules();
 Rules client_rules();
 Rules program_rules();
+Rules provoked_rules();
+Rules object_rules();
+Rules library_rules();
 
 }  // namespace clshutdown

@@ -9,7 +9,11 @@ std::string circumstances(const History& history, const Event& event) {
   const Context& context = history.around(event);
   std::string text;
   if (context.call)
-    text = compose(" in {}", context.call->entry().name);
+    text = compose(" in {}", context.call->name());
+  else if (context.ending && context.ending->of_thread)
+    text = " as a thread ended";
+  else if (context.ending)
+    text = compose(" while {} was unloaded", history.name(context.ending->module));
   else if (context.finalising != Module::none)
     text = compose(" while {} was finalised", history.name(context.finalising));
   else if (context.is_closing())

@@ -67,6 +67,12 @@ bool Case::has_real(Role role) const {
   return role == Role::layer && !layers.empty() && layers[0].has(LayerTrait::subject);
 }
 
+Member Case::subject_client() const {
+  for (const Member member : client_members())
+    if (client(member).is_subject) return member;
+  return nobody;
+}
+
 ModuleTable modules_of(const Case& definition) {
   ModuleTable modules;
   for (const Member member : definition.members()) {
@@ -82,6 +88,8 @@ ModuleTable modules_of(const Case& definition) {
   }
   for (const Member member : definition.client_members()) {
     ModuleInfo& module = modules.edit(modules.with_key(member.key()));
+    module.real = definition.client(member).is_subject;
+    module.is_fixture = !module.real && definition.subject_client() != nobody;
     module.binding = definition.client(member).binding;
     module.source = modules.with_key(definition.client(member).source.key());
   }

@@ -53,6 +53,7 @@ Step step_on(Op op, Enum operand) {
 
 struct Client {
   std::string name;
+  bool is_subject = false;  // the user's library or program takes its place
   Binding binding = Binding::none;
   Member source;
   std::vector<Member> links;
@@ -87,6 +88,8 @@ struct Case {
   bool assume_unloadable = false;  // even without the option
   bool blames_late_calls = false;  // as a watched program's are
   Trace trace;                     // only a second run has one
+  Provocation provocation = Provocation::none;
+
   Set<Feature> needs;
   CrashLevel crash_level = CrashLevel::safety;
   Steps excuses;  // the steps in which that level holds; if empty, it holds wherever `order` leads
@@ -110,6 +113,9 @@ struct Case {
   bool has_step(StepClass wanted) const;
   // Whether a vendor's library stands among the drivers, or among the layers.
   bool has_real(Role role) const;
+  // The client whose place the user's library or program takes, or nobody.
+  Member subject_client() const;
+  bool runs_program() const { return clients[0].is_subject; }
   bool has_real_vendor() const { return has_real(Role::driver) || has_real(Role::layer); }
 
   bool operator==(const Case&) const = default;

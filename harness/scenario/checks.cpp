@@ -83,6 +83,26 @@ void confine_by_traits(Case& definition, const Set<Trait>& traits) {
   }
 }
 
+void check_subject_client(Case& definition) {
+  const Member subject = definition.subject_client();
+  if (subject == nobody) return;
+  require(std::count_if(definition.clients.begin(), definition.clients.end(),
+                        [](const Client& one) { return one.is_subject; }) == 1,
+          "only one client can be the subject");
+  confine(definition, definition.provocation == Provocation::poison, Systems::linux_only,
+          "Windows has no poisoning of a program's heap.");
+  require(!definition.runs_program() || (definition.clients.size() == 1 &&
+                                         definition.has_real(Role::driver) && definition.layers.empty()),
+          "a program brings its own libraries, and takes no mock driver or layer");
+  for (const Client& client : definition.clients) {
+    require(client.count_steps(Op::tear_down, subject) == 0 && client.source != subject,
+            "the subject can only be linked, opened, called and closed");
+    require(definition.provocation != Provocation::no_loader ||
+                (!client.links_to(subject) && !client.links_to(the_loader)),
+            "without a loader, the host could not start with these links");
+  }
+}
+
 }  // namespace
 
 void check_drivers(const std::vector<DriverTraits>& drivers) {
@@ -168,6 +188,7 @@ void check_client(const Case& definition, Member member) {
 
 void check_case(Case& definition) {
   using enum DriverTrait;
+  check_subject_client(definition);
   require(count_steps(definition, StepClass::starts_threads) <= 1,
           "a case has one thread or one race at most");
   require(definition.layers.empty() || !definition.uses(the_static_loader),

@@ -37,7 +37,7 @@ Module owner_of(const Call& call, const History& history) {
 std::vector<Owner> owners_in(const History& history) {
   std::vector<Owner> owners;
   for (const Call& call : history.calls) {
-    if (!call.watched || call.watched->hook == Hook::run) continue;
+    if (!call.watched || !history.during_exit(*call.began)) continue;
     const Module module = owner_of(call, history);
     auto owner =
         std::find_if(owners.begin(), owners.end(), [&](const Owner& one) { return one.module == module; });

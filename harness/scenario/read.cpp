@@ -35,6 +35,7 @@ class CaseReader {
     const toml::node& host = required(scenario, "host");
     client_tables.insert(client_tables.begin(), &table_of(host));
     for (const Member member : result.client_members()) read_client(member);
+    read_provocation();
     for (const Member member : result.client_members())
       at(table_for(member), [&] { check_client(result, member); });
     read_expectations();
@@ -138,7 +139,7 @@ class CaseReader {
     std::vector<std::string> keys;
     keys.reserve(hooks.size());
     for (const auto& hook : hooks) keys.push_back(hook_key(member.role, hook.id));
-    keys.insert(keys.end(), {"loader", "links", "links-linux", "links-windows"});
+    keys.insert(keys.end(), {"file", "loader", "links", "links-linux", "links-windows"});
 
     for (const auto& entry : in_file_order(table)) {
       const std::string key = at(*entry.second, [&] { return choice.fill(entry.first); });
@@ -151,6 +152,14 @@ class CaseReader {
     }
     client.links =
         for_system(table, "links", [&](const std::string& name) { return parse_member(name, result); });
+    each(table, "file", [&](const std::string& text) {
+      if (text != "subject") throw unknown("file", text, {"subject"});
+      if (table.size() != 1)
+        throw InputError(
+            "a client whose file is the subject has no other key, since it brings its own links and code");
+      client.is_subject = true;
+    });
+    if (client.is_subject) return parse_binding("opened", client, result);
     infer_binding(client);
     each(table, "loader", [&](const std::string& text) { parse_binding(text, client, result); });
     if (client.binding == Binding::linked && !client.links_to(client.source))
@@ -166,6 +175,19 @@ class CaseReader {
     for (const Steps& script : client.scripts)
       if (std::any_of(script.begin(), script.end(), needs_loader))
         return parse_binding("opened", client, result);
+  }
+
+  // A library or program gets the real drivers, unless the scenario names others.
+  void read_provocation() {
+    if (result.subject_client() != nobody && !scenario.contains("drivers") && !scenario["matrix"]["driver"])
+      result.drivers = {{DriverTrait::subject}};
+    each(scenario, "provocation", [&](const std::string& text) {
+      result.provocation = parse_named<Provocation>("provocation", text);
+      if (result.subject_client() == nobody)
+        throw InputError("a provocation needs a client with file = \"subject\"");
+      if (result.provocation == Provocation::poison && !result.runs_program())
+        throw InputError("beside a library, what is freed is always poisoned");
+    });
   }
 
   void read_expectations() {
@@ -203,11 +225,12 @@ class CaseReader {
 std::vector<Case> read_scenario(std::string_view text, const std::string& file_name, System system) {
   const toml::table scenario = parse_toml(text, file_name);
   check_format(scenario, 1);
-  allow_only(scenario, {"format",  "id",          "summary",       "origin",  "os",
-                        "why",     "matrix",      "except",        "drivers", "layers",
-                        "copy",    "env",         "needs",         "level",   "expect",
-                        "order",   "order-linux", "order-windows", "shows",   "host",
-                        "library", "related",     "excuses",       "asserts", "blames-late-calls"});
+  allow_only(scenario, {"format",     "id",          "summary",       "origin",  "os",
+                        "why",        "matrix",      "except",        "drivers", "layers",
+                        "copy",       "env",         "needs",         "level",   "expect",
+                        "order",      "order-linux", "order-windows", "shows",   "host",
+                        "library",    "related",     "excuses",       "asserts", "blames-late-calls",
+                        "provocation"});
   std::vector<Case> cases;
   for_each_choice(scenario, [&](const Choice& choice) {
     // Each case is read from the whole file, and may keep most of it.

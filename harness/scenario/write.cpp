@@ -29,6 +29,7 @@ std::string client_table(const Case& from, const Case& on_windows, Member member
   const Client& client = from.client(member);
   std::string text =
       member == the_host ? "\n[host]\n" : compose("\n[library.{}]\n", toml_string(client.name));
+  if (client.is_subject) return text + line("file", "subject");
   text += line("loader", spell_binding(client, from));
   const auto name = [&](Member link) { return from.name(link); };
   if (const std::vector<Member>& others = on_windows.client(member).links; others == client.links)
@@ -60,6 +61,7 @@ std::string write_scenario(const Case& from, const Case& on_windows) {
   text += list_line("excuses", from.excuses, [&](const Step& step) { return spell(step, from); });
   text += list_line("expect", from.expects, as_is);
   text += list_line("order", from.order, [&](const Mark& mark) { return spell(mark, from); });
+  if (from.provocation != Provocation::none) text += line("provocation", name_of(from.provocation));
   if (from.blames_late_calls) text += "blames-late-calls = true\n";
   text +=
       map_table("env", from.variables) + map_table("shows", from.shows) + map_table("asserts", from.asserts);

@@ -154,7 +154,8 @@ std::vector<SubjectRuns> load_by_subject(const std::vector<std::string>& folders
 std::string settings_of(const Results& results) {
   SubjectOptions options = options_of(results);
   // The parts are compared by hash, and the time limit does not change the subject.
-  options.loader = options.second_loader = "";
+  options.loader = options.second_loader = options.library = "";
+  options.program = {};
   options.drivers = options.layers = {};
   options.timeout = 0;
   Variables last_by_name;

@@ -34,6 +34,7 @@ struct Ending {
   std::uint32_t strays = 0;  // processes that outlived it and were killed
   std::vector<CheckerReport> checker_reports;
   bool output_unread = false;  // there was too much to search it all for those
+  std::string output_end;      // what it printed last, if `output` had no room for that; it is not stored
 
   void add_output(std::string_view more) {
     const std::size_t room = most_output_read - output.size();
@@ -44,6 +45,7 @@ struct Ending {
   void digest_output() {
     checker_reports = clshutdown::checker_reports(output);
     output_flooded = output.size() > most_output_kept;
+    if (output_flooded) output_end = output.substr(output.find('\n', output.size() - most_output_kept) + 1);
     output = output.substr(0, most_output_kept);
   }
 
@@ -129,7 +131,8 @@ class SharedSession {
 // child.cpp
 struct Command {
   std::vector<std::string> words;
-  Variables variables;  // the whole environment
+  Variables variables;       // the whole environment
+  std::string first_import;  // Windows alone: a library that the program gets without having linked it
 };
 // Runs the command to its end or its time limit, and then ends every process that it started.
 Ending run_child(const Command& command, const SharedSession& session, double seconds);

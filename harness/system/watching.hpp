@@ -8,6 +8,8 @@
 
 namespace clshutdown::os {
 
+// An old C library does not let the probe in.
+bool can_watch();
 // The file that the name stands for, as a shell would find it. Throws SubjectError if there is none, or if
 // the probe could not get into it.
 Path find_program(const std::string& name);
@@ -22,18 +24,27 @@ struct StandIns {
 void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& settings,
                   Variables& variables);
 
+// Puts the probe into a scenario's child, beside the one that it links.
+void add_probe(Command& command, const Path& probe);
+// Whether the system says what each thread is waiting for.
+bool shows_deadlocks();
+
 // It runs on this terminal, with this environment but for `changes`. While it lives, a request to stop goes
 // to it and leaves this process running. If this process is killed, it ends with all that it has started.
+// With an `output` file it has no terminal and no input, and a request to stop is this process's own.
 class WatchedProgram {
  public:
   // Throws SubjectError if it cannot be started.
-  WatchedProgram(const std::vector<std::string>& words, const Variables& changes, const Path& probe);
+  WatchedProgram(const std::vector<std::string>& words, const Variables& changes, const Path& probe,
+                 const Path& output);
   ~WatchedProgram();
   WatchedProgram(const WatchedProgram&) = delete;
   WatchedProgram& operator=(const WatchedProgram&) = delete;
 
   // Nothing if it is still running after that time.
   std::optional<Ending> wait(int milliseconds) const;
+
+  void kill() const;
 
   std::uint32_t id = 0;
 

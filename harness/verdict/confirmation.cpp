@@ -151,7 +151,8 @@ Set<Feature> needs_of(const Case& scenario) {
 
 std::string course_not_taken(const Case& scenario, const History& history) {
   if (std::string reason = unseen(history); !reason.empty()) return reason;
-  if (scenario.uses(the_loader) && !history.first<Bound>()) return "no client reached the loader";
+  if (scenario.uses(the_loader) && !history.first<Bound>() && !history.first<FirstCalled>())
+    return "no client reached the loader";
   if ((scenario.has_step(Op::race_first_calls) || scenario.has_step(Op::stall)) && !history.first<Stalled>())
     return "the thread never reached the point where it was to be held";
   if (std::string reason = failed_set_up(history); !reason.empty()) return reason;
@@ -209,6 +210,9 @@ std::string subject_stayed_mapped(const Case& scenario, const History& history) 
 }
 
 std::string point_missed(const Case& scenario, const History& history, const Judgement& so_far) {
+  // Without OpenCL, the subject need not get as far as the scenario's steps.
+  if (history.header.lacks_opencl()) return "";
+  if (scenario.runs_program()) return unseen(history);
   // A crash or hang that the scenario allows for is its point, and nothing can follow it.
   const bool was_cut_short = history.crash || !history.ended_as_planned();
   if (std::string reason =

@@ -66,10 +66,11 @@ bool add_finding(const Rule& rule, const Violation& violation, const History& hi
   return true;
 }
 
-void apply_rules(const History& history, const Allowances& allowed, Judgement& result) {
+void apply_rules(const History& history, const Allowances& allowed, bool saw_ending, Judgement& result) {
   std::vector<Violation> violations;
   for (const Rule& rule : all_rules()) {
     if (history.header.watched && !rule.classes.has(RuleClass::judges_programs)) continue;
+    if (!saw_ending && !rule.classes.has(RuleClass::holds_for_life)) continue;
     const Outcome outcome = rule.check(history);
     const bool stands_alone = outcome.is_broken() && rule.classes.has(RuleClass::stands_alone);
     if (stands_alone) {
@@ -124,11 +125,12 @@ Judgement judge(const Journal& journal, const Case* scenario, bool strict) {
     return !result.reason.empty();
   };
   if (settle(Verdict::inconclusive, wrong_subject(history)) ||
-      (journal.header.watched && settle(Verdict::inconclusive, ending_missed(history))) ||
+
       (scenario && settle(Verdict::skip, missing_premise(*scenario, history))))
     return result;
 
-  apply_rules(history, scenario ? allowances(*scenario, history) : Allowances{}, result);
+  const std::string missed = journal.header.watched ? ending_missed(history) : "";
+  apply_rules(history, scenario ? allowances(*scenario, history) : Allowances{}, missed.empty(), result);
   if (!result.findings.empty()) result.size = size_of_program(history);
   const auto any_fails = [&](bool strictly) {
     return std::any_of(result.findings.begin(), result.findings.end(),
@@ -140,7 +142,9 @@ Judgement judge(const Journal& journal, const Case* scenario, bool strict) {
   }
   // An advisory is worth more than a skip, and less than the news that the case did not get to its point.
   const Verdict by_findings = !any_fails(true) ? Verdict::pass : strict ? Verdict::fail : Verdict::warn;
-  if (!settle(Verdict::skip, missing_feature(history)) &&
+  if (!settle(Verdict::inconclusive, journal.header.was_ended_by_program ? "" : missed) &&
+      !settle(Verdict::inconclusive, program_failure(history)) &&
+      !settle(Verdict::skip, missing_feature(history)) &&
       !(scenario && settle(Verdict::skip, subject_stayed_mapped(*scenario, history))) &&
       !settle(Verdict::inconclusive, scenario ? point_missed(*scenario, history, result) : unseen(history)))
     settle(Verdict::pass, containment(journal.ending));

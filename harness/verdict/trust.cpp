@@ -103,6 +103,8 @@ std::string wrong_subject(const History& history) {
 
 std::string ending_missed(const History& history) {
   const Ending& ending = history.ending;
+  // A scenario has an ending of its own, and a first call of its library has succeeded before.
+  if (history.first<StepTaken>() || ending.how == Ending::How::hung) return "";
   const std::string how = how_it_ended(ending, history.header.system);
   if (ending.how == Ending::How::unseen || was_stopped_from_outside(ending, history.header.system))
     return compose("the process {}, so its ending was not seen", how);
@@ -110,17 +112,41 @@ std::string ending_missed(const History& history) {
   // Windows does not show whether a handler has dealt with an exception.
   const bool is_certain = fault && (fault->fatal || history.header.system == System::on_linux);
   const bool crashed_earlier = is_certain && !history.during_exit(*fault);
-  if ((history.exit && !crashed_earlier) || (fault && fault->site == FaultSite::unloaded_code)) return "";
+  if ((history.exit && !crashed_earlier) || history.header.lacks_opencl()) return "";
+  if (fault && (fault->site == FaultSite::unloaded_code || history.around(*fault).ending)) return "";
   if (!fault && !ending.is_crash()) return compose("the process {} in a way that the probe did not see", how);
   const Call* call = fault ? history.around(*fault).call : nullptr;
   return compose(
       "the program crashed before it ended, {}: {}. That says nothing of how the OpenCL stack ends",
-      call ? compose("in {}", call->entry().name) : "outside OpenCL",
-      fault ? history.says(*fault) : "it " + how);
+      call ? compose("in {}", call->name()) : "outside OpenCL", fault ? history.says(*fault) : "it " + how);
+}
+
+std::string program_failure(const History& history) {
+  const Header& header = history.header;
+  if (!header.usual_status || header.lacks_opencl() || history.ending.status == *header.usual_status)
+    return "";
+  return compose("the program failed: it {}. If that is its usual status, give --status {}",
+                 how_it_ended(history.ending, header.system), history.ending.status);
+}
+
+void Search::add(const History& history) {
+  for (const auto& one : history.all<Searched>()) {
+    asked = asked || one.for_platform || one.for_device;
+    asked_for_device = asked_for_device || one.for_device;
+    found_platform = found_platform || one.found_platform;
+    found_device = found_device || one.found_device;
+  }
+}
+
+std::string Search::lack() const {
+  if (asked && !found_platform) return "platform";
+  return asked_for_device && !found_device ? "device" : "";
 }
 
 std::string missing_feature(const History& history) {
   if (const Event* lack = history.first<Lacked>()) return history.says(*lack);
+  if (history.header.lacks_opencl() && !history.first<Withheld>())
+    return "it never asks for what the case withholds";
   const Event* listed = history.first<PlatformsListed>();
   for (const ModuleInfo& layer : history.modules)
     if (layer.role == Role::layer && listed && !any_is(layer.layer, TraitClass::may_be_left_out) &&
@@ -139,11 +165,12 @@ std::string missing_feature(const History& history) {
 std::string unseen(const History& history) {
   if (history.ending.output_unread && !history.header.observed.has(Instrument::heap))
     return "there was too much output to search it all for the memory checker's reports";
+  if (!history.header.unfollowed.empty()) return history.header.unfollowed;
   if (const Event* limit = history.first<LimitReached>()) return "the process " + history.says(*limit);
   for (const Event& event : history.events) {
     const auto* failed = event.as<OpenFailed>();
-    if (event.as<CannotObserve>() || event.as<StageFailed>() || event.as<StepMissed>() ||
-        (event.as<HadNoPlatform>() && !was_free_to_list_none(history)) ||
+    if (event.as<CannotObserve>() || event.as<CallsUnseen>() || event.as<StageFailed>() ||
+        event.as<StepMissed>() || (event.as<HadNoPlatform>() && !was_free_to_list_none(history)) ||
         (failed && !history.modules[failed->target].missing))
       return with_actor(history, event);
   }

@@ -18,5 +18,21 @@ std::string unseen(const History& history);
 std::string failed_set_up(const History& history);
 // Of a watched program: why there is no ending to judge.
 std::string ending_missed(const History& history);
+// A watched program that ends with another status than its usual one may not have done its work.
+std::string program_failure(const History& history);
+
+// What the processes of a watched client have looked for.
+class Search {
+ public:
+  void add(const History& history);
+  // "platform" or "device" if they asked for one and never got any, and otherwise empty.
+  std::string lack() const;
+
+ private:
+  bool asked = false;
+  bool asked_for_device = false;
+  bool found_platform = false;
+  bool found_device = false;
+};
 
 }  // namespace clshutdown

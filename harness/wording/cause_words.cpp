@@ -62,7 +62,7 @@ std::string describe_cause(const Cause& cause, const Results& results, const Pat
   add("cause", cause.id);
   add("again", results.exploration && result.scenario_file.empty()
                    ? "explore with --out DIR, which keeps this program as a scenario file"
-                   : results.again(result, folder) + (results.program.empty() ? " -v" : ""));
+                   : results.again_from(folder, result, " -v"));
   return text;
 }
 

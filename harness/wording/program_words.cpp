@@ -53,13 +53,13 @@ std::string what_had_ended(const CalledLate& late, const History& history) {
                  destroyed.empty() ? "" : "; statics destroyed: " + destroyed);
 }
 
-std::vector<std::string> late_calls_in(const History& history, bool in_full) {
+std::vector<std::string> calls_in(const History& history, bool during_exit, bool in_full) {
   std::vector<std::string> entries;
   for (const Call& call : history.calls) {
     const auto* late = call.watched;
-    if (!late) continue;
+    if (!late || history.during_exit(*late) != during_exit) continue;
     entries.push_back(
-        compose("  {} of {} by {}, {}: {}{}\n{}{}", counted(late->count, "call"), call.entry().name,
+        compose("  {} of {} by {}, {}: {}{}\n{}{}", counted(late->count, "call"), call.name(),
                 one_line(history.name(late->module)),
                 one_line(describe_origin(late->hook, late->is_handler, late->owner, history.header)),
                 answer_to(call), late->was_released ? ", on an object that it had released" : "",
@@ -103,18 +103,32 @@ std::vector<std::string> threads_in(const History& history, bool in_full) {
 
 }  // namespace
 
+std::string describe_client_answers(const Results& results) {
+  std::string text = results.answers.empty() ? "" : results.answers[0].about + '\n';
+  for (const Answer& one : results.answers)
+    text += compose("  {:<8}{}{}{}\n", name_of(one.answer), one.question, one.reasons.empty() ? "" : ": ",
+                    one_line(join(one.reasons, ", ")));
+  for (const auto& [name, demand] : results.missing_features)
+    text += compose("MISSING {}: {}, and {}\n", name,
+                    results.features.known.contains(name) ? "the answer is not yes"
+                                                          : "this run lacks cases that the answer rests on",
+                    demand);
+  return printable(text);
+}
+
 std::string describe_program_ending(const Journal& journal, bool in_full) {
   const History history(journal);
   std::uint64_t calls = 0;
   for (const auto& first : history.all<FirstCalled>()) calls += first.count;
   if (calls == 0) return "";
   std::string text =
-      compose("{} made {} and {}.\n", one_line(history.name(module_in_place(0))),
+      compose("{} made {} and {}.\n", one_line(history.name(judged_client(history))),
               counted(calls, "OpenCL call"), how_it_ended(journal.ending, journal.header.system));
   if (const auto* fault = history.crash; fault && !history.during_exit(*fault))
     text += describe_stacks({{"crashed in", own_frames(history, *fault)}}, in_full);
-  if (history.exit || history.first<CalledLate>())
-    text += section("Calls after main had ended", late_calls_in(history, in_full), in_full);
+  if (const std::vector<std::string> earlier = calls_in(history, false, in_full); !earlier.empty())
+    text += section("Calls in or after an unloading, or as a thread ended", earlier, in_full);
+  if (history.exit) text += section("Calls after main had ended", calls_in(history, true, in_full), in_full);
   text += section(history.exit ? "Objects never released" : "Objects that it still held",
                   unreleased_in(history, in_full), in_full);
   if (history.exit)

@@ -68,4 +68,18 @@ inline constexpr auto layer_faults = std::to_array<SeededFault<LayerFault>>({
 #include "faults/layer_faults.inc"
 });
 
+// Nor has the mock library a plan.
+inline constexpr const char* library_fault_variable = "CLSHUTDOWN_LIBRARY_FAULT";
+
+enum class LibraryFault : std::uint8_t {
+  none,
+#define CLSHUTDOWN_FAULT(fault, ...) fault,
+#include "faults/library_faults.inc"
+};
+
+inline constexpr auto library_faults = std::to_array<SeededFault<LibraryFault>>({
+#define CLSHUTDOWN_FAULT(fault, spelling, ...) {.id = LibraryFault::fault, .name = spelling, __VA_ARGS__},
+#include "faults/library_faults.inc"
+});
+
 }  // namespace clshutdown

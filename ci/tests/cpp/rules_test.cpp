@@ -28,6 +28,7 @@ std::string outcome_of(const Example& example) {
 
 #define WRITE [](HandBuilt & j)
 const std::vector<Example> examples = {
+#include "client_examples.inc"
 #include "rule_examples.inc"
 };
 #undef WRITE

@@ -93,7 +93,8 @@ TEST(Scenario, NoTwoShippedCasesAreTheSameProgram) {
                  .drivers = one.drivers,
                  .layers = one.layers,
                  .copy = one.copy,
-                 .variables = one.variables};
+                 .variables = one.variables,
+                 .provocation = one.provocation};
     for (const Member member : program.client_members()) program.client(member).name = member.key();
     const auto [earlier, is_new] = ids.emplace(write_scenario(program), one.id);
     EXPECT_TRUE(is_new) << one.id << " repeats " << earlier->second;

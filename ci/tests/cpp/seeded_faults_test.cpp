@@ -70,10 +70,12 @@ TEST_P(Fault, IsCaughtByItsRuleAndIsOneCause) {
   ASSERT_TRUE(fault.is_caught_in(with)) << name_of(with.verdict) << " " << with.reason;
   EXPECT_GE(with.verdict, Verdict::warn);
   for (const Finding& finding : with.findings)
-    EXPECT_TRUE(fault.label.starts_with(name_of(finding.blame)))
-        << finding.rule << " blames " << name_of(finding.blame);
+    EXPECT_EQ(finding.blame, blame_for(fault.role)) << finding.rule << " blames " << name_of(finding.blame);
 
-  const std::vector<Cause> causes = causes_in(fault.case_among(shipped_cases()), with, engine);
+  std::vector<Cause> causes = causes_in(fault.case_among(shipped_cases()), with, engine);
+  // A library can mind a refusal only if it calls late, which is a cause of its own.
+  if (fault.case_id.starts_with("library.refused"))
+    std::erase_if(causes, [](const Cause& cause) { return cause.finding.rule == "no-late-calls"; });
   // Windows has detached the layers before this one ends them at exit, which is a second mistake.
   const bool errs_twice =
       os::system == System::on_windows && fault.label == "loader_routes_into_ended_layers";
@@ -106,7 +108,8 @@ TEST(ModelLoader, PassesOrSkipsEveryCaseEvenStrictly) {
   std::set<std::string> must_pass;
   for (const SeededSubject& fault : seeded_subjects(os::system)) must_pass.insert(fault.case_id);
   std::vector<Case> cases = select_cases(shipped_cases(), {"*"}, os::system);
-  std::erase_if(cases, [](const Case& one) { return one.has_binding(Binding::static_subject); });
+  std::erase_if(
+      cases, [](const Case& one) { return one.has_binding(Binding::static_subject) || one.runs_program(); });
   std::vector<Judgement> judgements(cases.size());
   in_parallel(cases.size(), 2,
               [&](std::size_t index) { judgements[index] = judge(run_on_model(cases[index]), true); });

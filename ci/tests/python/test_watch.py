@@ -50,7 +50,7 @@ def watch(clshutdown, built, tmp_path):
 
 
 def test_a_program_without_late_calls_passes_strictly_and_its_status_is_reported(watch):
-    done = watch("tidy", "exit", 3, options=["--strict"])
+    done = watch("tidy", "exit", 3, options=["--strict", "--status", 3])
     assert (done.returncode, done.row["verdict"], done.row["scenario"]) == (0, "pass", "watch.program")
     assert done.row["observations"] == {"ending": "status 3", "never released": "nothing"}
     assert "exited with status 3" in done.stderr and "no-late-calls" in done.row["checked"]
@@ -116,9 +116,10 @@ def test_calls_are_seen_however_they_are_bound(watch, built, tmp_path, flags):
     assert done.row["observations"]["late clGetPlatformIDs"] == "0" and "late.c:4" in done.stderr
 
 
-@pytest.mark.parametrize("ending, late", [(["exit", 3], True), (["errx"], True), (["_exit", 3], False)])
-def test_each_way_to_end_is_seen(watch, ending, late):
-    done = watch("global", *ending)
+@pytest.mark.parametrize("ending, status, late", [
+    (["exit", 3], 3, True), (["errx"], 4, True), (["_exit", 3], 3, False)])
+def test_each_way_to_end_is_seen(watch, ending, status, late):
+    done = watch("global", *ending, options=["--status", status])
     assert done.row["verdict"] == ("warn" if late else "pass")
 
 
@@ -144,16 +145,21 @@ def test_a_thread_that_is_still_in_opencl_is_found(watch):
 @pytest.mark.parametrize("deeds", [
     ["system", "./program 'global'"], ["child", "popen", "./program global"],
     ["child", "spawn", "./program", "global"], ["tidy", "child", "execl", "./program", "global"],
-    ["child", "fork", "global"], ["global", "child", "fork"]], ids=" ".join)
+    ["child", "fork", "global"]], ids=" ".join)
 def test_child_processes_are_followed(watch, deeds):
     assert watch(*deeds).found == {("late-call", "client")}
+
+
+def test_a_child_that_releases_its_parents_objects_is_warned(watch):
+    done = watch("global", "child", "fork")
+    assert done.returncode == 0 and done.found == {("late-call", "client"), ("used-inherited", "client")}
 
 
 def test_a_script_is_one_case_whose_worst_process_counts(watch):
     # The suite is held meanwhile, so that it finds them all at one look.
     script = ("kill -STOP $PPID; for i in 1 2 3 4 5 6 7 8 9 10; do ./program tidy; done; ./program cache;"
               "kill -CONT $PPID; exit 7")
-    done = watch("-c", script, program="sh")
+    done = watch("-c", script, program="sh", options=["--status", 7])
     # The first eight are kept, and then the one that shows something new.
     assert (done.row["verdict"], len(done.row["journals"]), done.row["shown"]) == ("warn", 9, 8)
     assert "exited with status 7, and 11 of its processes" in done.stderr
@@ -170,7 +176,8 @@ def test_a_process_that_a_script_leaves_behind_is_waited_for(watch):
     (["twice"], "keep", ("crash", "client")), (["tidy", "crash-at-exit"], "", ("crash", "client"))])
 def test_harm_during_the_exit_blames_whoever_has_done_it(watch, deeds, mistake, found):
     done = watch(*deeds, env={"SMALL_DRIVER": mistake})
-    assert done.returncode == 1 and done.found - {("late-call", "client")} == {found}
+    assert done.returncode == 1 and done.causes[0]["party"].startswith(found[1])
+    assert done.found - {("late-call", "client"), ("used-after-release", "client")} == {found}
 
 
 def test_freed_memory_is_poisoned_only_on_request(watch):
@@ -251,7 +258,7 @@ def test_what_a_program_leaves_running_outlives_a_watch_that_ends(watch):
     done = watch("-c", "./program tidy; sleep 600 >&- 2>&- & echo $!", program="sh")
     command = Path(f"/proc/{int(done.stdout)}/cmdline").read_text()
     os.kill(int(done.stdout), signal.SIGKILL)
-    assert command.startswith("sleep") and done.returncode == 0
+    assert command.startswith("sleep") and done.returncode == 125 and "still running" in done.stderr
 
 
 def test_a_stored_run_is_like_any_other(watch, clshutdown, tmp_path):
@@ -301,9 +308,9 @@ def test_a_windows_program_is_watched_under_wine(clshutdown, tmp_path):
     assert "DLL_PROCESS_DETACH of cache.dll" in done.stderr and "cache.cpp:" in done.stderr
     assert "got -59" in clshutdown("run", "--scenario", tmp_path / "out" / row["scenario_file"]).stdout
 
-    done, row = watch("cmd", "/c", "program.exe", "forget", "tidy", "exit", "3")
+    done, row = watch("cmd", "/c", "program.exe", "forget", "tidy")
     assert row["verdict"] == "pass"
-    assert row["observations"] == {"ending": "status 3", "never released": "2 buffers"}
+    assert row["observations"] == {"ending": "status 0", "never released": "2 buffers"}
     done, row = watch("cmd", "/c", "set SMALL_DRIVER=keep& program.exe twice")
     assert (row["findings"][0]["kind"], row["findings"][0]["blame"]) == ("crash", "client")
     done, row = watch("program.exe", "tidy", "crash")

@@ -4,6 +4,7 @@
 #include <link.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -32,6 +33,10 @@ void pass_on(int signal, siginfo_t* info, void* /*context*/) {
   if (info->si_code == SI_KERNEL || watched_process == 0) return;
   passed_on = signal;
   kill(watched_process, signal);
+}
+
+void require_auditing() {
+  if (!can_watch()) throw SubjectError("judging a program or a library needs glibc 2.35 or later");
 }
 
 bool is_executable(const Path& file) {
@@ -100,9 +105,10 @@ std::vector<std::string> environment_for(const Variables& changes, const Path& p
 
 }  // namespace
 
+bool can_watch() { return dlsym(RTLD_DEFAULT, "_dl_find_object") != nullptr; }
+
 Path find_program(const std::string& name) {
-  if (!dlsym(RTLD_DEFAULT, "_dl_find_object"))
-    throw SubjectError("watching a program needs glibc 2.35 or later");
+  require_auditing();
   Path program = search_for_program(name);
   if (const std::string obstacle = obstacle_in(program); !obstacle.empty())
     throw SubjectError(compose("{} cannot be watched: {}", name, obstacle));
@@ -125,7 +131,7 @@ void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& 
 }
 
 WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Variables& changes,
-                               const Path& probe) {
+                               const Path& probe, const Path& output) {
   std::vector<std::string> arguments = words;
   std::vector<std::string> variables = environment_for(changes, probe);
   struct sigaction passing {};
@@ -133,12 +139,28 @@ WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Vari
   passing.sa_flags = SA_SIGINFO;
   for (const int signal : requests_to_stop) {
     sigaction(signal, nullptr, &actions_before_watching[signal]);
-    if (actions_before_watching[signal].sa_handler != SIG_IGN) sigaction(signal, &passing, nullptr);
+    if (output.empty() && actions_before_watching[signal].sa_handler != SIG_IGN)
+      sigaction(signal, &passing, nullptr);
   }
   std::signal(SIGCHLD, SIG_DFL);
+  posix_spawn_file_actions_t redirections;
+  posix_spawn_file_actions_init(&redirections);
+  if (!output.empty()) {
+    posix_spawn_file_actions_addopen(&redirections, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&redirections, STDOUT_FILENO, output.c_str(),
+                                     O_WRONLY | O_CREAT | O_APPEND, 0600);
+    posix_spawn_file_actions_adddup2(&redirections, STDOUT_FILENO, STDERR_FILENO);
+    // A crash that the suite has provoked must leave no core dump.
+    rlimit core{};
+    getrlimit(RLIMIT_CORE, &core);
+    core.rlim_cur = std::min<rlim_t>(core.rlim_max, 1);
+    setrlimit(RLIMIT_CORE, &core);
+  }
   pid_t child = 0;
-  if (const int error = posix_spawnp(&child, words[0].c_str(), nullptr, nullptr,
-                                     pointers_to(arguments).data(), pointers_to(variables).data()))
+  const int error = posix_spawnp(&child, words[0].c_str(), &redirections, nullptr,
+                                 pointers_to(arguments).data(), pointers_to(variables).data());
+  posix_spawn_file_actions_destroy(&redirections);
+  if (error != 0)
     throw SubjectError(compose("cannot start {}: {}", words[0], std::generic_category().message(error)));
   id = static_cast<std::uint32_t>(watched_process = child);
   handle = open_process(child);
@@ -158,6 +180,21 @@ std::optional<Ending> WatchedProgram::wait(int milliseconds) const {
   watched_process = 0;
   return Ending{WIFEXITED(status) ? Ending::How::exited : Ending::How::signalled,
                 static_cast<std::uint32_t>(WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status))};
+}
+
+void WatchedProgram::kill() const { ::kill(static_cast<pid_t>(id), SIGKILL); }
+
+void add_probe(Command& command, const Path& probe) {
+  require_auditing();
+  command.variables["LD_AUDIT"] = probe.string();
+  const std::string ours = watch_tunable;
+  std::string& tunables = command.variables[ours.substr(0, ours.find('='))];
+  tunables = ours.substr(ours.find('=') + 1) + (tunables.empty() ? "" : ":" + tunables);
+}
+
+bool shows_deadlocks() {
+  std::string call;
+  return static_cast<bool>(std::ifstream(compose("/proc/self/task/{}/syscall", kernel_thread_id())) >> call);
 }
 
 void send_output_to_errors() { dup2(STDERR_FILENO, STDOUT_FILENO); }

@@ -1,13 +1,22 @@
+#include "protocol/windows_injection.hpp"
 #include "system/windows/hang_watch.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown::os {
 namespace {
 
+// The process is left suspended.
 bool start(const Command& command, DWORD flags, STARTUPINFOW& startup, PROCESS_INFORMATION& started) {
   std::string block;
   for (const auto& [name, value] : command.variables) block.append(name).append("=").append(value) += '\0';
-  return start_process(command.words, widen(block + '\0').data(), flags, startup, started);
+  if (!start_process(command.words, widen(block + '\0').data(), flags | CREATE_SUSPENDED, startup, started))
+    return false;
+  if (command.first_import.empty() || add_probe_import(started.hProcess, command.first_import.c_str()))
+    return true;
+  const Handle process{started.hProcess};
+  const Handle thread{started.hThread};
+  TerminateProcess(process.value, fixture_failure_status);
+  return false;
 }
 
 // The child inherits `output` and no other handle, such as the pipe of a child that starts beside it.
@@ -24,8 +33,8 @@ bool start_suspended(const Command& command, HANDLE output, PROCESS_INFORMATION&
   startup.StartupInfo.cb = sizeof startup;
   startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
   startup.StartupInfo.hStdOutput = startup.StartupInfo.hStdError = output;
-  const bool done = start(command, CREATE_SUSPENDED | DETACHED_PROCESS | EXTENDED_STARTUPINFO_PRESENT,
-                          startup.StartupInfo, started);
+  const bool done =
+      start(command, DETACHED_PROCESS | EXTENDED_STARTUPINFO_PRESENT, startup.StartupInfo, started);
   const DWORD error = GetLastError();
   DeleteProcThreadAttributeList(startup.lpAttributeList);
   SetLastError(error);
@@ -117,6 +126,7 @@ int run_attached(const Command& command) {
   if (!start(command, 0, startup, started)) throw failure("cannot start " + command.words[0]);
   const Handle process{started.hProcess};
   const Handle thread{started.hThread};
+  ResumeThread(thread.value);
   DWORD status = 0;
   WaitForSingleObject(process.value, INFINITE);
   GetExitCodeProcess(process.value, &status);

@@ -45,6 +45,8 @@ void copy_paths(const std::vector<Path>& paths, std::span<char[max_path]> places
 
 }  // namespace
 
+bool can_watch() { return true; }
+
 Path find_program(const std::string& name) {
   wchar_t found[max_path];
   const DWORD length = SearchPathW(nullptr, widen(name).c_str(), L".exe", max_path, found, nullptr);
@@ -56,7 +58,7 @@ Path find_program(const std::string& name) {
 // inherits that.
 void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& settings,
                   Variables& variables) {
-  if (settings.poisons) throw InputError("--poison works on Linux only");
+  if (settings.provocation == Provocation::poison) throw InputError("--poison works on Linux only");
   std::vector<Path> drivers = libraries.drivers;
   if (drivers.empty() && !libraries.layers.empty())
     for (const std::string& driver : installed_drivers()) drivers.push_back(to_path(driver));
@@ -74,12 +76,23 @@ void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& 
 }
 
 WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Variables& changes,
-                               const Path& probe) {
+                               const Path& probe, const Path& output) {
   const std::string import = as_import(probe);
   for (const auto& [name, value] : changes)
     SetEnvironmentVariableW(widen(name).c_str(), value.empty() ? nullptr : widen(value).c_str());
   STARTUPINFOW startup{};
   startup.cb = sizeof startup;
+  SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
+  Handle file;
+  if (!output.empty()) {
+    file.value =
+        CreateFileW(output.c_str(), FILE_APPEND_DATA, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                    &inherited, CREATE_ALWAYS, 0, nullptr);
+    startup.dwFlags = STARTF_USESTDHANDLES;
+    startup.hStdOutput = startup.hStdError = file.value;
+    // The program inherits this, and so shows no dialog when it crashes.
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
+  }
   PROCESS_INFORMATION started{};
   if (!start_process(words, nullptr, CREATE_SUSPENDED, startup, started))
     throw SubjectError(failure("cannot start " + words[0]).what());
@@ -99,7 +112,7 @@ WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Vari
   job = reinterpret_cast<std::intptr_t>(family);
   id = started.dwProcessId;
   handle = reinterpret_cast<std::intptr_t>(started.hProcess);
-  SetConsoleCtrlHandler(leave_to_the_program, TRUE);
+  if (output.empty()) SetConsoleCtrlHandler(leave_to_the_program, TRUE);
   ResumeThread(thread.value);
 }
 
@@ -119,6 +132,14 @@ std::optional<Ending> WatchedProgram::wait(int milliseconds) const {
   GetExitCodeProcess(process, &status);
   return Ending{Ending::How::exited, status};
 }
+
+void WatchedProgram::kill() const {
+  TerminateJobObject(reinterpret_cast<HANDLE>(job), fixture_failure_status);
+}
+
+void add_probe(Command& command, const Path& probe) { command.first_import = as_import(probe); }
+
+bool shows_deadlocks() { return false; }
 
 void send_output_to_errors() { _dup2(_fileno(stderr), _fileno(stdout)); }
 

@@ -1,4 +1,4 @@
-"""How the answers for the vendor of a driver or layer are told."""
+"""How the answers are told."""
 from ..stored import Answer
 
 SURVIVES = "survives"
@@ -16,4 +16,6 @@ def answer_line(answer: Answer) -> str:
     reasons = f": {'; '.join(answer.reasons)}" if answer.reasons else ""
     if answer.question == MAY_CLAIM:
         return claim_words(answer) + reasons
-    return f"{answer.question} {answer.about}? {answer.answer}{reasons}"
+    if answer.question == SURVIVES:
+        return f"{answer.question} {answer.about}? {answer.answer}{reasons}"
+    return f"{answer.about} {answer.question}? {answer.answer}{reasons}"

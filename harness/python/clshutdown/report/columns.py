@@ -28,6 +28,7 @@ class Column:
         self.unjudged = [f"A part was not judged: {why}." for why in subject.unjudged]
         self.claims = [one for one in self.answers if one.question == MAY_CLAIM]
         self.endings = [one for one in self.answers if one.question == SURVIVES]
+        self.client_answers = [one for one in self.answers if one.question not in (MAY_CLAIM, SURVIVES)]
         self.doubted_claims = [one for one in self.answers if one.is_doubted_claim]
 
     @property

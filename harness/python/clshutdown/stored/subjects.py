@@ -65,7 +65,7 @@ class Subject:
 def _parts(listed: list[dict[str, Any]]) -> dict[str, Part]:
     seen: Counter[str] = Counter()
     parts = {}
-    for part in sorted(listed, key=lambda one: bool(one["role"] != "host")):
+    for part in sorted(listed, key=lambda one: one["role"] not in ("host", "library")):
         role = part["role"]
         seen[role] += 1
         parts[role if seen[role] == 1 else f"{role}{seen[role]}"] = built(Part, part)

@@ -1,0 +1,101 @@
+// Rules about a library under test that is used, or loaded, more than once.
+#include "rules/blame.hpp"
+#include "rules/growth.hpp"
+#include "text/compose.hpp"
+
+namespace clshutdown {
+
+namespace kinds {
+
+const FindingKind& library_failed = define({
+    .name = "library-failed",
+    .message = "{blamed} returned {status} when it was called {check}, although a first call in a plain "
+               "process succeeds",
+    .check = "{check}",
+});
+
+const FindingKind& objects_lost = define({
+    .name = "objects-lost",
+    .message = "each time that {blamed} is loaded and unloaded, it loses the {object} that {entry} has made",
+    .remedy = "Release the objects when the library is unloaded.",
+    .item = "{entry}",
+});
+
+}  // namespace kinds
+
+namespace {
+
+const char* occasion_of(const EventOf<LibraryReturned>& result, const History& history) {
+  const Event* earlier = history.last_before<LibraryReturned>(result);
+  const auto follows = [&](const Event* event) { return event && earlier && event->at > earlier->at; };
+  if (follows(history.last_before<CloseEnded>(result))) return "after it had been closed and opened again";
+  if (follows(history.last_before<ChildEnded>(result))) return "after a forked child had ended";
+  if (result.thread != (earlier ? earlier->thread : 0)) return "on another thread";
+  return earlier ? "a second time" : "with these links";
+}
+
+Outcome library_works_again(const History& history) {
+  if (history.header.lacks_opencl()) return not_applicable();
+  Outcome outcome = held_if(history.first<LibraryReturned>());
+  for (const auto& result : history.all<LibraryReturned>())
+    if (result.status != 0 && !history.during_exit(result))
+      return broken(result, result.target, kinds::library_failed,
+                    {{"status", std::to_string(result.status)}, {"check", occasion_of(result, history)}});
+  return outcome;
+}
+
+// Each load has an event of its own for a place, unless the library comes back at the same address.
+Outcome lost_objects(const History& history, std::size_t cycles) {
+  std::map<Entry, std::uint64_t> live;
+  Outcome outcome;
+  for (const auto& made : history.all<ObjectsMade>()) {
+    const std::uint64_t before = live[made.entry];
+    if ((live[made.entry] += made.live) >= cycles && before < cycles)
+      outcome.add(broken(made, judged_client(history), kinds::objects_lost,
+                         {{"object", name_of(made.object)}, {"entry", info_of(made.entry).name}}));
+  }
+  return outcome;
+}
+
+// A driver may lose memory with each context, so only what the library's own code has taken counts.
+bool has_growing_site(const History& history, Module library) {
+  for (const auto& frame : history.all<DeedFrame>()) {
+    const bool is_of_a_count = history.around(frame).step && history.around(frame).step->op == Op::measure;
+    if (is_of_a_count && frame.depth == 0 && frame.place.module == library) return true;
+  }
+  return false;
+}
+
+Outcome library_reload_leaks_nothing(const History& history) {
+  const Module library = judged_client(history);
+  if (!history.header.watched || !was_measured(history, Resource::threads)) return not_applicable();
+  for (const auto& close : history.closes)
+    if (close.target == library && close.mapped.has(library)) return not_applicable();
+  Outcome outcome = lost_objects(history, history.closes.size());
+  const std::vector<Growth> growth = steady_growth(history);
+  if (!outcome.is_broken() && !growth.empty() && has_growing_site(history, library))
+    outcome.add(broken(*growth.front().last_count, library, kinds::leak, details_of(growth)));
+  return outcome;
+}
+
+}  // namespace
+
+Rules library_rules() {
+  return {
+      {.id = "library-works-again",
+       .level = Level::safety,
+       .holds = "a library's function succeeds each time: called again, from another thread, after a fork, "
+                "and after a reload",
+       .basis = "no text; a host that does any of these gets a failure",
+       .check = library_works_again,
+       .classes = {RuleClass::judges_programs}},
+      {.id = "library-reload-leaks-nothing",
+       .level = Level::advisory,
+       .holds = "a library loses no objects, heap or handles each time that it is loaded and unloaded",
+       .basis = "good practice; no text forbids a leak",
+       .check = library_reload_leaks_nothing,
+       .classes = {RuleClass::judges_programs}},
+  };
+}
+
+}  // namespace clshutdown
