@@ -1,27 +1,33 @@
 # clshutdown_add_tests(NAME <prefix> [LOADER <target|path>] [DRIVER <target|path>...] [LAYER <target|path>...]
 #                      [PATTERNS <pattern>...] [EXCLUDE <pattern>...] [SCENARIOS <file|folder>...] [WITH_SUITE]
-#                      [PROGRAM <target|path> [<argument>...]] [BASELINE <file>...] [RESULTS <folder>] [ARGS <option>...])
+#                      [LIBRARY <target|path> CALL <function>] [PROGRAM <target|path> [<argument>...] [EVERY_ENDING]]
+#                      [SINGLE] [BASELINE <file>...] [RESULTS <folder>] [ARGS <option>...])
 #
 # Adds one CTest test for each case, named <prefix>.<case> and labelled with <prefix> and its family.
-# With PROGRAM there is one case, in which that program is watched.
+# With SINGLE there is one test for the whole run, named <prefix>.
+# With PROGRAM there is one case, in which that program is watched, unless EVERY_ENDING is given.
 # Each test keeps its run in a subfolder of RESULTS, which is relative to the current build folder.
 function(clshutdown_add_tests)
-  cmake_parse_arguments(PARSE_ARGV 0 given "WITH_SUITE" "NAME;LOADER;RESULTS"
+  cmake_parse_arguments(PARSE_ARGV 0 given "WITH_SUITE;EVERY_ENDING;SINGLE" "NAME;LOADER;LIBRARY;CALL;RESULTS"
     "DRIVER;LAYER;PATTERNS;EXCLUDE;SCENARIOS;BASELINE;ARGS;PROGRAM")
   if(NOT given_NAME OR given_UNPARSED_ARGUMENTS OR given_KEYWORDS_MISSING_VALUES
-     OR NOT (given_LOADER OR given_DRIVER OR given_LAYER OR DEFINED given_PROGRAM))
+     OR NOT (given_LOADER OR given_DRIVER OR given_LAYER OR given_LIBRARY OR DEFINED given_PROGRAM))
     message(FATAL_ERROR
-      "clshutdown_add_tests takes a NAME and a LOADER, DRIVER, LAYER or PROGRAM, and was given: ${ARGV}")
+      "clshutdown_add_tests takes a NAME and a LOADER, DRIVER, LAYER, LIBRARY or PROGRAM, and was given: ${ARGV}")
   endif()
-  if(DEFINED given_PROGRAM AND (given_PATTERNS OR given_EXCLUDE OR given_SCENARIOS OR given_WITH_SUITE))
-    message(FATAL_ERROR "clshutdown_add_tests: a PROGRAM has no cases to choose from, and was given: ${ARGV}")
+  if((given_LIBRARY AND (NOT given_CALL OR DEFINED given_PROGRAM)) OR (given_CALL AND NOT given_LIBRARY)
+     OR (given_EVERY_ENDING AND NOT DEFINED given_PROGRAM))
+    message(FATAL_ERROR "clshutdown_add_tests takes either LIBRARY with CALL, or PROGRAM with or without EVERY_ENDING, and was given: ${ARGV}")
+  endif()
+  if(DEFINED given_PROGRAM AND NOT given_EVERY_ENDING AND (given_PATTERNS OR given_EXCLUDE OR given_SCENARIOS OR given_WITH_SUITE))
+    message(FATAL_ERROR "clshutdown_add_tests: a PROGRAM without EVERY_ENDING has no cases to choose from, and was given: ${ARGV}")
   endif()
 
   # The subject and the suite are built with everything else, even from an EXCLUDE_FROM_ALL folder.
   add_custom_target(${given_NAME}_subject ALL)
   add_dependencies(${given_NAME}_subject clshutdown::clshutdown)
   set(selection "")
-  foreach(part loader driver layer)
+  foreach(part loader driver layer library)
     string(TOUPPER ${part} keyword)
     foreach(value IN LISTS given_${keyword})
       if(TARGET "${value}")
@@ -33,6 +39,9 @@ function(clshutdown_add_tests)
       string(APPEND selection " --${part} [==[${value}]==]")
     endforeach()
   endforeach()
+  if(given_CALL)
+    string(APPEND selection " --call [==[${given_CALL}]==]")
+  endif()
   foreach(file IN LISTS given_SCENARIOS)
     cmake_path(ABSOLUTE_PATH file)
     string(APPEND selection " --scenario [==[${file}]==]")
@@ -47,6 +56,7 @@ function(clshutdown_add_tests)
     cmake_path(ABSOLUTE_PATH file)
     list(APPEND given_ARGS --baseline "${file}")
   endforeach()
+  set(lock "")
   set(out "")
   if(DEFINED given_RESULTS)
     cmake_path(ABSOLUTE_PATH given_RESULTS BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
@@ -64,7 +74,14 @@ function(clshutdown_add_tests)
     elseif(watched MATCHES "/" OR EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${watched}")
       cmake_path(ABSOLUTE_PATH watched)
     endif()
-    list(PREPEND given_PROGRAM -- "${watched}")
+    if(given_EVERY_ENDING)
+      string(APPEND selection " --program [==[${watched}]==]")
+      list(PREPEND given_PROGRAM --)
+      # A program may have files or ports of its own.
+      set(lock "RESOURCE_LOCK [==[${given_NAME}]==]")
+    else()
+      list(PREPEND given_PROGRAM -- "${watched}")
+    endif()
   endif()
   set(emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
   foreach(words emulator given_PATTERNS given_ARGS given_PROGRAM)
@@ -73,9 +90,16 @@ function(clshutdown_add_tests)
   endforeach()
   set(program "${emulator} [==[$<TARGET_FILE:clshutdown::clshutdown>]==]")
 
-  if(given_PROGRAM)
+  set(name "${given_NAME}.\${case}")
+  if(given_SINGLE)
+    set(name "${given_NAME}")
+  endif()
+  if(given_PROGRAM AND NOT given_EVERY_ENDING)
     set(command "watch --name ${watched_name}")
     set(find_cases "set(cases watch.${watched_name})")
+  elseif(given_SINGLE)
+    set(command "run ${given_PATTERNS}")
+    set(find_cases "set(cases all)")
   else()
     set(command [[run "${case}"]])
     # The cases are listed when ctest starts. If that fails, one test shows why.
@@ -96,8 +120,8 @@ foreach(case IN LISTS cases)
   string(SHA1 hash "@given_NAME@.${case}")
   string(SUBSTRING "${hash}" 0 8 hash)
   string(REGEX REPLACE "[^A-Za-z0-9.-]" "_" subfolder "@given_NAME@.${case}-${hash}")
-  add_test("@given_NAME@.${case}" @program@ @command@ @selection@ @given_ARGS@ @out@ @given_PROGRAM@)
-  set_tests_properties("@given_NAME@.${case}" PROPERTIES LABELS "@given_NAME@;${family}"
+  add_test("@name@" @program@ @command@ @selection@ @given_ARGS@ @out@ @given_PROGRAM@)
+  set_tests_properties("@name@" PROPERTIES @lock@ LABELS "@given_NAME@;${family}"
     SKIP_REGULAR_EXPRESSION "\n1 case: 1 (skip|inconclusive \\(1 known\\)), in ")
 endforeach()
 ]=] script @ONLY)

@@ -115,6 +115,10 @@ void place(Signature& signature, const Violation& violation, const History& hist
 
 void place_late_call(Signature& signature, const Violation& violation, const History& history) {
   signature.check = library_name(history.name(violation.blamed));
+  // One hook meets the loader in every state there, and is one bug all the same.
+  if (history.header.is_one_of_many &&
+      (violation.is(kinds::call_after_loader) || violation.is(kinds::refused_after_loader)))
+    signature.what = kinds::late_call.name;
   const Frames hook = deed_frames(history, *violation.event, Deed::hooked);
   if (hook.empty()) return;
   signature.function = short_name(hook.back().function);

@@ -25,6 +25,11 @@ bool has_late_call(const History& history) {
          std::any_of(history.calls.begin(), history.calls.end(), [](const Call& call) { return call.late; });
 }
 
+bool has_calling_threads(const History& history) {
+  const auto* threads = history.first<ThreadsAlive>();
+  return threads && threads->have_called;
+}
+
 bool has_refused_call(const History& history) {
   return std::any_of(history.calls.begin(), history.calls.end(),
                      [](const Call& call) { return call.ended && call.ended->code == invalid_operation; });
@@ -79,7 +84,7 @@ ProgramRuns::Run ProgramRuns::run_once(Provocation provocation, const Variables&
     watch.subject.timeout = provocation == Provocation::none
                                 ? seconds_for_a_plain_ending
                                 : least_seconds_allowed + times_the_plain_run * plain_seconds;
-  if (provocation == Provocation::slow_exit) watch.subject.timeout += milliseconds_of_a_slow_exit / 1000.0;
+  if (provocation != Provocation::none) watch.subject.timeout += milliseconds_of_a_slow_exit / 1000.0;
   Run run;
   run.watched = watch_program(watch, run.journals);
   return run;
@@ -93,7 +98,7 @@ std::string ProgramRuns::why_needless(const Case& definition) const {
   const Provocation provocation = definition.provocation;
   const bool is_late = any_process(plain.journals, has_late_call);
   if (!definition.variables.empty()) return "";
-  if (provocation == Provocation::refusal && !is_late)
+  if (provocation == Provocation::refusal && !is_late && !any_process(plain.journals, has_calling_threads))
     return "the program makes no call after main, so none could be refused";
   if (provocation == Provocation::poison && !is_late && !any_process(plain.journals, has_commands))
     return "the program leaves OpenCL nothing to do after main, so nothing there could read freed memory";
@@ -110,10 +115,12 @@ const Ending& ProgramRuns::usual_ending(Provocation provocation, int number) {
   return usual_endings.at(key);
 }
 
-// A program whose own loader refuses its late calls has complained in the plain run too.
+// A program whose own loader refuses its late calls has complained in the plain run too, and one with threads
+// may print more in any exit that is held for them.
 void ProgramRuns::compare_with_usual(Provocation provocation, Run& provoked) {
-  const bool is_always_refused =
-      provocation == Provocation::refusal && any_process(plain.journals, has_refused_call);
+  const bool needs_acceptance =
+      provocation == Provocation::refusal &&
+      (any_process(plain.journals, has_refused_call) || any_process(plain.journals, has_calling_threads));
   for (Journal& journal : provoked.journals)
     journal.header.had_usual_status =
         plain.watched.ending.status == options.status && !plain.watched.ending.is_crash();
@@ -122,7 +129,7 @@ void ProgramRuns::compare_with_usual(Provocation provocation, Run& provoked) {
                                     [](const Journal& one) { return has_refused_call(History(one)); });
   (refused == provoked.journals.end() ? provoked.journals.back() : *refused).header.new_output =
       new_output(provoked.watched.ending, [&](int number) {
-        return usual_ending(is_always_refused ? Provocation::acceptance : Provocation::none, number);
+        return usual_ending(needs_acceptance ? Provocation::acceptance : Provocation::none, number);
       });
 }
 

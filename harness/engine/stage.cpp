@@ -151,7 +151,7 @@ void Stage::add_watching_probe(const Case& definition, Header& header, os::Comma
   ModuleTable& modules = header.modules;
   ModuleInfo& library = modules.edit(modules.with_key(definition.subject_client().key()));
   library.name = library.file_name();
-  header.watched = header.blames_late_calls = true;
+  header.watched = header.blames_late_calls = header.is_one_of_many = true;
   header.provocation = definition.provocation;
   header.stand_in = modules[library.source].path;
   const auto settings = std::make_unique<WatchSettings>();

@@ -175,7 +175,8 @@ class Watcher {
               .watched = true,
               .blames_late_calls = true,
               .stand_in = settings->loader,
-              .provocation = watch.provocation};
+              .provocation = watch.provocation,
+              .is_one_of_many = !watch.is_attended};
     header.note_switches(os::environment());
     header.note_switches(changes);
     const Path built = built_library("libclshutdown_probe_watch");

@@ -85,6 +85,7 @@ struct Header {
 
   // Of a watched program or library.
   Provocation provocation = Provocation::none;
+  bool is_one_of_many = false;  // the client is put through every ending, and is not merely watched
   std::optional<std::uint32_t> usual_status;  // of the process that the harness has started
   bool had_usual_status = false;              // in a run without the provocation
   std::vector<std::string> new_output;        // lines that no run without the provocation had

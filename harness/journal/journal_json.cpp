@@ -93,6 +93,7 @@ Json json_of(const Header& header) {
   if (header.usual_status) line["usual_status"] = *header.usual_status;
   if (header.watched)
     line.update({{"provocation", name_of(header.provocation)},
+                 {"is_one_of_many", header.is_one_of_many},
                  {"had_usual_status", header.had_usual_status},
                  {"new_output", header.new_output},
                  {"unfollowed", header.unfollowed},
@@ -117,6 +118,7 @@ Header read_header(const Json& line) {
           .features = {line.value("features", Features().known)},
           .assertions = line.value("assertions", Variables{}),
           .provocation = parse_named<Provocation>("provocation", line.value("provocation", "none")),
+          .is_one_of_many = line.value("is_one_of_many", false),
           .usual_status = line.contains("usual_status")
                               ? std::optional(line["usual_status"].get<std::uint32_t>())
                               : std::nullopt,

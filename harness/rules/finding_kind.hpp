@@ -60,6 +60,9 @@ extern const FindingKind& platform_left_out;
 extern const FindingKind& pinned;
 extern const FindingKind& lost_a_race;
 extern const FindingKind& complaint;
+extern const FindingKind& late_call;
+extern const FindingKind& call_after_loader;
+extern const FindingKind& refused_after_loader;
 extern const FindingKind& callback_left;
 
 }  // namespace kinds

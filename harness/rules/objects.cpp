@@ -90,8 +90,10 @@ Rules object_rules() {
        .classes = for_life},
       {.id = "child-has-own-objects",
        .level = Level::safety,
-       .holds = "a watched client's forked child uses none of its parent's objects (advisory if it only "
-                "queries, retains or releases them)",
+       .holds =
+           "a watched client's forked child uses none of its parent's objects, and makes no context in a "
+           "driver that the parent has started (advisory if it only queries, retains or releases them, or if "
+           "the parent holds no context)",
        .basis = "no text; the driver's threads and its hold on the device stay with the parent, so the child "
                 "waits for ever or crashes",
        .check = child_has_own_objects,

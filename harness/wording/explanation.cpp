@@ -55,9 +55,12 @@ std::string label_of(Verdict verdict) {
 }
 
 std::string rate_of(const CaseResult& result) {
-  return result.runs == 1
-             ? ""
-             : compose(", {} of {} {}ed", result.worst_runs, result.runs, name_of(result.verdict));
+  if (result.runs == 1) return "";
+  const std::string verdict = name_of(result.verdict);
+  if (result.verdict == Verdict::inconclusive)
+    return compose(", {} of {} {}", result.worst_runs, result.runs, verdict);
+  return compose(", {} of {} {}ed", result.worst_runs, result.runs,
+                 result.verdict == Verdict::skip ? "skipp" : verdict);
 }
 
 std::string explain_findings(const CaseResult& result, const std::vector<Journal>& journals) {
