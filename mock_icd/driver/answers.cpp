@@ -20,6 +20,7 @@ const Identity identity{.platform = "clshutdown mock",
                         .vendor = "clshutdown mock",
                         .device = "mock device",
                         .version = "OpenCL 3.0 mock",
+                        .language = "OpenCL C 1.2 mock",
                         .platform_extension = "cl_mock_ping",
                         .device_extensions = "cl_khr_command_buffer"};
 

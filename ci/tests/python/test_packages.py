@@ -103,6 +103,7 @@ def test_another_project_gets_a_ctest_test_for_each_case(prefix, tmp_path, route
     assert outcomes.pop("missing.driver.icd-interface") == "Failed"
     assert outcomes.pop("unused.watch.true") == "Failed"
     assert outcomes.pop("ending.watch.count_platforms") == "Passed"
+    assert outcomes.pop("alone") == "Passed"
     assert outcomes["known.unload.loader/icd2-unloadable"] == "Passed"
     assert outcomes["layer.vendor-layer.unload/current/launched"] == "Passed"
     assert outcomes["layer.vendor-layer.unload/legacy/launched"] == "Skipped"
@@ -148,3 +149,9 @@ def test_clinfo_works_through_the_model_loader(prefix, tmp_path):
         env={**os.environ, "LD_LIBRARY_PATH": tmp_path, "OCL_ICD_VENDORS": tmp_path, "OCL_ICD_FILENAMES": ""},
     )
     assert "clshutdown model loader" in info and "Portable Computing Language" in info
+
+
+def test_the_null_device_is_found_wherever_the_package_lies(prefix):
+    folder = prefix / "lib/clshutdown"
+    variables = {"OCL_ICD_VENDORS": folder, "LD_LIBRARY_PATH": folder}
+    assert "Device #0: null device" in output_of(shutil.which("clinfo"), "--list", env=variables)

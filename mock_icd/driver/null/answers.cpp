@@ -11,8 +11,8 @@ std::optional<cl_int> answer_of_device(cl_device_info name, const InfoRequest& r
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return request.value<cl_ulong>(65536);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return request.value(cl_ulong{4} * largest_allocation);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return request.value<cl_ulong>(largest_allocation);
-    case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return request.value<cl_uint>(64);
     case CL_DEVICE_LOCAL_MEM_TYPE: return request.value<cl_uint>(CL_LOCAL);
+    case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return request.value<cl_uint>(64);
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
     case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
@@ -38,6 +38,7 @@ const Identity identity{.platform = "clshutdown null device",
                         .vendor = "clshutdown",
                         .device = "null device",
                         .version = "OpenCL 3.0 null",
+                        .language = "OpenCL C 1.2 null",
                         .device_extensions =
                             "cl_khr_byte_addressable_store cl_khr_fp64 cl_khr_global_int32_base_atomics "
                             "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "

@@ -18,6 +18,15 @@ bool is_in_word(char letter) {
          ((letter | ' ') >= 'a' && (letter | ' ') <= 'z');
 }
 
+std::optional<unsigned> number_in(std::string_view word) {
+  unsigned number = 0;
+  for (const char digit : word) {
+    if (digit < '0' || digit > '9') return std::nullopt;
+    number = 10 * number + (digit - '0');
+  }
+  return number;
+}
+
 // Words, quoted texts and single characters, without space and comments.
 class Tokens {
  public:
@@ -56,7 +65,7 @@ class Tokens {
     for (int depth = 1; depth > 0;) {
       const std::string_view token = next();
       if (token.empty()) break;
-      if (token == "#") rest_of_line();
+      if (token == "#") choose_branch();
       if (token == "(" || token == ")") depth += token == "(" ? 1 : -1;
       if (token == "," && depth == 1) ++count;
     }
@@ -64,6 +73,39 @@ class Tokens {
   }
 
  private:
+  // Whether the rest of a directive is false whatever the macros are, as `0` and `2 > 2` are. Generated code
+  // has such.
+  bool is_false() {
+    const auto left = number_in(next());
+    const std::string_view relation = take_relation();
+    if (!left || relation.empty()) return left == 0 && next().empty();
+    const auto right = number_in(next());
+    if (!right || !next().empty()) return false;
+    if (relation == "!=") return left == right;
+    return relation.find(left < right ? '<' : left > right ? '>' : '=') == std::string_view::npos;
+  }
+
+  std::string_view take_relation() {
+    skip_space();
+    return take(rest.find_first_not_of("<>=!"));
+  }
+
+  // Takes a directive. Of a conditional, only the first branch that may be the true one is left to be read.
+  void choose_branch() {
+    Tokens line(rest_of_line());
+    std::string_view word = line.next();
+    const bool has_chosen = word == "else" || word == "elif";
+    if (!has_chosen && !(word == "if" && line.is_false())) return;
+    for (int depth = 0; !rest.empty();) {
+      if (next() != "#") continue;
+      line = Tokens(rest_of_line());
+      word = line.next();
+      if (word.starts_with("if")) ++depth;
+      if (word == "endif" && depth-- == 0) return;
+      if (depth == 0 && !has_chosen && (word == "else" || (word == "elif" && !line.is_false()))) return;
+    }
+  }
+
   std::string_view take(size_t length) {
     const std::string_view taken(rest.data(), std::min(length, rest.size()));
     rest.remove_prefix(taken.size());

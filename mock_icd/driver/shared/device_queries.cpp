@@ -108,7 +108,7 @@ cl_int CL_API_CALL get_device_info(cl_device_id id, cl_device_info name, size_t 
     case CL_DEVICE_VERSION: return request.text(is_old ? "OpenCL 1.2 mock" : identity.version);
     case CL_DEVICE_NUMERIC_VERSION:
       return is_old ? CL_INVALID_VALUE : request.value<cl_version>(CL_MAKE_VERSION(3, 0, 0));
-    case CL_DEVICE_OPENCL_C_VERSION: return request.text("OpenCL C 1.2 mock");
+    case CL_DEVICE_OPENCL_C_VERSION: return request.text(identity.language);
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
       return request.value(cl_name_version{CL_MAKE_VERSION(1, 2, 0), "OpenCL C"});
     case CL_DEVICE_EXTENSIONS: return request.text(identity.device_extensions);

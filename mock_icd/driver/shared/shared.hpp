@@ -110,6 +110,7 @@ struct Identity {
   const char* vendor;
   const char* device;
   const char* version;
+  const char* language;
   const char* platform_extension;
   const char* device_extensions;
 };

@@ -28,3 +28,8 @@ target_link_libraries(count_platforms PRIVATE clshutdown::runtime_loader)
 add_library(small MODULE ../programs/watched/small_driver.c)
 clshutdown_add_tests(NAME ending PROGRAM count_platforms libOpenCL.so.1 LOADER model DRIVER small ARGS --strict)
 clshutdown_add_tests(NAME unused PROGRAM true)
+
+file(GENERATE OUTPUT vendors/null-device.icd CONTENT "$<TARGET_FILE:clshutdown::null_device>\n")
+add_test(NAME alone COMMAND count_platforms libOpenCL.so.1)
+set_tests_properties(alone PROPERTIES ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/vendors;OCL_ICD_FILENAMES="
+  PASS_REGULAR_EXPRESSION "^0 0 1")

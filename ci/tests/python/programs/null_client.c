@@ -129,7 +129,9 @@ static void programs(void) {
       "{}\n"
       "ENTRY void SIZE(1, 1, 1) none(void);\n"
       "ENTRY void none(void) { helper(1); }\n"
-      "ELSEWHERE void hidden(int a, int b, int c) {} kernel void cut(";
+      "ELSEWHERE void hidden(int a,\n#if 2 > 2\n int no,\n#elif 3 >= 3\n int b,\n#else\n int no,\n#endif\n "
+      "int c) {}\n"
+      "kernel void cut(";
   cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
   CHECK(!clCreateKernel(program, "two", NULL));
   OK(clBuildProgram(program, 0, NULL, NULL, on_build, "b"));
