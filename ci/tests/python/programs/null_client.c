@@ -195,10 +195,14 @@ static void out_of_order(void) {
   OK(clEnqueueWriteBuffer(loose, buffer, CL_FALSE, 1, 1, "b", 0, NULL, NULL));
   OK(clEnqueueBarrierWithWaitList(loose, 0, NULL, NULL));
   OK(clEnqueueWriteBuffer(loose, buffer, CL_FALSE, 2, 1, "c", 0, NULL, NULL));
+  cl_event all;
+  OK(clEnqueueMarkerWithWaitList(loose, 0, NULL, &all));
   OK(clReleaseCommandQueue(loose));
   CHECK(holds(buffer, ".b."));
   OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  OK(clWaitForEvents(1, &all));
   CHECK(holds(buffer, "abc"));
+  OK(clReleaseEvent(all));
   OK(clReleaseEvent(gate));
   OK(clReleaseMemObject(buffer));
 }
