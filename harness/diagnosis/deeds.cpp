@@ -56,7 +56,7 @@ const Event* telling_event(const Violation& violation, const Event& origin, cons
   if (&origin != violation.event) return &origin;
   if (const auto* fault = origin.as<Faulted>())
     return fault->site == FaultSite::unloaded_code ? unloading_of(history, fault->target, origin) : nullptr;
-  if (origin.as<WroteFreed>()) return nullptr;
+  if (origin.as<WroteFreed>() || origin.as<SettingTouched>() || origin.as<HandlerChecked>()) return nullptr;
   if (origin.as<Finalised>()) return unloading_of(history, origin.module, origin);
   if (violation.is(kinds::entered_ended_layer))
     return history.last_before<LayerEnding>(origin, origin.module);
@@ -148,6 +148,8 @@ std::vector<Stack> stacks_for(const Violation& violation, const Event& origin, c
     add("freed by", frames_at(history, write->place));
   if (!is_on_clients_thread(history, event)) add("started by", deed_frames(history, event, Deed::started));
   add("set by", deed_frames(history, event, Deed::set));
+  if (const auto* failure = history.last_before<FailureInjected>(event); failure && violation.is_damage())
+    add(deed_of(*failure), deed_frames(history, *failure, Deed::happened));
   for (const Frames& frames : leaker_frames(violation, history))
     if (stacks.size() < most_leaks_shown)
       add(loses_only_handles(violation) ? "opened by" : "allocated by", frames);

@@ -16,7 +16,8 @@ const std::vector<std::optional<Hook>>& release_places() {
     std::vector<std::optional<Hook>> places{std::nullopt, Hook::run};
     // The table has the commonest last.
     for (auto hook = hooks.rbegin(); hook != hooks.rend(); ++hook)
-      if (is(hook->id, HookClass::teardown)) places.emplace_back(hook->id);
+      if (is(hook->id, HookClass::teardown) && !is(hook->id, HookClass::thread_key))
+        places.emplace_back(hook->id);
     return places;
   }();
   return all;
@@ -76,7 +77,8 @@ const std::vector<std::optional<Fallible>>& failures() {
   static const std::vector<std::optional<Fallible>> all = [] {
     std::vector<std::optional<Fallible>> list{std::nullopt, fallible(Entry::clGetPlatformInfo),
                                               fallible(Entry::clGetExtensionFunctionAddress)};
-    for (const auto& point : failure_points) list.emplace_back(fallible(point.id));
+    for (const auto& point : failure_points)
+      if (!is_vendors(point.id)) list.emplace_back(fallible(point.id));
     return list;
   }();
   return all;

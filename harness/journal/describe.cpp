@@ -39,7 +39,11 @@ void add_derived_details(const Event& event, const Header& header, Details& deta
   if (const auto* check = event.as<HandlerChecked>()) details["signal"] = signal_words(check->signal);
   if (const auto* count = event.as<Measured>()) details["resource"] = phrase_of(count->resource);
   if (const auto* check = event.as<HostChecked>()) details["what"] = phrase_of(check->what);
-  if (const auto* left = event.as<LeftBehind>()) details["what"] = phrase_of(left->what);
+  if (const auto* touch = event.as<SettingTouched>()) details["what"] = phrase_of(touch->what);
+  if (const auto* left = event.as<LeftBehind>()) {
+    details["what"] = phrase_of(left->what);
+    details["is_pointer"] = truth(left->what == Leftover::pointer);
+  }
   if (const auto* fault = event.as<Faulted>()) {
     details["signal"] = signal_words(fault->signal);
     details["freed"] = truth(fault->site == FaultSite::freed_memory);
@@ -58,6 +62,8 @@ std::string describe_origin(Hook hook, bool is_handler, Module owner, const Head
     case Hook::run: return "before the program ended";
     case Hook::thread: return "from another thread";
     case Hook::thread_local_destructor: return "from a thread_local's destructor" + of_owner;
+    case Hook::early_key:
+    case Hook::late_key: return "from a thread key's destructor" + of_owner;
     case Hook::local_static_destructor:
     case Hook::late_static_destructor: return "from a function-local static's destructor" + of_owner;
     case Hook::late_atexit:

@@ -16,11 +16,12 @@ bool leaves_work_unfinished(const Case& definition) {
 
 // Empty for a case that is about something else.
 std::string way_of_ending(const Case& definition) {
-  for (const Op op : {Op::unload_compiler, Op::race_stages, Op::set_dispatch_data})
+  for (const Op op : {Op::unload_compiler, Op::race_stages, Op::set_dispatch_data, Op::fail_each})
     if (definition.has_step(op)) return "";
   if (wants_idle_driver(definition)) return "reloading without hardware";
   if (definition.has_step(Op::fork) || definition.has_step(Op::fork_and_list)) return "fork";
   if (definition.has_step(Op::start_busy_thread)) return "exit beside a thread that calls OpenCL";
+  if (definition.has_step(Op::close)) return "releases while a plugin is unloaded";
   if (definition.has_step(StepClass::closes))
     return definition.has_binding(Binding::direct) ? "being unloaded" : "unloading the loader";
   for (const Client& client : definition.clients)
@@ -35,8 +36,9 @@ std::string way_of_ending(const Case& definition) {
 }
 
 bool came_to_harm(const CaseResult& result) {
-  return std::any_of(result.findings.begin(), result.findings.end(),
-                     [](const Finding& finding) { return find_kind(finding.kind)->is_damage; });
+  return std::any_of(result.findings.begin(), result.findings.end(), [](const Finding& finding) {
+    return find_kind(finding.kind)->is_damage || finding.rule == "work-succeeds";
+  });
 }
 
 Answer survival_of(const std::string& way, const std::vector<const CaseResult*>& results) {

@@ -25,6 +25,7 @@ void remove_steps(Case& definition, Op op) {
 void remove_failures(Case& definition) {
   remove_steps(definition, Op::fail);
   remove_steps(definition, Op::spare);
+  remove_steps(definition, Op::fail_each);
   change_scripts(definition, [](Steps& script) {
     for (Step& step : script)
       if (step.op == Op::sweep) step = {Op::repeat, cycles_in_place_of_a_sweep};

@@ -8,9 +8,9 @@ namespace kinds {
 const FindingKind& crash = define({
     .name = "crash",
     .is_damage = true,
-    .message =
-        "{other_thread?a thread|the process} crashed{when}: {event}{freer?; {freer} had freed it}{ended?; "
-        "the program called {ended} after the system had ended it}{hidden?; the exit status hides it}",
+    .message = "{in_child?a forked child|{other_thread?a thread|the process}} crashed{when}: {event}{freer?; "
+               "{freer} had freed it}{ended?; "
+               "the program called {ended} after the system had ended it}{hidden?; the exit status hides it}",
     .item = "{entry}",
 });
 const FindingKind& vanished = define({
@@ -86,10 +86,12 @@ std::uint32_t main_thread(const History& history) {
   return frames.empty() || history.first<StepTaken>() ? 0 : frames[0].thread;
 }
 
-Outcome crashed(const History& history) {
-  const auto& fault = *history.crash;
+Outcome crashed(const History& history, const EventOf<Faulted>& fault) {
+  const Event* forked = history.last_before<Forked>(fault);
+  const bool in_child = forked && forked->thread == fault.thread;
   Details details{{"other_thread", truth(fault.thread != main_thread(history))},
-                  {"hidden", truth(history.ended_as_planned())}};
+                  {"hidden", truth(history.ended_as_planned() && !in_child)}};
+  if (in_child) details["in_child"] = truth(true);
   if (const Call* call = history.around(fault).call) details["entry"] = call->name();
   if (fault.site == FaultSite::freed_memory && fault.target != Module::none)
     details["freer"] = history.name(fault.target);
@@ -123,11 +125,7 @@ Outcome exit_cut_short(const History& history) {
                 {{"module", history.name(last.module)}});
 }
 
-Outcome ends_cleanly(const History& history) {
-  if (history.crash) return crashed(history);
-  for (const auto& child : history.all<ChildEnded>())
-    if (child.status != 0 || child.signal != 0)
-      return broken(child, blame_for_damage(history, kinds::forked_child_failed), kinds::forked_child_failed);
+Outcome ends_as_planned(const History& history) {
   if (history.ended_as_planned()) return exit_cut_short(history);
 
   const Ending& ending = history.ending;
@@ -152,6 +150,32 @@ Outcome ends_cleanly(const History& history) {
   return {.violations = {violation}};
 }
 
+// The one that was the child's end, if any.
+const EventOf<Faulted>* crash_of(const EventOf<ChildEnded>& child, const History& history) {
+  const Event* began = history.last_before<Forked>(child);
+  const auto is_childs = [&](const Event* fault) {
+    return fault && fault->at < child.at && (!began || began->at < fault->at);
+  };
+  const auto* last = history.last_before<Faulted>(child);
+  return is_childs(history.crash) ? history.crash : is_childs(last) && last->fatal ? last : nullptr;
+}
+
+// Each forked child may come to harm in a way of its own, and its parent in yet another.
+Outcome ends_cleanly(const History& history) {
+  Outcome outcome;
+  const auto* own_crash = history.crash;
+  for (const auto& child : history.all<ChildEnded>()) {
+    if (child.status == 0 && child.signal == 0 && !child.is_early) continue;
+    const auto* crash = crash_of(child, history);
+    if (crash == own_crash) own_crash = nullptr;
+    outcome.add(crash ? crashed(history, *crash)
+                      : broken(child, blame_for_damage(history, kinds::forked_child_failed),
+                               kinds::forked_child_failed));
+  }
+  outcome.add(own_crash ? crashed(history, *own_crash) : ends_as_planned(history));
+  return outcome;
+}
+
 Outcome no_call_into_dead_code(const History& history) {
   Outcome outcome = held();
   for (const auto& call : history.all<LayerCalled>())
@@ -159,7 +183,8 @@ Outcome no_call_into_dead_code(const History& history) {
       outcome.add(broken(call, loader_at(history, &call), kinds::entered_ended_layer,
                          {{"entry", info_of(call.entry).name}, {"layer", history.name(call.module)}}));
   const FaultSite site = history.crash ? history.crash->site : FaultSite::elsewhere;
-  if (site == FaultSite::freed_memory || site == FaultSite::unloaded_code) outcome.add(crashed(history));
+  if (site == FaultSite::freed_memory || site == FaultSite::unloaded_code)
+    outcome.add(crashed(history, *history.crash));
   for (const auto& write : history.all<WroteFreed>())
     outcome.add(broken(write, blame_for_damage(history, kinds::wrote_freed, &write), kinds::wrote_freed));
   return outcome;
@@ -168,7 +193,8 @@ Outcome no_call_into_dead_code(const History& history) {
 // Every mock's table has a guard, so any start of a loader tests this.
 Outcome memory_stays_in_bounds(const History& history) {
   Outcome outcome = held_if(history.first<Loaded>());
-  if (history.crash && history.crash->site == FaultSite::outside_block) outcome.add(crashed(history));
+  if (history.crash && history.crash->site == FaultSite::outside_block)
+    outcome.add(crashed(history, *history.crash));
   for (const auto& write : history.all<WroteOutside>())
     outcome.add(broken(write, blame_for_damage(history, kinds::wrote_outside, &write), kinds::wrote_outside));
   return outcome;

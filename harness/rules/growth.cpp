@@ -5,6 +5,8 @@ namespace {
 
 constexpr std::size_t warm_up_cycles = 2;
 constexpr std::size_t fewest_cycles_compared = 3;
+// Fewer bytes, while the blocks do not grow, may be the allocator's rounding or a debug heap's headers.
+constexpr std::uint64_t fewest_bytes_of_a_growing_block = 256;
 
 Events<Measured> counts_of(const History& history, Resource resource) {
   Events<Measured> counts;
@@ -21,11 +23,11 @@ bool was_measured(const History& history, Resource resource) {
   return counts_of(history, resource).size() >= warm_up_cycles + fewest_cycles_compared;
 }
 
-std::optional<Growth> growth_of(const History& history, Resource resource) {
+std::optional<Growth> growth_of(const History& history, Resource resource, std::uint64_t least) {
   if (!was_measured(history, resource)) return std::nullopt;
   const Events<Measured> counts = counts_of(history, resource);
   for (std::size_t cycle = warm_up_cycles; cycle < counts.size(); ++cycle)
-    if (counts[cycle].count <= counts[cycle - 1].count) return std::nullopt;
+    if (counts[cycle].count < counts[cycle - 1].count + least) return std::nullopt;
   const std::uint64_t lost = counts.back().count - counts[warm_up_cycles - 1].count;
   return Growth{&counts.back(), lost / (counts.size() - warm_up_cycles)};
 }
@@ -34,10 +36,10 @@ std::vector<Growth> steady_growth(const History& history) {
   std::vector<Growth> growth;
   if (!history.first<Measured>()) return growth;
   for (const Resource resource : values_of<Resource>()) {
-    if (resource == Resource::objects) continue;
-    const std::optional<Growth> one = growth_of(history, resource);
-    // Bytes that grow while the blocks do not may be the allocator's rounding, or a debug heap's headers.
-    if (one && (resource != Resource::heap_bytes || !growth.empty())) growth.push_back(*one);
+    if (resource == Resource::objects || resource == Resource::loaders_share) continue;
+    const bool is_bytes_alone = resource == Resource::heap_bytes && growth.empty();
+    if (const auto one = growth_of(history, resource, is_bytes_alone ? fewest_bytes_of_a_growing_block : 1))
+      growth.push_back(*one);
   }
   return growth;
 }

@@ -1,4 +1,4 @@
-// What a process loses with each cycle of loading and unloading.
+// What a process loses with each cycle of loading and unloading, or of making and releasing.
 #pragma once
 
 #include "rules/rule.hpp"
@@ -12,8 +12,8 @@ struct Growth {
 
 // Whether the resource was counted often enough to see it grow.
 bool was_measured(const History& history, Resource resource);
-// If it grew in every cycle after the first few, in which caches fill.
-std::optional<Growth> growth_of(const History& history, Resource resource);
+// If it grew by `least` or more in every cycle after the first few, in which caches fill.
+std::optional<Growth> growth_of(const History& history, Resource resource, std::uint64_t least = 1);
 // Each of the process's own resources that did.
 std::vector<Growth> steady_growth(const History& history);
 // Each resource's loss, by its name.

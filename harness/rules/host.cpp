@@ -12,6 +12,14 @@ const FindingKind& host_changed = define({
     .check = "{what}",
     .item = "{name}",
 });
+const FindingKind& setting_touched = define({
+    .name = "setting-touched",
+    .message = "{event}{lasts?|, which any other thread may see}",
+    .remedy = "Leave the process's settings alone.{locale? uselocale changes the locale of one thread.}"
+              "{working-folder? openat takes a folder of its own.}",
+    .check = "{what}",
+    .item = "{name}",
+});
 const FindingKind& left_dangling = define({
     .name = "left-dangling",
     .message = "{blamed} left a {what} that points into memory which has been unmapped",
@@ -46,6 +54,25 @@ Outcome host_is_left_alone(const History& history) {
     if (left.dangling)
       outcome.add(broken(left, blame_for_damage(history, kinds::left_dangling), kinds::left_dangling,
                          {{"what", phrase_of(left.what)}, {"leftover", name_of(left.what)}}));
+  return outcome;
+}
+
+// A change that is put back harms only a program whose other thread looks just then.
+Outcome host_settings_untouched(const History& history) {
+  Outcome outcome = not_applicable();
+  if (vendors_of(history).empty()) return outcome;
+  for (const auto& step : history.all<StepTaken>()) outcome.add(held_if(step.op == Op::guard_settings));
+  Set<HostSetting> lasting;
+  for (const auto& touch : history.all<SettingTouched>())
+    if (touch.lasts) lasting.add(touch.what);
+  for (const auto& touch : history.all<SettingTouched>()) {
+    if (lasting.has(touch.what) && !touch.lasts) continue;
+    const Details details{{"what", name_of(touch.what)},
+                          {"name", std::string(touch.name.view())},
+                          {"lasts", truth(touch.lasts)}};
+    outcome.violations.push_back({&touch, blame_for_damage(history, kinds::setting_touched, &touch),
+                                  kinds::setting_touched, details, !touch.lasts});
+  }
   return outcome;
 }
 
@@ -84,10 +111,18 @@ Rules host_rules() {
       {.id = "host-is-left-alone",
        .level = Level::safety,
        .holds = "the environment, the working folder, the locale, and the signal handlers and mask are as "
-                "the program left them; a driver or layer may change them, but leaves none pointing into "
-                "what it has unloaded",
+                "the program left them; of a driver or layer it asks only that none points into what it has "
+                "unloaded",
        .basis = "no text; the program, its child processes and the next loader all rely on them",
        .check = host_is_left_alone},
+      {.id = "host-settings-untouched",
+       .level = Level::safety,
+       .holds =
+           "a driver or layer does not change the locale, the working folder, the umask or the environment, "
+           "even for a moment (advisory if it puts the setting back, and for the environment)",
+       .basis = "no text; the program then reads and writes numbers in another way, or its files in another "
+                "place or with other rights",
+       .check = host_settings_untouched},
       {.id = "unused-loads-nothing",
        .level = Level::safety,
        .holds = "a program that never calls OpenCL gets no driver and no layer",

@@ -9,7 +9,7 @@ namespace kinds {
 const FindingKind& leak = define({
     .name = "leak",
     .message = "each cycle loses {losses}",
-    .remedy = "Give back what each load takes, when the library is unloaded.",
+    .remedy = "Give back what each cycle takes, when the library is unloaded or the objects are released.",
 });
 const FindingKind& failure_leak = define({
     .name = "failure-leak",

@@ -29,6 +29,12 @@ const FindingKind& left_behind = define({
     .check = "{what}",
     .item = "{function}",
 });
+const FindingKind& still_held = define({
+    .name = "still-held",
+    .message = "{event}, and {holding}",
+    .remedy = "Take back what the library has handed to the holder, before the library is unloaded.",
+    .item = "{holder}",
+});
 const FindingKind& pinned = define({
     .name = "pinned",
     .message = "{event}",
@@ -43,6 +49,13 @@ const FindingKind& handlers_lost = define({
     .name = "handlers-lost",
     .message = "the program's own handlers no longer run for {signals}",
     .remedy = "Install no signal handler, or pass the signal on to the one that was there.",
+    .item = "{signal}",
+});
+const FindingKind& handlers_race = define({
+    .name = "handlers-race",
+    .message = "the program does not survive its own {signals} when two threads fault at once",
+    .remedy = "Install no handler for faults, or one that stays in place and calls the program's. With "
+              "SA_RESETHAND, the second fault finds no handler.",
     .item = "{signal}",
 });
 
@@ -92,7 +105,7 @@ std::vector<Violation> leftovers(const History& history, bool assumed) {
     const bool matters = assumed || (left.dangling && had_gone(history, left.target, left));
     const bool is_of_a_later_close =
         !found.empty() && history.last_before<CloseEnded>(left) != history.last_before<CloseEnded>(found[0]);
-    if (!matters || is_of_a_later_close) continue;
+    if (!matters || is_of_a_later_close || left.what == Leftover::pointer) continue;
     found.add(left);
     ++counts[{left.target, left.what}];
   }
@@ -106,27 +119,76 @@ std::vector<Violation> leftovers(const History& history, bool assumed) {
   return violations;
 }
 
+bool has_a_name_of_its_own(const History& history, const EventOf<LeftBehind>& pointer) {
+  for (const auto& left : history.all<LeftBehind>())
+    if (left.what != Leftover::pointer && left.dangling && left.place.module == pointer.place.module &&
+        left.place.offset == pointer.place.offset)
+      return true;
+  return false;
+}
+
+// Whether any other library than the runtime would ever follow its pointer is not known.
+Outcome held_pointers(const History& history, bool assumed) {
+  Outcome outcome;
+  for (const auto& holding : history.all<HeldBy>()) {
+    const auto* left = history.last_before<LeftBehind>(holding);
+    if (!left || has_a_name_of_its_own(history, *left) ||
+        !(assumed || had_gone(history, left->target, *left)))
+      continue;
+    const std::string variable = function_at(history, holding.place);
+    const std::string& file = history.name(holding.holder);
+    const Details details{{"holding", history.says(holding)},
+                          {"holder", variable.empty() ? file.substr(0, file.find('.')) : variable}};
+    outcome.violations.push_back(
+        {left, left->target, kinds::still_held, details, assumed || !holding.is_runtime});
+  }
+  return outcome;
+}
+
 Outcome unloadable_claim_holds(const History& history) {
   const std::vector<Module> vendors = vendors_of(history);
   if (vendors.empty() || !history.first<CloseEnded>()) return not_applicable();
   // For a driver that makes no claim, everything that stands in the way is listed, also if it stayed mapped.
   const bool assumed = unloads_without_claim(history);
   Outcome outcome{.violations = leftovers(history, assumed)};
+  outcome.add(held_pointers(history, assumed));
   if (const auto* pinned = history.first<Pinned>(); pinned && assumed)
     outcome.violations.push_back({pinned, pinned->target, kinds::pinned, {}, true});
   return outcome;
 }
 
-// Through a loader, growth could be the loader's.
+Outcome leaks(const History& history) {
+  const std::vector<Growth> growth = steady_growth(history);
+  if (growth.empty()) return held_if(was_measured(history, Resource::heap_blocks));
+  return broken(*growth.front().last_count, blame_for_damage(history, kinds::leak), kinds::leak,
+                details_of(growth));
+}
+
+// Through a loader, growth is the subject's only if neither the loader nor the client has any.
+bool only_the_subject_can_leak(const History& history) {
+  return !growth_of(history, Resource::objects) &&
+         (has_direct_client(history) ||
+          (was_measured(history, Resource::loaders_share) && !growth_of(history, Resource::loaders_share)));
+}
+
 Outcome driver_reload_leaks_nothing(const History& history) {
   const std::vector<Module> vendors = vendors_of(history);
   const Events<Measured> counts = history.all<Measured>();
-  if (vendors.empty() || counts.empty() || !has_direct_client(history) ||
-      !(unloads_without_claim(history) || had_gone(history, vendors.front(), counts.back())))
+  if (vendors.empty() || counts.empty() || !only_the_subject_can_leak(history)) return not_applicable();
+  const auto has_gone = [&](Module vendor) { return had_gone(history, vendor, counts.back()); };
+  return unloads_without_claim(history) || std::all_of(vendors.begin(), vendors.end(), has_gone)
+             ? leaks(history)
+             : not_applicable();
+}
+
+Outcome released_work_leaks_nothing(const History& history) {
+  if (vendors_of(history).empty() || history.first<CloseEnded>() || !only_the_subject_can_leak(history))
     return not_applicable();
-  const std::vector<Growth> growth = steady_growth(history);
-  if (growth.empty()) return held_if(was_measured(history, Resource::heap_blocks));
-  return broken(*growth.front().last_count, vendors.front(), kinds::leak, details_of(growth));
+  for (const auto& step : history.all<StepTaken>()) {
+    const auto* before = history.last_before<StepTaken>(step);
+    if (step.op == Op::measure && (!before || before->op != Op::release_all)) return not_applicable();
+  }
+  return leaks(history);
 }
 
 Outcome host_signals_stay(const History& history) {
@@ -136,16 +198,24 @@ Outcome host_signals_stay(const History& history) {
   return held_if(history.first<SignalChecked>());
 }
 
-Outcome host_handlers_run(const History& history) {
+Outcome lost_handlers(const History& history, bool on_two_threads, const FindingKind& kind) {
+  Events<HandlerChecked> lost;
   std::vector<std::string> signals;
-  for (const auto& check : history.all<HandlerChecked>())
-    if (!check.runs) signals.push_back(describe_signal(check.signal, history.header.system));
+  for (const auto& check : history.all<HandlerChecked>()) {
+    if (check.runs || check.on_two_threads != on_two_threads) continue;
+    lost.add(check);
+    signals.push_back(describe_signal(check.signal, history.header.system));
+  }
   Outcome outcome = held_if(history.first<HandlerChecked>());
-  for (const auto& check : history.all<HandlerChecked>())
-    if (!check.runs)
-      outcome.add(broken(check, blame_for_damage(history, kinds::handlers_lost), kinds::handlers_lost,
-                         {{"signals", join(signals, ", ")},
-                          {"signal", describe_signal(check.signal, history.header.system)}}));
+  for (std::size_t index = 0; index < lost.size(); ++index)
+    outcome.add(broken(lost[index], blame_for_damage(history, kind), kind,
+                       {{"signals", join(signals, ", ")}, {"signal", signals[index]}}));
+  return outcome;
+}
+
+Outcome host_handlers_run(const History& history) {
+  Outcome outcome = lost_handlers(history, false, kinds::handlers_lost);
+  outcome.add(lost_handlers(history, true, kinds::handlers_race));
   return outcome;
 }
 
@@ -166,25 +236,31 @@ Rules vendor_rules() {
        .check = objects_carry_dispatch_data},
       {.id = "unloadable-claim-holds",
        .level = Level::safety,
-       .holds = "once a driver, layer or library is unloaded, no thread, handler, environment variable, "
-                "signal stack "
-                "or stream buffer points into it (advisory under --assume-unloadable)",
+       .holds = "once a driver, layer or library is unloaded, no thread, handler or table of the process "
+                "points into it, and no pointer that a library which stays can reach (advisory under "
+                "--assume-unloadable, and unless that library is the C or C++ runtime of Linux)",
        .basis = "no text says what an unloadable library must clean up; the program crashes when such code "
                 "next runs",
        .check = unloadable_claim_holds,
        .classes = {RuleClass::judges_programs}},
       {.id = "driver-reload-leaks-nothing",
        .level = Level::advisory,
-       .holds =
-           "heap, threads, handles and mappings do not grow each time that a driver is loaded and unloaded",
+       .holds = "heap, address space, threads, handles, mappings, processes, timers and exit handlers do not "
+                "grow each time that a driver or layer is loaded and unloaded",
        .basis = "good practice; no text forbids a leak",
        .check = driver_reload_leaks_nothing},
+      {.id = "released-work-leaks-nothing",
+       .level = Level::advisory,
+       .holds = "none of those grows each time that a program makes a context or builds a program, and "
+                "releases everything",
+       .basis = "good practice; no text forbids a leak",
+       .check = released_work_leaks_nothing},
       {.id = "host-handlers-run",
        .level = Level::safety,
        .holds = "a signal handler that the program installed before it used OpenCL still runs, if need be "
-                "through the library's own",
+                "through the library's own, and also when two threads fault at once",
        .basis = "no text; the program can no longer save its work, reload or report a crash when that signal "
-                "comes",
+                "comes, and one that faults on purpose, as a JVM does, is killed",
        .check = host_handlers_run},
       {.id = "host-signals-stay",
        .level = Level::safety,

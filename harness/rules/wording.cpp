@@ -25,10 +25,11 @@ std::string circumstances(const History& history, const Event& event) {
 std::string losses_in(const Details& details) {
   std::vector<std::string> parts;
   for (const Resource resource : values_of<Resource>()) {
+    const auto lost = details.find(name_of(resource));
+    if (lost == details.end()) continue;
     const std::string plural = phrase_of(resource);
-    if (details.contains(name_of(resource)))
-      parts.push_back(
-          fill_in(compose("{{{}#{}}}", name_of(resource), plural.substr(0, plural.size() - 1)), details));
+    const std::string singular = plural.substr(0, plural.size() - (plural.ends_with("sses") ? 2 : 1));
+    parts.push_back(compose("{} {}", lost->second, lost->second == "1" ? singular : plural));
   }
   return join(parts, ", ");
 }

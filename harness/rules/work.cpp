@@ -33,13 +33,26 @@ const Event* first_step(const History& history, Op op) {
   return nullptr;
 }
 
+// POSIX allows the child of a program with threads very little, so such a program is an unusual one.
+constexpr std::string_view after_a_fork = "after a forked child had ended";
+
 // How the event's circumstances differ from the control run's, or null.
 const char* circumstance_at(const History& history, const Event& event) {
   if (history.during_exit(event) || history.around(event).in_teardown) return nullptr;
   if (const Event* unloaded = first_step(history, Op::unload_compiler); unloaded && unloaded->at < event.at)
     return "after the compiler was unloaded";
-  if (has_direct_client(history) && history.last_before<CloseEnded>(event)) return "after a reload";
+  if (history.last_before<ChildEnded>(event)) return after_a_fork.data();
+  if (history.last_before<DataOffered>(event)) return "after a second set call";
+  if (const auto* close = history.last_before<CloseEnded>(event))
+    return history.role(close->target) == Role::library ? "after a plugin was unloaded" : "after a reload";
+  if (const Event* started = first_step(history, Op::start_thread); started && started->at < event.at)
+    return event.thread == started->thread ? "after another thread had used it" : "on a second thread";
   return real_drivers(history) > 1 ? "beside the other drivers" : nullptr;
+}
+
+Outcome stopped_working(const Event& event, Module blamed, const char* circumstance, Details details = {}) {
+  details["circumstance"] = circumstance;
+  return {.violations = {{&event, blamed, kinds::work_failed, details, circumstance == after_a_fork}}};
 }
 
 Outcome check_lists(const History& history) {
@@ -50,8 +63,7 @@ Outcome check_lists(const History& history) {
     if (!circumstance) continue;
     const bool is_idle = history.modules[vendors_of(history).back()].driver.has(DriverTrait::no_platforms);
     if (listed.count < (has_direct_client(history) ? first->count : is_idle ? 0 : real_drivers(history)))
-      return broken(listed, blame_for_damage(history, kinds::work_failed), kinds::work_failed,
-                    {{"circumstance", circumstance}});
+      return stopped_working(listed, blame_for_damage(history, kinds::work_failed), circumstance);
     was_tested = true;
   }
   return held_if(was_tested);
@@ -71,10 +83,10 @@ Outcome work_succeeds(const History& history) {
     if (!circumstance) continue;
     const Module owner = call.began->owner;
     if (call.ended->code != 0)
-      return broken(
+      return stopped_working(
           *call.ended,
           is_vendors(history.modules[owner]) ? owner : blame_for_damage(history, kinds::work_failed),
-          kinds::work_failed, {{"circumstance", circumstance}, {"due", call.has_code() ? "0" : ""}});
+          circumstance, {{"due", call.has_code() ? "0" : ""}});
     outcome.applies = true;
   }
   return held_if(outcome.applies || first_step(history, Op::race_stages));
@@ -86,8 +98,10 @@ Rules work_rules() {
   return {
       {.id = "work-succeeds",
        .level = Level::safety,
-       .holds = "what a driver or layer does in the control run, it also does on several threads at once, "
-                "beside other drivers, after its compiler has been unloaded, and after a reload",
+       .holds =
+           "what a driver or layer does in the control run, it also does on several threads at once, "
+           "beside other drivers, and after whatever the program has done: unloaded the compiler or a "
+           "plugin, reloaded, set the dispatch data again, used it on another thread, or forked (advisory)",
        .basis = "no text for all of these; OpenCL calls are thread-safe, and unloading the compiler is only "
                 "a hint",
        .check = work_succeeds},

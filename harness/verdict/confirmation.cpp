@@ -36,7 +36,8 @@ std::size_t find_mark(const History& history, const Mark& mark, std::size_t from
 // Whether the ending that the case reached promises to run this hook.
 bool is_due(const Case& scenario, Member client, Hook hook) {
   if (!is(hook, HookClass::teardown)) return true;
-  if (hook == Hook::thread_local_destructor && !scenario.client(client)[Hook::thread].empty())
+  if (is(hook, HookClass::thread_key) ||
+      (hook == Hook::thread_local_destructor && !scenario.client(client)[Hook::thread].empty()))
     return scenario.has_step(Op::finish_thread);
   // glibc destroys the main thread's thread_local objects only in exit.
   if (hook == Hook::thread_local_destructor && scenario.has_step(Op::end_main_thread)) return false;
@@ -215,8 +216,12 @@ std::string point_missed(const Case& scenario, const History& history, const Jud
   if (scenario.runs_program()) return unseen(history);
   // A crash or hang that the scenario allows for is its point, and nothing can follow it.
   const bool was_cut_short = history.crash || !history.ended_as_planned();
-  if (std::string reason =
-          was_cut_short ? order_not_seen(scenario, history) : course_not_taken(scenario, history);
+  // So is work that fails after a provocation, and succeeds without it.
+  const bool has_stopped_working =
+      std::any_of(so_far.findings.begin(), so_far.findings.end(),
+                  [](const Finding& one) { return one.rule == "work-succeeds"; });
+  if (std::string reason = was_cut_short || has_stopped_working ? order_not_seen(scenario, history)
+                                                                : course_not_taken(scenario, history);
       !reason.empty())
     return reason;
   for (const std::string& rule : scenario.expects)

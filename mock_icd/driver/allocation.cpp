@@ -12,7 +12,9 @@ std::atomic<int> contexts{0};
 }  // namespace
 
 Handle* allocate(Object kind, const Platform& platform) {
-  auto* object = new (std::malloc(sizeof(Handle))) Handle{};
+  // A scenario refuses one allocation at most, and a driver is free to try again.
+  void* memory = std::malloc(sizeof(Handle));
+  auto* object = new (memory ? memory : std::malloc(sizeof(Handle))) Handle{};
   object->dispatch = icd_table(platform.number, kind);
   if (kind != Object::event || !faulty(DriverFault::bare_events))
     object->dispatch_data = platform.dispatch_data;

@@ -22,10 +22,32 @@ std::uint32_t first_thread = 0;
 bool has_compiler = true;
 std::atomic<int> device_queries{0};
 std::atomic<bool> has_devices{false};
+bool* has_session_ended = nullptr;
 
 void slow_worker(void* /*unused*/) {
   while (!statics_destroyed()) probe::doze(30);
   mischief::crash();
+}
+
+// The mock needs none of these, and asks for each only if a scenario is about to refuse it.
+void ask_the_system() {
+  const auto is_wanted = [](FailurePoint point) { return probe::is_armed(fallible(point)); };
+  if (is_wanted(FailurePoint::vendor_file) && !mischief::try_file() && faulty(trusts_its_file))
+    mischief::crash();
+  if (is_wanted(FailurePoint::vendor_library) && !mischief::try_library() && faulty(trusts_its_library))
+    mischief::crash();
+  for (int worker = 0; worker < 2 && is_wanted(FailurePoint::vendor_thread); ++worker)
+    if (!mischief::run_helper_thread() && worker == 1 && faulty(trusts_its_threads)) mischief::crash();
+  if (!is_wanted(FailurePoint::vendor_allocation)) return;
+  void* block = hidden_from_optimiser(std::malloc(64));
+  if (!block && faulty(trusts_its_memory)) mischief::crash();
+  std::free(block);
+}
+
+void grow_block() {
+  probe::Exchange& shared = probe::exchange();
+  if (void* longer = std::realloc(shared.growing_block, std::size_t{4096} * ++shared.driver_starts))
+    shared.growing_block = longer;
 }
 
 }  // namespace
@@ -46,6 +68,16 @@ void on_first_use() {
   if (faulty(leaks_memory)) lost = std::malloc(4096);
   if (faulty(leaks_a_handle)) mischief::leak_handle();
   if (faulty(resets_sigpipe)) mischief::reset_sigpipe();
+  if (faulty(leaves_a_timer)) mischief::leave_timer();
+  if (faulty(leaks_address_space)) mischief::leak_address_space();
+  if (faulty(grows_a_block)) grow_block();
+  if (faulty(leaks_a_process)) mischief::leak_process();
+  if (faulty(leaks_a_timer)) mischief::leak_timer();
+  if (faulty(child_ends_the_session)) has_session_ended = mischief::shared_flag();
+  if (faulty(switches_the_locale)) mischief::switch_locale();
+  if (faulty(changes_the_folder)) mischief::change_folder();
+  if (faulty(handles_one_fault)) mischief::handle_one_fault();
+  if (probe::plan()[self()].real) ask_the_system();
   if (faulty(uses_freed_state)) {
     state = static_cast<State*>(std::malloc(sizeof(State)));
     *state = {&state->count, 0};
@@ -53,6 +85,7 @@ void on_first_use() {
 }
 
 void on_launch() {
+  if (faulty(needs_its_thread_state)) mischief::make_thread_state();
   if (has_launched) return;
   has_launched = true;
   if (faulty(leaves_a_worker_behind)) probe::start_thread(slow_worker, nullptr);
@@ -73,6 +106,8 @@ bool on_device_query() {
 }
 
 cl_int on_build() {
+  if (faulty(leaks_exit_handlers)) std::atexit(hidden_from_optimiser(+[] {}));
+  if (has_session_ended && *has_session_ended) return CL_OUT_OF_RESOURCES;
   if (!has_compiler && faulty(crashes_without_compiler)) mischief::crash();
   return !has_compiler && faulty(loses_its_compiler) ? CL_COMPILER_NOT_AVAILABLE : CL_SUCCESS;
 }
@@ -81,6 +116,10 @@ void on_unload_compiler() { has_compiler = false; }
 
 void on_release(const Handle& object) {
   if (state) ++*state->releases;
+  if (faulty(leaks_per_context) && object.kind == Object::context) lost = std::malloc(64);
+  if (faulty(needs_its_thread_state) && mischief::is_thread_state_destroyed()) mischief::crash();
+  if (faulty(joins_in_release) && object.kind == Object::queue && !probe::exit_has_begun())
+    mischief::run_helper_thread();
   if (!statics_destroyed()) return;
   if (faulty(crashes_on_late_release) ||
       (faulty(crashes_on_late_image) && object.settings.type == CL_MEM_OBJECT_IMAGE2D))
@@ -90,6 +129,8 @@ void on_release(const Handle& object) {
 
 void on_statics_destroyed() {
   if (state) std::free(state);
+  if (has_session_ended && mischief::process_id() != first_process) *has_session_ended = true;
+  mischief::delete_thread_key();
   if (faulty(deadlocks_at_exit) && probe::exit_has_begun()) probe::await(probe::Gate::never);
   if (faulty(needs_its_first_thread) && first_thread != 0 && first_thread != probe::thread_id())
     mischief::crash();

@@ -111,8 +111,7 @@ CLSHUTDOWN_FAULT(leaves_a_signal_stack, "leaves-a-signal-stack",
   .systems = Systems::linux_only)
 CLSHUTDOWN_FAULT(leaves_a_stream_buffer, "leaves-a-stream-buffer",
   .does = "Gives `setvbuf` an array of its own.",
-  .caught_by = "unloadable-claim-holds", .shown_by = "driver.unload/enumerated",
-  .systems = Systems::linux_only)
+  .caught_by = "unloadable-claim-holds", .shown_by = "driver.unload/enumerated")
 CLSHUTDOWN_FAULT(crashes_without_hardware, "crashes-without-hardware",
   .does = "Crashes when it is opened for the twentieth time without finding hardware.",
   .caught_by = "ends-cleanly", .shown_by = "driver.no-hardware")
@@ -123,5 +122,75 @@ CLSHUTDOWN_FAULT(hangs_in_forked_child, "hangs-in-forked-child",
 CLSHUTDOWN_FAULT(deadlocks_at_exit, "deadlocks-at-exit",
   .does = "Waits for ever when its statics are destroyed at exit.",
   .caught_by = "ends-cleanly", .shown_by = "driver.leak/created",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(leaves_a_timer, "leaves-a-timer",
+  .does = "Leaves a timer whose function lies in its code.",
+  .caught_by = "unloadable-claim-holds", .shown_by = "driver.unload/enumerated",
+  .systems = Systems::linux_only,
+  .off_stack = OffStack::omission)
+CLSHUTDOWN_FAULT(leaks_address_space, "leaks-address-space",
+  .does = "Loses 16 MB of address space each time it is loaded.",
+  .caught_by = "driver-reload-leaks-nothing", .shown_by = "driver.unload-cycles/enumerated",
+  .off_stack = OffStack::omission)
+CLSHUTDOWN_FAULT(grows_a_block, "grows-a-block",
+  .does = "Makes one lasting heap block longer each time it is loaded.",
+  .caught_by = "driver-reload-leaks-nothing", .shown_by = "driver.unload-cycles/enumerated",
+  .off_stack = OffStack::omission)
+CLSHUTDOWN_FAULT(leaks_a_process, "leaks-a-process",
+  .does = "Starts a process each time it is loaded, and never waits for it.",
+  .caught_by = "driver-reload-leaks-nothing", .shown_by = "driver.unload-cycles/enumerated",
+  .systems = Systems::linux_only,
+  .off_stack = OffStack::omission)
+CLSHUTDOWN_FAULT(leaks_a_timer, "leaks-a-timer",
+  .does = "Loses a timer each time it is loaded.",
+  .caught_by = "driver-reload-leaks-nothing", .shown_by = "driver.unload-cycles/enumerated",
+  .systems = Systems::linux_only,
+  .off_stack = OffStack::omission)
+CLSHUTDOWN_FAULT(leaks_per_context, "leaks-per-context",
+  .does = "Loses a heap block for each context.",
+  .caught_by = "released-work-leaks-nothing", .shown_by = "driver.work-cycles/contexts")
+CLSHUTDOWN_FAULT(leaks_exit_handlers, "leaks-exit-handlers",
+  .does = "Registers one more exit handler for each build.",
+  .caught_by = "released-work-leaks-nothing", .shown_by = "driver.work-cycles/builds",
+  .systems = Systems::linux_only,
+  .off_stack = OffStack::omission)
+CLSHUTDOWN_FAULT(child_ends_the_session, "child-ends-the-session",
+  .does = "Lets a forked child's exit end the session that it shares with its parent.",
+  .caught_by = "work-succeeds", .shown_by = "driver.fork/rebuilt",
+  .systems = Systems::linux_only,
+  .off_stack = OffStack::wrong_answer)
+CLSHUTDOWN_FAULT(needs_its_thread_state, "needs-its-thread-state",
+  .does = "Crashes in a release that comes after its own thread key has been destroyed.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.thread-releases/late-key")
+CLSHUTDOWN_FAULT(joins_in_release, "joins-in-release",
+  .does = "Waits in a release for a thread that needs the system's loader lock.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.plugin-releases/destructor-function/idle")
+CLSHUTDOWN_FAULT(switches_the_locale, "switches-the-locale",
+  .does = "Changes the process's locale for a moment.",
+  .caught_by = "host-settings-untouched", .shown_by = "workload.settings",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(changes_the_folder, "changes-the-folder",
+  .does = "Changes the working folder for good.",
+  .caught_by = "host-settings-untouched", .shown_by = "workload.settings",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(handles_one_fault, "handles-one-fault",
+  .does = "Installs a handler with `SA_RESETHAND`, which puts the program's back and returns.",
+  .caught_by = "host-handlers-run", .shown_by = "workload.signal-handlers",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(trusts_its_file, "trusts-its-file",
+  .does = "Crashes if it cannot open a file.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.failed-first-use/file",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(trusts_its_library, "trusts-its-library",
+  .does = "Crashes if it cannot load a library.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.failed-first-use/library",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(trusts_its_threads, "trusts-its-threads",
+  .does = "Crashes if it cannot start the second of its threads.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.failed-first-use/thread",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(trusts_its_memory, "trusts-its-memory",
+  .does = "Crashes if it cannot allocate a block.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.failed-first-use/allocation",
   .systems = Systems::linux_only)
 #undef CLSHUTDOWN_FAULT

@@ -1,11 +1,13 @@
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <clocale>
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 #include "faults/effects.hpp"
 #include "protocol/probe.hpp"
@@ -24,6 +26,11 @@ void* wait_for_ever(void* /*unused*/) {
   probe::await(probe::Gate::never);
   return nullptr;
 }
+
+struct sigaction programs_action;
+pthread_key_t state_key;
+bool has_state_key = false;
+std::atomic<std::uint32_t> thread_without_state{0};
 
 }  // namespace
 
@@ -58,9 +65,13 @@ void leave_signal_stack() {
   sigaltstack(&stack, nullptr);
 }
 
-void leave_stream_buffer() {
-  static char room[256];
-  std::setvbuf(stdout, room, _IOLBF, sizeof room);
+void leave_timer() {
+  sigevent event{};
+  event.sigev_notify = SIGEV_THREAD;
+  event.sigev_notify_function = [](sigval /*unused*/) {};
+  timer_t timer{};
+  const itimerspec in_an_hour{.it_value = {.tv_sec = 3600}};
+  if (timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_settime(timer, 0, &in_an_hour, nullptr);
 }
 
 void crash_in_quick_exit() { std::at_quick_exit(crash); }
@@ -73,6 +84,67 @@ void leave_thread_exit_handler() {
 void crash_a_worker_quietly() {
   std::signal(SIGSEGV, [](int) { wait_for_ever(nullptr); });
   start([](void*) -> void* { crash(); });
+}
+
+void leak_address_space() { mmap(nullptr, 16U << 20U, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); }
+
+void leak_process() {
+  if (fork() == 0) _exit(0);
+}
+
+void leak_timer() {
+  sigevent event{};
+  event.sigev_notify = SIGEV_NONE;
+  timer_t timer{};
+  timer_create(CLOCK_MONOTONIC, &event, &timer);
+}
+
+void switch_locale() {
+  char before[256];
+  std::snprintf(before, sizeof before, "%s", std::setlocale(LC_ALL, nullptr));
+  std::setlocale(LC_ALL, "C");
+  std::setlocale(LC_ALL, before);
+}
+
+void change_folder() {
+  if (chdir("/") != 0) crash();
+}
+
+void handle_one_fault() {
+  struct sigaction own {};
+  own.sa_handler = [](int signal) { sigaction(signal, &programs_action, nullptr); };
+  own.sa_flags = static_cast<int>(SA_RESETHAND);
+  sigaction(SIGSEGV, &own, &programs_action);
+}
+
+bool* shared_flag() {
+  return static_cast<bool*>(mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+}
+
+bool run_helper_thread() {
+  const auto look_up = [](void* /*unused*/) { return dlsym(RTLD_DEFAULT, "getpid"); };
+  pthread_t thread{};
+  return pthread_create(&thread, nullptr, look_up, nullptr) == 0 && pthread_join(thread, nullptr) == 0;
+}
+
+bool try_file() { return close(open("/dev/null", O_RDONLY | O_CLOEXEC)) == 0; }
+
+bool try_library() {
+  void* library = dlopen("libresolv.so.2", RTLD_LAZY);
+  return library && dlclose(library) == 0;
+}
+
+void make_thread_state() {
+  if (!has_state_key)
+    pthread_key_create(&state_key, [](void*) { thread_without_state = probe::thread_id(); });
+  has_state_key = true;
+  pthread_setspecific(state_key, &state_key);
+}
+
+bool is_thread_state_destroyed() { return thread_without_state == probe::thread_id(); }
+
+void delete_thread_key() {
+  if (has_state_key) pthread_key_delete(state_key);
 }
 
 }  // namespace clshutdown::mischief

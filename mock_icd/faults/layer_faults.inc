@@ -17,4 +17,7 @@ CLSHUTDOWN_FAULT(loses_its_state, "loses-its-state",
   .caught_by = "ends-cleanly", .shown_by = "vendor-layer.late-release/current/static-destructor",
   .systems = Systems::linux_only,
   .off_stack = OffStack::earlier_decision)
+CLSHUTDOWN_FAULT(leaks_memory, "leaks-memory",
+  .does = "Loses a heap block each time it is loaded.",
+  .caught_by = "driver-reload-leaks-nothing", .shown_by = "vendor-layer.unload-cycles")
 #undef CLSHUTDOWN_FAULT

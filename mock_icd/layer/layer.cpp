@@ -18,6 +18,7 @@ const Dispatch* target = nullptr;
 bool deinitialised = false;
 bool has_exit_handler = false;
 bool has_lost_its_state = false;
+void* volatile lost = nullptr;
 
 bool has(LayerTrait trait) { return probe::plan()[self].layer.has(trait); }
 
@@ -131,6 +132,7 @@ cl_int initialise(bool with_properties, cl_uint entries, const Dispatch* below, 
   if (with_properties && faulty(LayerFault::uses_atexit)) std::atexit(hidden_from_optimiser(+[] {}));
   if (faulty(LayerFault::loses_its_state)) std::atexit([] { has_lost_its_state = true; });
   if (has(LayerTrait::slow_exit_handler)) static const SlowToDestroy slow;
+  if (faulty(LayerFault::leaks_memory)) lost = std::malloc(4096);
   if (faulty(LayerFault::leaves_a_thread_exit_handler)) mischief::leave_thread_exit_handler();
   return CL_SUCCESS;
 }

@@ -17,6 +17,7 @@ SKETCHED = {
     "fetch extensions", "use command buffer",
     # How often it calls depends on the clock, or on what the suite makes fail.
     "launch long", "start busy thread", "race each stage", "sweep WHAT", "fail WHAT", "fork and list",
+    "fail each WHAT",
     # It makes, retains or waits for more objects than the program.
     "use retains", "use svm", "use out-of-order queue", "use profiling queue", "use sub-device",
     "use everything"}

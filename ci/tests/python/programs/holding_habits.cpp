@@ -1,0 +1,56 @@
+// What a driver hands to libraries that stay. Link it with bare_driver.c; each macro gives one habit.
+#include <pthread.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <iostream>
+#include <new>
+#include <sstream>
+
+extern "C" void* registered;
+
+namespace {
+
+void out_of_memory() { std::abort(); }
+
+struct Habit {
+  std::stringbuf buffer;
+  std::streambuf* earlier = std::clog.rdbuf();
+  pthread_key_t key{};
+
+  Habit() {
+#ifdef NEW_HANDLER
+    std::set_new_handler(out_of_memory);
+#endif
+#ifdef TERMINATE_HANDLER
+    std::set_terminate(out_of_memory);
+#endif
+#if defined LOG_BUFFER || defined TIDY
+    std::clog.rdbuf(&buffer);
+#endif
+#ifdef REGISTERS
+    registered = new (void* [2]){nullptr, new (void* [1]){reinterpret_cast<void*>(out_of_memory)}};
+#endif
+#ifdef TIDY  // each of these leaves a stale pointer behind
+    static char words[] = "one two";
+    std::strtok(words, " ");
+    pthread_key_create(&key, [](void* /*unused*/) {});
+    pthread_atfork(out_of_memory, nullptr, nullptr);
+    std::at_quick_exit(out_of_memory);
+    new (void* volatile){&buffer};
+    try {
+      throw std::bad_alloc();
+    } catch (const std::exception&) {
+    }
+#endif
+  }
+
+#ifdef TIDY
+  ~Habit() {
+    std::clog.rdbuf(earlier);
+    pthread_key_delete(key);
+  }
+#endif
+} habit;
+
+}  // namespace
