@@ -94,6 +94,11 @@ void place(Signature& signature, const Violation& violation, const History& hist
       signature.present.insert(resource);
     else if (!violation.details.contains(name_of(Resource::heap_blocks)))
       signature.check = resource;
+  } else if (const auto* use = event.as<UsedInherited>(); use && !violation.is_damage()) {
+    // The mistake is the fork, however many places then use what the parent has made.
+    signature.check = library_name(history.name(violation.blamed));
+    signature.moment = use->does_work ? "working" : "";
+    signature.spot = use->does_work ? "work" : "release";
   } else if (history.header.watched && is(event.kind, EventClass::from_client) &&
              !violation.is(kinds::hang) && !violation.is(kinds::crash)) {
     // A client that opens its loader has functions of its own with the entry points' names.

@@ -112,7 +112,8 @@ bool is_on_clients_thread(const History& history, const Event& fault) {
 
 bool is_runtime(const Frame& frame) {
   return frame.function == "_start" || frame.function == "_CRT_INIT" ||
-         frame.function == "_execute_onexit_table" || frame.function.ends_with("CRTStartup") ||
+         frame.function == "__clang_call_terminate" || frame.function == "_execute_onexit_table" ||
+         frame.function.ends_with("CRTStartup") ||
          starts_with_any(bare_name(frame.function), {"std::", "__gnu_cxx::"}) ||
          starts_with_any(lower_case(frame.library),
                          {"libc.so", "ld-", "libstdc++", "libc++", "libgcc_s", "ntdll.", "kernel32.",

@@ -85,7 +85,7 @@ void add_vendor(Part part, Subject& subject) {
   if (layer_fault) part.fault = static_cast<std::uint8_t>(*layer_fault);
   try {
     // A library or program does whatever it likes, and the mock of scenarios only what those need.
-    if (driver_fault == DriverFault::none && subject.options.names_client())
+    if (part.role == Role::driver && part.name == "mock" && subject.options.names_client())
       examine(part, built_library("null-device"), subject);
     else if (!driver_fault && !layer_fault)
       find_library(part, subject);

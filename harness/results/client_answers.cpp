@@ -56,8 +56,11 @@ Answer answer_to(const Question& question, const std::string& name,
       else if (find_kind(finding.kind)->is_damage && finding.blame != Blame::client)
         open = compose("{} has {}", result->id, finding.cause);
     }
-    if (!is_judged(result->verdict) && (result->verdict != Verdict::skip || question.needs_every_case))
-      open = compose("{}: {}", result->id, result->reason);
+    // A case that warns may have had a reason to skip as well.
+    const bool fell_short = question.needs_every_case
+                                ? !result->reason.empty()
+                                : !is_judged(result->verdict) && result->verdict != Verdict::skip;
+    if (fell_short) open = compose("{}: {}", result->id, result->reason);
   }
   if (!against.empty()) return {question.words, name, Answer::Is::no, {against.begin(), against.end()}};
   if (!open.empty()) return {question.words, name, Answer::Is::unknown, {open}};

@@ -109,6 +109,12 @@ static cl_int finish(cl_command_queue queue) {
   return CL_SUCCESS;
 }
 
+static cl_int add_ends(int first, int b, int c, int d, int e, int f, int g, int last) { return first + last; }
+
+static void* extension(cl_platform_id platform, const char* name) {
+  return strcmp(name, "clMemFreeSMALL") == 0 ? add_ends : NULL;
+}
+
 static cl_int platforms(cl_uint room, cl_platform_id* out, cl_uint* count) {
   if (!state) {
     state = malloc(sizeof *state);
@@ -116,6 +122,7 @@ static cl_int platforms(cl_uint room, cl_platform_id* out, cl_uint* count) {
     atexit(end);
   }
   table.clGetPlatformInfo = platform_info;
+  table.clGetExtensionFunctionAddressForPlatform = extension;
   table.clGetDeviceIDs = devices;
   table.clGetDeviceInfo = device_info;
   table.clCreateContext = make_context;
