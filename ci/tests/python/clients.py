@@ -16,7 +16,7 @@ def compile_in(folder, *words):
 
 
 def with_results(done, out):
-    """Adds the run's `rows` by case, its `answers`, the ids of its `causes`, and the kinds that it `found`."""
+    """Adds the run's `rows` by case, its `answers`, the ids of its `causes`, and the kinds `found`."""
     done.out = out
     if (out / "results.json").exists():
         results = json.loads((out / "results.json").read_text())

@@ -1,5 +1,7 @@
 """A library that knows nothing of the suite, under `run --library` on the null device."""
+import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -22,8 +24,9 @@ def built(tmp_path_factory):
 @pytest.fixture
 def run(clshutdown, built, tmp_path):
     def run_library(*options, habit="", library="libplugin.so", function=FUNCTION):
-        return with_results(clshutdown("run", *options, "--library", library, "--call", function, "--driver", "mock",
-                                       "--out", tmp_path / "out", cwd=built, env={"HABIT": habit}), tmp_path / "out")
+        done = clshutdown("run", *options, "--library", library, "--call", function, "--driver", "mock",
+                          "--out", tmp_path / "out", cwd=built, env={"HABIT": habit})
+        return with_results(done, tmp_path / "out")
 
     return run_library
 
@@ -37,7 +40,7 @@ def test_a_sound_library_passes_every_case_and_earns_every_yes(run):
 def test_a_library_that_tolerates_refusals_is_green_without_a_baseline_and_one_hook_is_one_cause(run):
     done = run(*QUICK, "--require", "tolerates-shutdown", habit="caches")
     assert done.returncode == 0 and done.answers == {TOLERATES: "yes", RELOADS: "yes", WITHOUT: "yes"}
-    assert [cause for cause in done.causes if "late" in cause or "loader" in cause] == ["client:late-call@~Cache+libplugin"]
+    assert done.causes == ["client:late-call@~Cache+libplugin", "client:used-inherited+libplugin"]
 
 
 def test_a_complaint_is_told_with_its_destructor(run):
@@ -65,8 +68,9 @@ def test_a_library_that_cannot_be_judged_gives_the_reason(run, keywords, reason)
 
 
 def test_a_scenario_of_ones_own_can_have_the_library(run, scenario):
-    done = run(*scenario('provocation = "refusal"\n[library.it]\nfile = "subject"\n'
-                         '[host]\nmain = ["open it", "call it", "close it", "open it", "call it"]'), habit="complains")
+    own = scenario('provocation = "refusal"\n[library.it]\nfile = "subject"\n'
+                   '[host]\nmain = ["open it", "call it", "close it", "open it", "call it"]')
+    done = run(*own, habit="complains")
     assert done.rows.keys() == {"mine.case"} and "complaint" in done.found
 
 
@@ -84,10 +88,30 @@ def test_the_page_shows_the_answers_and_debug_stages_the_case(run, clshutdown, b
     done = run("library.refused", habit="complains")
     clshutdown("report", done.out, "--html", tmp_path / "page.html")
     assert TOLERATES in (tmp_path / "page.html").read_text()
-    assert "its own reproducer" in clshutdown("repro", done.causes[0], "--from", done.out, "--out", tmp_path / "repro").stderr
-    started = clshutdown("debug", "library.refused/opened", "--library", "libplugin.so", "--call", FUNCTION, "--driver", "mock",
+    refusal = clshutdown("repro", done.causes[0], "--from", done.out, "--out", tmp_path / "repro")
+    assert "its own reproducer" in refusal.stderr
+    started = clshutdown("debug", "library.refused/opened", "--library", "libplugin.so", "--call", FUNCTION,
+                         "--driver", "mock",
                          "--with", "env", cwd=built, env={"HABIT": "complains", "TMPDIR": str(tmp_path)})
     assert started.stdout.endswith("the cache could not be emptied\n")
+
+
+def test_the_manuals_example_has_its_finding_and_its_fix(clshutdown, tmp_path):
+    page = (Path(__file__).parents[3] / "docs/libraries.md").read_text()
+    source, fix = re.findall(r"```cpp\n(.*?)```", page, re.DOTALL)
+    build, first, kept = re.findall(r"^(?:g\+\+|clshutdown run --library .* --driver mock).*", page,
+                                    re.MULTILINE)
+
+    def run_on(text, command, *cases):
+        (tmp_path / "mine.cpp").write_text(text)
+        subprocess.run(build.split(), cwd=tmp_path, check=True)
+        return clshutdown(*command.split()[1:], *cases, cwd=tmp_path)
+
+    output = run_on(source, first).stdout
+    shown = re.search(r"```text\n(.*?)```", page, re.DOTALL)[1].replace("...\n", "").splitlines()
+    assert [line for line in shown if line.split() not in map(str.split, output.splitlines())] == []
+    mended = re.sub(r" +if \(code != CL_SUCCESS\).*\n", lambda _: fix, source)
+    assert [run_on(text, kept, "library.refused").returncode for text in (source, mended)] == [1, 0]
 
 
 @pytest.mark.wine
@@ -95,14 +119,18 @@ def test_a_dll_and_its_host_are_judged_under_wine(program, tmp_path):
     windows = program.parents[2] / "windows"
     (tmp_path / "include").mkdir()
     (tmp_path / "include/CL").symlink_to("/usr/include/CL")
-    names = ["clGetPlatformIDs", "clGetDeviceIDs", "clCreateContext", "clCreateCommandQueue", "clReleaseCommandQueue", "clReleaseContext"]
+    names = ["clGetPlatformIDs", "clGetDeviceIDs", "clCreateContext", "clCreateCommandQueue",
+             "clReleaseCommandQueue", "clReleaseContext"]
     (tmp_path / "OpenCL.def").write_text("\n".join(["LIBRARY OpenCL.dll", "EXPORTS", *names]))
-    subprocess.run(["x86_64-w64-mingw32-dlltool", "-d", "OpenCL.def", "-l", "libOpenCL.a"], cwd=tmp_path, check=True)
-    compile_in(tmp_path, "x86_64-w64-mingw32-g++-posix", "-Iinclude", "-shared", "-static", SOURCES / "plugin.cpp", "libOpenCL.a", "-o", "plugin.dll")
+    subprocess.run(["x86_64-w64-mingw32-dlltool", "-d", "OpenCL.def", "-l", "libOpenCL.a"], cwd=tmp_path,
+                   check=True)
+    compile_in(tmp_path, "x86_64-w64-mingw32-g++-posix", "-Iinclude", "-shared", "-static",
+               SOURCES / "plugin.cpp", "libOpenCL.a", "-o", "plugin.dll")
     compile_in(tmp_path, "x86_64-w64-mingw32-gcc-posix", SOURCES / "windows_host.c", "-o", "host.exe")
 
     def judge(command, habit, *words):
-        done = subprocess.run(["wine", windows / "bin/clshutdown.exe", command, "--driver", "mock", "--out", "out", "--env", f"HABIT={habit}",
+        done = subprocess.run(["wine", windows / "bin/clshutdown.exe", command, "--driver", "mock", "--out",
+                               "out", "--env", f"HABIT={habit}",
                                *words], cwd=tmp_path, capture_output=True, text=True, timeout=120)
         return with_results(done, tmp_path / "out")
 
@@ -110,7 +138,9 @@ def test_a_dll_and_its_host_are_judged_under_wine(program, tmp_path):
     assert judge("run", "none", *library).answers == EVERY_YES
     assert "complaint" in judge("run", "complains", "library.refused", *library).found
     done = judge("run", "complains", "--exclude", "program.slow-exit", "--program", "host.exe")
-    assert done.answers == {TOLERATES: "no", WITHOUT: "yes"} and done.rows["program.absent/no-loader"]["verdict"] == "pass"
-    (finding,) = judge("watch", "joins", "--timeout", "1", "--", "host.exe", "free").rows["watch.host"]["findings"]
+    assert done.answers == {TOLERATES: "no", WITHOUT: "yes"}
+    assert done.rows["program.absent/no-loader"]["verdict"] == "pass"
+    done = judge("watch", "joins", "--timeout", "1", "--", "host.exe", "free")
+    (finding,) = done.rows["watch.host"]["findings"]
     assert (finding["kind"], finding["party"]) == ("hang", "client: plugin.dll")
     assert "while plugin.dll was unloaded" in finding["message"]

@@ -103,6 +103,8 @@ def test_another_project_gets_a_ctest_test_for_each_case(prefix, tmp_path, route
     assert outcomes.pop("missing.driver.icd-interface") == "Failed"
     assert outcomes.pop("unused.watch.true") == "Failed"
     assert outcomes.pop("ending.watch.count_platforms") == "Passed"
+    assert outcomes.pop("whole") == outcomes.pop("every.program.absent/no-loader") == "Passed"
+    assert outcomes.pop("every.program.refused") == "Skipped"
     assert outcomes.pop("alone") == "Passed"
     assert outcomes["known.unload.loader/icd2-unloadable"] == "Passed"
     assert outcomes["layer.vendor-layer.unload/current/launched"] == "Passed"

@@ -12,7 +12,8 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clients")
     compile_in(folder, "g++", "-c", SOURCES / "program.cpp")
     compile_in(folder, "g++", "program.o", "-lOpenCL", "-o", "program")
-    compile_in(folder, "g++", "-shared", "-fPIC", "-fno-gnu-unique", SOURCES / "plugin.cpp", "-lOpenCL", "-o", "plugin.so")
+    compile_in(folder, "g++", "-shared", "-fPIC", "-fno-gnu-unique", SOURCES / "plugin.cpp", "-lOpenCL",
+               "-o", "plugin.so")
     return folder
 
 
@@ -50,14 +51,16 @@ def test_a_sound_program_earns_each_yes_and_skips_what_cannot_matter(run, tmp_pa
 
 
 @pytest.mark.parametrize("deed, habit, found, answer, status", [
-    ("late", "", set(), "yes", 0), ("chatty", "", set(), "yes", 0), ("late", "complains", {"complaint"}, "no", 0),
+    ("late", "", set(), "yes", 0), ("chatty", "", set(), "yes", 0),
+    ("late", "complains", {"complaint"}, "no", 0),
     ("chatty", "complains", {"complaint"}, "no", 0), ("late", "gives-up", {"status-changed"}, "no", 1)])
 def test_what_a_program_makes_of_a_refusal(run, tmp_path, deed, habit, found, answer, status):
     done = run(deed, habit=habit)
     assert (done.returncode, done.found - {"late-call"}) == (status, found)
     assert (done.answers[LATE], done.answers[TOLERATES]) == ("no", answer)
     assert len((tmp_path / "runs").read_text().split()) <= 10
-    assert run(deed, "program.refused", "--require", "tolerates-shutdown", habit=habit).returncode == (answer == "no")
+    demanding = run(deed, "program.refused", "--require", "tolerates-shutdown", habit=habit)
+    assert demanding.returncode == (answer == "no")
 
 
 def test_a_part_of_the_cases_earns_no_answer_that_needs_the_others(run):
@@ -100,7 +103,8 @@ def test_each_mistake_is_one_cause_of_the_client(watch, deed, kind):
     assert len(done.causes) == 1 and done.causes[0].startswith(f"client:{kind}")
 
 
-@pytest.mark.parametrize("deed", ["live-through-others", "finish", "wait-through-another", "poll", "call-back",
+@pytest.mark.parametrize("deed",
+                         ["live-through-others", "finish", "wait-through-another", "poll", "call-back",
                                   "blocking-read", "end-a-child", "raw-exit"])
 def test_sound_habits_pass_strictly(watch, deed):
     done = watch(deed)
@@ -128,21 +132,24 @@ def test_an_unloading_and_the_end_of_a_thread_are_endings(watch, deed, habit, wh
     assert "Calls after main had ended: none" in sound.stderr
     done = watch(deed, "./plugin.so", habit=habit)
     (finding,) = done.rows["watch.program"]["findings"]
-    assert (finding["kind"], finding["party"]) == ("crash", "client: plugin.so") and when in finding["message"]
+    assert (finding["kind"], finding["party"]) == ("crash", "client: plugin.so")
+    assert when in finding["message"]
 
 
 def test_a_program_whose_library_needs_much_static_thread_local_storage_runs(judge, built):
     (built / "large.c").write_text('__attribute__((tls_model("initial-exec"))) __thread char large[65536];\n'
                                    "char* its_place(void) { return large; }\n")
     compile_in(built, "gcc", "-shared", "-fPIC", "large.c", "-o", "liblarge.so")
-    compile_in(built, "g++", "program.o", "-Wl,--no-as-needed", built / "liblarge.so", "-lOpenCL", "-o", "large")
+    compile_in(built, "g++", "program.o", "-Wl,--no-as-needed", built / "liblarge.so", "-lOpenCL", "-o",
+               "large")
     assert judge("watch", "--", "./large", "late").found == {"late-call"}
 
 
 def test_a_baseline_accepts_a_library_as_a_whole(judge, tmp_path):
     def status(library):
-        (tmp_path / "known.toml").write_text(f'[[known]]\ncause = "client:*+{library}"\nreason = "Not ours."\n')
-        return judge("watch", "--strict", "--baseline", tmp_path / "known.toml", "--", "./program",
+        known = tmp_path / "known.toml"
+        known.write_text(f'[[known]]\ncause = "client:*+{library}"\nreason = "Not ours."\n')
+        return judge("watch", "--strict", "--baseline", known, "--", "./program",
                      "plugin-in-thread", "./plugin.so", habit="caches").returncode
 
     assert (status("plugin"), status("program")) == (0, 1)
@@ -164,6 +171,7 @@ def test_a_stored_run_is_like_any_other(run, clshutdown, built, tmp_path):
 
 
 def test_debug_starts_the_program_under_its_provocation(clshutdown, built):
-    done = clshutdown("debug", "program.refused", "--driver", "mock", "--with", "env", "--program", "./program", "--", "late",
+    done = clshutdown("debug", "program.refused", "--driver", "mock", "--with", "env", "--program",
+                      "./program", "--", "late",
                       cwd=built, env={"HABIT": "complains"})
     assert done.stdout == "the release failed\n"

@@ -1,6 +1,6 @@
 # Another project's use of the suite, by find_package or, given SUITE_SOURCE, by add_subdirectory.
 cmake_minimum_required(VERSION 3.22)
-project(consumer C)
+project(consumer C CXX)
 enable_testing()
 
 if(SUITE_SOURCE)
@@ -33,3 +33,10 @@ file(GENERATE OUTPUT vendors/null-device.icd CONTENT "$<TARGET_FILE:clshutdown::
 add_test(NAME alone COMMAND count_platforms libOpenCL.so.1)
 set_tests_properties(alone PROPERTIES ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/vendors;OCL_ICD_FILENAMES="
   PASS_REGULAR_EXPRESSION "^0 0 1")
+clshutdown_add_tests(NAME every PROGRAM count_platforms libOpenCL.so.1 EVERY_ENDING DRIVER mock
+  PATTERNS program.refused program.absent/no-loader)
+
+add_library(plugin MODULE ../programs/clients/plugin.cpp)
+target_link_libraries(plugin PRIVATE OpenCL)
+clshutdown_add_tests(NAME whole LIBRARY plugin CALL a_round_of_work_with_a_long_name DRIVER mock SINGLE
+  PATTERNS library.refused ARGS --require tolerates-shutdown)
