@@ -17,7 +17,10 @@ double time_limit(const Case& of, const Participants& participants, const Subjec
   // Each mock driver does the whole work.
   limit *= std::max<double>(participants.drivers.size(), 1);
   if (of.trace.is_wanted()) limit *= 5;
-  if (participants.has_file() || (subject.library() && !subject.options.has_mock_library())) limit = 30;
+  if (participants.has_file()) limit = 30;
+  // A library's first call may compile many kernels. Its time tells what the later ones need.
+  if (subject.library() && !subject.options.has_mock_library())
+    limit = subject.first_call_seconds == 0 ? 120 : 5 + 10 * subject.first_call_seconds;
   if (!subject.launcher.empty()) limit = 300;
   if (subject.options.timeout != 0) limit = subject.options.timeout;
   if (of.provocation != Provocation::none) limit += 2 * milliseconds_of_a_slow_exit / 1000.0;

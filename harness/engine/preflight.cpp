@@ -1,5 +1,7 @@
 // One child for each part of the subject, so that an unusable one gets one message and not a page of
 // failures.
+#include <chrono>
+
 #include "engine/engine.hpp"
 #include "scenario/scenario_file.hpp"
 #include "text/compose.hpp"
@@ -103,7 +105,7 @@ void try_vendor(Part& part, const Subject& subject, const RunOnce& run) {
   }
 }
 
-void try_library(const Part& library, const Subject& subject, const RunOnce& run) {
+void try_library(const Part& library, Subject& subject, const RunOnce& run) {
   if (subject.with_role(Role::driver).empty() && !subject.options.has_mock_library())
     refuse(library,
            "this machine has no OpenCL device for it. Give --driver mock to judge it on the null device");
@@ -115,7 +117,10 @@ void try_library(const Part& library, const Subject& subject, const RunOnce& run
                   ending),
           "first-call", os::system)
           .front();
+  const auto began = std::chrono::steady_clock::now();
   const Journal journal = run(first_call, participants_for(first_call, subject));
+  subject.first_call_seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   const History history(journal);
   const std::string function = subject.options.called_function();
   const auto give_up = [&](const std::string& why) {

@@ -1,5 +1,7 @@
 #include "engine/stage.hpp"
 
+#include <fstream>
+
 #include "engine/installation.hpp"
 #include "engine/scripts.hpp"
 #include "engine/static_loader.hpp"
@@ -159,8 +161,13 @@ void Stage::add_watching_probe(const Case& definition, Header& header, os::Comma
   settings->provocation = definition.provocation;
   header.stand_in.copy(settings->loader, max_path - 1);
   command.words.back().copy(settings->host, max_path - 1);
-  write_file(runner.folder.path / watch_settings_file,
-             {reinterpret_cast<const char*>(settings.get()), sizeof *settings});
+  // Windows does not let a file be cut short while an earlier child's mapping of it lingers.
+  const Path file = runner.folder.path / watch_settings_file;
+  if (!std::filesystem::exists(file)) write_file(file, "");
+  if (!std::fstream(file, std::ios::in | std::ios::out | std::ios::binary)
+           .write(reinterpret_cast<const char*>(settings.get()), sizeof *settings)
+           .flush())
+    throw std::system_error(errno, std::generic_category(), "cannot write " + utf8(file));
   os::add_probe(command,
                 to_path(copy_of(built_library("libclshutdown_probe_watch"), "libclshutdown_probe_watch")));
   // Windows finds a linked DLL, and those that it needs, by their names.

@@ -78,7 +78,7 @@ class WatchedSession {
   std::intptr_t handle = 0;
 };
 
-// Whether the probe is in any living process, even one that has not called OpenCL. Windows does not tell.
+// Whether the probe is in any living process, even one that has not called OpenCL.
 bool has_watched_processes(const Path& folder);
 
 // The standard output is the program's alone.

@@ -136,6 +136,13 @@ def test_an_unloading_and_the_end_of_a_thread_are_endings(watch, deed, habit, wh
     assert when in finding["message"]
 
 
+def test_a_deadlock_in_an_unloading_is_found(watch):
+    done = watch("close-plugin", "./plugin.so", habit="deadlocks")
+    (finding,) = done.rows["watch.program"]["findings"]
+    assert finding["message"] == "the process hung while plugin.so was unloaded"
+    assert finding["party"] == "client: plugin.so"
+
+
 def test_a_program_whose_library_needs_much_static_thread_local_storage_runs(judge, built):
     (built / "large.c").write_text('__attribute__((tls_model("initial-exec"))) __thread char large[65536];\n'
                                    "char* its_place(void) { return large; }\n")

@@ -28,7 +28,14 @@ bool WatchedSession::is_in_use() const {
   return !LockFile(file, end, 0, 1, 0) || !UnlockFile(file, end, 0, 1, 0);
 }
 
-bool has_watched_processes(const Path& /*folder*/) { return false; }
+bool has_watched_processes(const Path& folder) {
+  const Handle settings{CreateFileW((folder / watch_settings_file).c_str(), GENERIC_READ,
+                                    FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                                    OPEN_EXISTING, 0, nullptr)};
+  constexpr DWORD end = sizeof(WatchSettings);
+  return settings.value != INVALID_HANDLE_VALUE &&
+         !(LockFile(settings.value, end, 0, 1, 0) && UnlockFile(settings.value, end, 0, 1, 0));
+}
 
 // A process's number is its own for as long as it holds the lock.
 bool WatchedSession::belongs_to_its_process() const { return is_in_use(); }

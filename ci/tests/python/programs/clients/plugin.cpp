@@ -2,6 +2,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdio>
+#include <mutex>
 #include <thread>
 
 #include "device.hpp"
@@ -14,12 +15,14 @@ void* volatile lost = nullptr;
 struct Cache {
   Device device;
   std::thread worker;
+  std::mutex lock;
 
   ~Cache() {
     stops = true;
     if (worker.joinable()) worker.join();
     const cl_int code = device.context ? device.close() : CL_SUCCESS;
     if (has_habit("aborts")) std::abort();
+    if (has_habit("deadlocks")) lock.lock(), lock.lock();
     if (code != CL_SUCCESS && has_habit("complains")) std::printf("the cache could not be emptied\n");
   }
 } cache;
