@@ -103,9 +103,8 @@ def test_each_mistake_is_one_cause_of_the_client(watch, deed, kind):
     assert len(done.causes) == 1 and done.causes[0].startswith(f"client:{kind}")
 
 
-@pytest.mark.parametrize("deed",
-                         ["live-through-others", "finish", "wait-through-another", "poll", "call-back",
-                                  "blocking-read", "end-a-child", "raw-exit"])
+@pytest.mark.parametrize("deed", ["live-through-others", "finish", "wait-through-another", "poll",
+                                  "call-back", "blocking-read", "end-a-child", "raw-exit"])
 def test_sound_habits_pass_strictly(watch, deed):
     done = watch(deed)
     assert (done.returncode, done.found) == (0, set())
