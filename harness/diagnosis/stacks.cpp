@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "rules/blame.hpp"
 #include "text/compose.hpp"
 #include "text/demangle.hpp"
 
@@ -79,8 +80,15 @@ Frames deed_frames(const History& history, const Event& event, Deed deed) {
 
 std::vector<Frames> all_deed_frames(const History& history, Deed deed) {
   std::vector<Frames> stacks;
-  for (const auto& frame : history.all<DeedFrame>())
-    if (frame.deed == deed && frame.depth == 0) stacks.push_back(frames_from(history, frame));
+  for (const auto& frame : history.all<DeedFrame>()) {
+    if (frame.deed != deed || frame.depth != 0 ||
+        (history.header.watched && !is_clients_growing_site(history, frame)))
+      continue;
+    Frames& frames = stacks.emplace_back(frames_from(history, frame));
+    // A library's stacks are whole from its first run on, and may begin in operator new.
+    if (history.header.watched)
+      frames.erase(frames.begin(), std::find_if_not(frames.begin(), frames.end(), is_runtime));
+  }
   return stacks;
 }
 

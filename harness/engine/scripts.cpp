@@ -32,6 +32,8 @@ void write_scripts(const Case& definition, const ModuleTable& modules, const Par
   plan.assume_unloadable = options.assume_unloadable || definition.assume_unloadable;
   plan.measures = definition.has_step(Op::measure);
   plan.trace = definition.trace;
+  // Only a block's whole stack tells a library's loss from its driver's.
+  if (plan.measures && definition.subject_client() != nobody) plan.trace.allocations = true;
   std::fill(std::begin(plan.function), std::end(plan.function), '\0');
   options.called_function().copy(plan.function, max_text - 1);
   plan.platform = definition.has_real(Role::driver) ? options.platform : 0;

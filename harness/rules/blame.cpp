@@ -103,6 +103,18 @@ Module judged_client(const History& history) {
   return Module::none;
 }
 
+bool is_clients_growing_site(const History& history, const EventOf<DeedFrame>& top) {
+  const auto* step = history.around(top).step;
+  if (top.depth != 0 || !step || step->op != Op::measure) return false;
+  for (std::size_t at = top.at; at < history.events.size(); ++at) {
+    const auto* frame = history.events[at].as<DeedFrame>();
+    if (!frame || (at != top.at && frame->depth == 0)) break;
+    if (const Module party = party_behind(history, frame->place.module); party != Module::none)
+      return is_client(history.role(party));
+  }
+  return false;
+}
+
 const Event* misuse_before(const History& history, const Event& harm) {
   const Call* call = history.around(harm).call;
   const auto* released = history.last_before<UsedReleased>(harm);

@@ -12,6 +12,9 @@ constexpr const char* spellings(Blame /*tag*/) { return "loader driver layer cli
 Blame blame_for(Role role);
 // The watched program, or the library under test.
 Module judged_client(const History& history);
+// Whether the stack that begins there was recorded because what it takes grows with each cycle, and the
+// nearest party on it is a watched client. A driver may lose memory with each context.
+bool is_clients_growing_site(const History& history, const EventOf<DeedFrame>& top);
 // The use of a released object, or of a parent process's, in which a watched client came to that harm.
 const Event* misuse_before(const History& history, const Event& harm);
 

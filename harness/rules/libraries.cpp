@@ -57,13 +57,21 @@ Outcome lost_objects(const History& history, std::size_t cycles) {
   return outcome;
 }
 
-// A driver may lose memory with each context, so only what the library's own code has taken counts.
-bool has_growing_site(const History& history, Module library) {
-  for (const auto& frame : history.all<DeedFrame>()) {
-    const bool is_of_a_count = history.around(frame).step && history.around(frame).step->op == Op::measure;
-    if (is_of_a_count && frame.depth == 0 && frame.place.module == library) return true;
+// What the process has lost in a cycle, on average over the last four. The dynamic linker's own tables go up
+// and down, so no count need rise each time.
+std::vector<Growth> net_growth(const History& history) {
+  constexpr std::size_t cycles = 4;
+  std::vector<Growth> growth;
+  for (const Resource resource : {Resource::heap_blocks, Resource::heap_bytes, Resource::handles}) {
+    std::vector<const EventOf<Measured>*> counts;
+    for (const auto& count : history.all<Measured>())
+      if (count.resource == resource) counts.push_back(&count);
+    if (counts.size() <= cycles) continue;
+    const std::uint64_t before = counts[counts.size() - 1 - cycles]->count;
+    if (counts.back()->count >= before + cycles)
+      growth.push_back({counts.back(), (counts.back()->count - before) / cycles});
   }
-  return false;
+  return growth;
 }
 
 Outcome library_reload_leaks_nothing(const History& history) {
@@ -72,8 +80,10 @@ Outcome library_reload_leaks_nothing(const History& history) {
   for (const auto& close : history.closes)
     if (close.target == library && close.mapped.has(library)) return not_applicable();
   Outcome outcome = lost_objects(history, history.closes.size());
-  const std::vector<Growth> growth = steady_growth(history);
-  if (!outcome.is_broken() && !growth.empty() && has_growing_site(history, library))
+  const std::vector<Growth> growth = net_growth(history);
+  bool is_own = false;
+  for (const auto& top : history.all<DeedFrame>()) is_own = is_own || is_clients_growing_site(history, top);
+  if (!growth.empty() && is_own)
     outcome.add(broken(*growth.front().last_count, library, kinds::leak, details_of(growth)));
   return outcome;
 }

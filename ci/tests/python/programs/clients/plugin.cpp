@@ -40,7 +40,7 @@ struct PerThread {
 
 extern "C" int a_round_of_work_with_a_long_name() {
   if (has_habit("fails")) return 5;
-  if (has_habit("leaks")) lost = std::malloc(1000);
+  if (has_habit("leaks")) lost = new int;
   if (has_habit("joins") && !cache.worker.joinable())
     cache.worker = std::thread([] {
       while (!stops) std::this_thread::sleep_for(std::chrono::milliseconds(1));
