@@ -30,12 +30,6 @@ Module likeliest_vendor(const History& history, const FindingKind& kind, const E
   return Module::none;
 }
 
-// The module itself, or the part of the subject that has brought it along. None for any other library.
-Module party_behind(const History& history, Module module) {
-  if (history.modules[module].is_fixture) return Module::none;
-  return history.role(module) == Role::other ? history.modules[module].source : module;
-}
-
 // Whether a watched program has passed an object that it had released, or has called a loader that it had
 // closed.
 bool is_mistaken(const History& history, const Call& call) {
@@ -95,6 +89,11 @@ Blame blame_for(Role role) {
     case Role::other: break;
   }
   return Blame::loader;
+}
+
+Module party_behind(const History& history, Module module) {
+  if (history.modules[module].is_fixture) return Module::none;
+  return history.role(module) == Role::other ? history.modules[module].source : module;
 }
 
 Module judged_client(const History& history) {

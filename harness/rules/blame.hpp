@@ -10,6 +10,8 @@ enum class Blame : std::uint8_t { loader, driver, layer, client };
 constexpr const char* spellings(Blame /*tag*/) { return "loader driver layer client"; }
 
 Blame blame_for(Role role);
+// The module itself, or the part of the subject that has brought it along. None for any other library.
+Module party_behind(const History& history, Module module);
 // The watched program, or the library under test.
 Module judged_client(const History& history);
 // Whether the stack that begins there was recorded because what it takes grows with each cycle, and the
