@@ -127,7 +127,7 @@ bool has_a_name_of_its_own(const History& history, const EventOf<LeftBehind>& po
   return false;
 }
 
-// Whether any other library than the runtime would ever follow its pointer is not known.
+// A pointer that may be stale harms no program for certain.
 Outcome held_pointers(const History& history, bool assumed) {
   Outcome outcome;
   for (const auto& holding : history.all<HeldBy>()) {
@@ -238,7 +238,7 @@ Rules vendor_rules() {
        .level = Level::safety,
        .holds = "once a driver, layer or library is unloaded, no thread, handler or table of the process "
                 "points into it, and no pointer that a library which stays can reach (advisory under "
-                "--assume-unloadable, and unless that library is the C or C++ runtime of Linux)",
+                "--assume-unloadable, and for a pointer that is not known to be in use)",
        .basis = "no text says what an unloadable library must clean up; the program crashes when such code "
                 "next runs",
        .check = unloadable_claim_holds,

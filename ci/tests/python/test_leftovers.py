@@ -35,6 +35,12 @@ def test_stale_pointers_and_lost_blocks_hold_nothing(unload):
 
 
 @pytest.mark.slow
+def test_data_that_the_c_library_holds_only_warns(unload):
+    done = unload("-DLOG_NAME")
+    assert "1 case: 1 warn" in done.stdout and "libc.so.6" in done.stdout
+
+
+@pytest.mark.slow
 def test_another_library_is_named_through_the_heap_and_only_warns(unload, tmp_path):
     registry = tmp_path / "libregistry.so"
     subprocess.run(["gcc", "-shared", "-Wl,-z,nodelete", "-xc", "-", "-o", registry],

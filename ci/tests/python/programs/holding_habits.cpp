@@ -1,6 +1,8 @@
 // What a driver hands to libraries that stay. Link it with bare_driver.c; each macro gives one habit.
 #include <pthread.h>
+#include <syslog.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <iostream>
@@ -28,6 +30,9 @@ struct Habit {
 #if defined LOG_BUFFER || defined TIDY
     std::clog.rdbuf(&buffer);
 #endif
+#ifdef LOG_NAME
+    openlog("driver", 0, 0);
+#endif
 #ifdef REGISTERS
     registered = new (void* [2]){nullptr, new (void* [1]){reinterpret_cast<void*>(out_of_memory)}};
 #endif
@@ -37,6 +42,8 @@ struct Habit {
     pthread_key_create(&key, [](void* /*unused*/) {});
     pthread_atfork(out_of_memory, nullptr, nullptr);
     std::at_quick_exit(out_of_memory);
+    std::puts(std::strerror(0));
+    std::system("");
     new (void* volatile){&buffer};
     try {
       throw std::bad_alloc();
