@@ -33,34 +33,40 @@ const Event* first_step(const History& history, Op op) {
   return nullptr;
 }
 
-// POSIX allows the child of a program with threads very little, so such a program is an unusual one.
-constexpr std::string_view after_a_fork = "after a forked child had ended";
+// How an event's circumstances differ from the control run's.
+struct Circumstance {
+  const char* words = nullptr;  // null if they do not
+  bool only_advisory = false;
+};
 
-// How the event's circumstances differ from the control run's, or null.
-const char* circumstance_at(const History& history, const Event& event) {
-  if (history.during_exit(event) || history.around(event).in_teardown) return nullptr;
+Circumstance circumstance_at(const History& history, const Event& event) {
+  if (history.during_exit(event) || history.around(event).in_teardown) return {};
   if (const Event* unloaded = first_step(history, Op::unload_compiler); unloaded && unloaded->at < event.at)
-    return "after the compiler was unloaded";
-  if (history.last_before<ChildEnded>(event)) return after_a_fork.data();
-  if (history.last_before<DataOffered>(event)) return "after a second set call";
+    return {"after the compiler was unloaded"};
+  // POSIX allows the child of a program with threads very little, so such a program is an unusual one.
+  if (history.last_before<ChildEnded>(event)) return {"after a forked child had ended", true};
+  if (history.last_before<DataOffered>(event)) return {"after a second set call"};
+  // A driver may refuse a second set call, and the loader may then drop it.
+  for (const Module loader : history.modules.with_role(Role::loader))
+    if (history.last_before<Finalised>(event, loader)) return {"after the loader was reloaded", true};
   if (const auto* close = history.last_before<CloseEnded>(event))
-    return history.role(close->target) == Role::library ? "after a plugin was unloaded" : "after a reload";
+    return {history.role(close->target) == Role::library ? "after a plugin was unloaded" : "after a reload"};
   if (const Event* started = first_step(history, Op::start_thread); started && started->at < event.at)
-    return event.thread == started->thread ? "after another thread had used it" : "on a second thread";
-  return real_drivers(history) > 1 ? "beside the other drivers" : nullptr;
+    return {event.thread == started->thread ? "after another thread had used it" : "on a second thread"};
+  return {real_drivers(history) > 1 ? "beside the other drivers" : nullptr};
 }
 
-Outcome stopped_working(const Event& event, Module blamed, const char* circumstance, Details details = {}) {
-  details["circumstance"] = circumstance;
-  return {.violations = {{&event, blamed, kinds::work_failed, details, circumstance == after_a_fork}}};
+Outcome stopped_working(const Event& event, Module blamed, Circumstance circumstance, Details details = {}) {
+  details["circumstance"] = circumstance.words;
+  return {.violations = {{&event, blamed, kinds::work_failed, details, circumstance.only_advisory}}};
 }
 
 Outcome check_lists(const History& history) {
   const auto* first = history.first<PlatformsListed>();
   bool was_tested = false;
   for (const auto& listed : history.all<PlatformsListed>()) {
-    const char* circumstance = circumstance_at(history, listed);
-    if (!circumstance) continue;
+    const Circumstance circumstance = circumstance_at(history, listed);
+    if (!circumstance.words) continue;
     const bool is_idle = history.modules[vendors_of(history).back()].driver.has(DriverTrait::no_platforms);
     if (listed.count < (has_direct_client(history) ? first->count : is_idle ? 0 : real_drivers(history)))
       return stopped_working(listed, blame_for_damage(history, kinds::work_failed), circumstance);
@@ -78,9 +84,9 @@ Outcome work_succeeds(const History& history) {
   Outcome outcome = check_lists(history);
   if (outcome.is_broken()) return outcome;
   for (const Call& call : history.calls) {
-    const char* circumstance =
-        call.is_vital() && call.ended ? circumstance_at(history, *call.ended) : nullptr;
-    if (!circumstance) continue;
+    const Circumstance circumstance =
+        call.is_vital() && call.ended ? circumstance_at(history, *call.ended) : Circumstance{};
+    if (!circumstance.words) continue;
     const Module owner = call.began->owner;
     if (call.ended->code != 0)
       return stopped_working(
@@ -98,10 +104,10 @@ Rules work_rules() {
   return {
       {.id = "work-succeeds",
        .level = Level::safety,
-       .holds =
-           "what a driver or layer does in the control run, it also does on several threads at once, "
-           "beside other drivers, and after whatever the program has done: unloaded the compiler or a "
-           "plugin, reloaded, set the dispatch data again, used it on another thread, or forked (advisory)",
+       .holds = "what a driver or layer does in the control run, it also does on several threads at once, "
+                "beside other drivers, and after whatever the program has done: unloaded the compiler or a "
+                "plugin, reloaded it, set the dispatch data again, or used it on another thread (advisory "
+                "after a fork, and after a reload of the loader)",
        .basis = "no text for all of these; OpenCL calls are thread-safe, and unloading the compiler is only "
                 "a hint",
        .check = work_succeeds},
