@@ -30,6 +30,7 @@ clshutdown_test_program(clshutdown_cases googletest_adapter.cpp)
 file(GLOB_RECURSE scenario_files CONFIGURE_DEPENDS scenarios/*)
 set_property(TARGET clshutdown_cases PROPERTY LINK_DEPENDS ${scenario_files} "${CMAKE_CURRENT_BINARY_DIR}/scenarios.list")
 file(GLOB families RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/scenarios" CONFIGURE_DEPENDS scenarios/*)
+list(REMOVE_ITEM families sweep)
 foreach(family subject ${families})
   string(REPLACE "-" "_" test_suite ${family})
   gtest_discover_tests(clshutdown_cases TEST_FILTER "${test_suite}.*" PROPERTIES LABELS ${family}

@@ -81,6 +81,7 @@ int main(int count, char** arguments) try {
   for (const Case& one :
        select_cases(load_cases({data_folder("scenarios")}, os::system), {"*"}, os::system)) {
     if (one.subject_client() != nobody) continue;
+    if (needs_a_pattern(one)) continue;
     const std::string family = family_of(one.id);
     testing::RegisterTest(test_name(family).c_str(), test_name(one.id.substr(family.size() + 1)).c_str(),
                           nullptr, nullptr, __FILE__, __LINE__, [one] { return new CaseTest(one); });

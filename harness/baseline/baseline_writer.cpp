@@ -37,8 +37,10 @@ std::string id_to_list(const Finding& finding) {
       .text();
 }
 
-// Where a race is lost is chance, and so is what it is lost on.
-BaselineEntry entry_for(const Finding& finding, bool is_explored, bool is_intermittent) {
+// Where a race is lost is chance, and so is what it is lost on. What a stopped thread trips over first
+// depends on the heap and on the driver's caches.
+BaselineEntry entry_for(const Finding& finding, const CaseResult& result, bool is_intermittent) {
+  const bool is_explored = result.is_explored();
   const Signature& signature = finding.diagnosis.signature;
   BaselineEntry entry{.cause = id_to_list(finding),
                       .reason = finding.known.empty() ? finding.message : finding.known};
@@ -49,7 +51,7 @@ BaselineEntry entry_for(const Finding& finding, bool is_explored, bool is_interm
         std::tuple(finding.rule, size_of(finding), is_intermittent);
   // A stored run may know the mistake alone.
   if (signature.what == signature.mistake ||
-      (names_mistake && may_show_elsewhere && shows_anywhere(signature.mistake)))
+      (names_mistake && (may_show_elsewhere || result.was_scheduled()) && shows_anywhere(signature.mistake)))
     return entry;
   entry.check = check_of(signature);
   if (names_mistake) entry.function = signature.function;
@@ -82,8 +84,7 @@ std::vector<BaselineEntry> entries_for(const Results& results, bool only_new) {
       if (finding.declared || (only_new && !finding.known.empty())) continue;
       Tally& tally = tallies[result.id];
       const BaselineEntry wanted =
-          entry_for(finding, result.is_explored(),
-                    result.is_intermittent() || tally.rows_with[finding.cause] < tally.rows);
+          entry_for(finding, result, result.is_intermittent() || tally.rows_with[finding.cause] < tally.rows);
       const std::string bug = join({wanted.cause, wanted.check, wanted.function, wanted.place}, "\n");
       // Those that follow from the first need no entry, but may affect other items.
       if (!first_of.contains(bug))

@@ -63,9 +63,7 @@ int run_command(const Options& given) {
         options.strict);
     // A part of the cases could not earn a yes.
     if (!is_whole || run.results.is_of_a_client()) return;
-    run.results.answers = survival_answers(cases, run.results.cases);
-    for (Answer& claim : unloading_answers(cases, run.engine, options.jobs))
-      run.results.answers.push_back(std::move(claim));
+    run.results.answers = vendor_answers(cases, run.results.cases, run.engine, options.jobs);
   };
   return run.carry_out(work, cases);
 }

@@ -46,8 +46,9 @@ std::vector<Case> usual_cases(const Options& options) {
       options.scenarios.empty()
           ? std::set<std::string>{}
           : ids_of(known_cases({.subject = options.subject, .scenarios = options.scenarios}));
-  std::erase_if(
-      cases, [&](const Case& one) { return !own.contains(one.id) && !suits(one, vendors, options.subject); });
+  std::erase_if(cases, [&](const Case& one) {
+    return !own.contains(one.id) && (needs_a_pattern(one) || !suits(one, vendors, options.subject));
+  });
   return cases;
 }
 

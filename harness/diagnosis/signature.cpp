@@ -72,7 +72,8 @@ bool Signature::explains(const Signature& other) const {
            (!has_another_place || shows_anywhere(mistake));
   }
   if (!is_same_check(other)) return false;
-  if (has_place()) return true;
+  // If nobody knows who freed a block, a race that the journal proves says more than who used it.
+  if (has_place()) return !(what == used_after_free && function.empty() && shows_anywhere(other.mistake));
   const Circumstances& needed = needs ? *needs : present;
   return (moment.empty() || moment == other.moment) &&
          std::includes(other.present.begin(), other.present.end(), needed.begin(), needed.end());

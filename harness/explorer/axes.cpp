@@ -37,6 +37,8 @@ class AxisList {
     add_sized(model.cycles, 2, 1, 70);
     add_sized(model.threads, 2, 1, 80);
     add(model.avoids_caches, 1, 70);
+    const std::size_t stops = add_sized(model.stop, stop_points().size(), 1, 20);
+    add(model.resumes_early, 1, 70, {stops});
     add(model.host_works_last, 1, 0);
   }
 

@@ -72,6 +72,8 @@ struct Program {
   std::uint8_t spared_calls;  // before the one that fails
   Guard guard;
   Flag avoids_caches;
+  ListPlace stop;  // this and the next are for a vendor's library
+  Flag resumes_early;
   Flag host_works_last;
   Flag survivors_go_on;  // after the closing, whoever is left works again
 

@@ -265,9 +265,19 @@ class CaseBuilder {
     return steps;
   }
 
+  Steps schedule() const {
+    const std::uint32_t point = stop_points()[program.stop];
+    if (point == 0) return {};
+    Steps steps{{Op::stop_workers, point}};
+    if (program.threads == Threads::race) steps.push_back({Op::stop_caller, point});
+    if (program.resumes_early == Flag::yes) steps.push_back({Op::resume_after_finalisers});
+    return steps;
+  }
+
   void write_main() {
     Client& host = result.clients[0];
     Steps main = hardships();
+    append(main, schedule());
     if (program.avoids_caches == Flag::yes) main.push_back({Op::avoid_caches});
     if (program.threads == Threads::race)
       main.push_back({for_vendors ? Op::race_stages : Op::race_first_calls});

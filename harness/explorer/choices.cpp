@@ -84,4 +84,9 @@ const std::vector<std::optional<Fallible>>& failures() {
   return all;
 }
 
+const std::vector<std::uint32_t>& stop_points() {
+  static const std::vector<std::uint32_t> all = {0, 1, 2, 4, 16, 256, 4096};
+  return all;
+}
+
 }  // namespace clshutdown::explorer

@@ -18,4 +18,7 @@ const std::vector<LayerTraits>& layer_kinds();
 
 const std::vector<std::optional<Fallible>>& failures();
 
+// Where threads are stopped. Zero is nowhere.
+const std::vector<std::uint32_t>& stop_points();
+
 }  // namespace clshutdown::explorer

@@ -72,7 +72,10 @@ class Shrinker {
     if (!read || !tried.insert(write_scenario(*read)).second) return false;
     Evidence evidence = engine.run(*read, true);
     if (!shows_findings(evidence) || !is_legitimate(*read)) return false;
-    for (int more = judge(evidence).by_chance ? runs_of_a_race - 1 : 0; more > 0; --more)
+    const bool by_chance = judge(evidence).by_chance;
+    // A schedule is not given up for luck.
+    if (by_chance && !judge(smallest).by_chance) return false;
+    for (int more = by_chance ? runs_of_a_race - 1 : 0; more > 0; --more)
       if (!shows_findings(engine.run(*read, true))) return false;
     smallest = std::move(evidence);
     return true;

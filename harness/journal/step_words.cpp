@@ -15,6 +15,7 @@ const char* placeholder_of(Operand operand) {
     case Operand::library: return " NAME";
     case Operand::stall_point: return " POINT";
     case Operand::failure: return " WHAT";
+    case Operand::point:
     case Operand::times: return " N";
     case Operand::status: return " [STATUS]";
   }
@@ -44,6 +45,9 @@ std::vector<std::uint32_t> operands_of(Op op) {
     case Operand::library: return {0};
     case Operand::times: return numbers_between(1, max_repeats);
     case Operand::status: return numbers_between(0, highest_status);
+    case Operand::point:
+      for (std::uint32_t point = 1; point <= max_stop_point; point *= 2) numbers.push_back(point);
+      break;
     case Operand::object:
       for (const auto& object : objects)
         if (!is(object.id, ObjectClass::listed)) numbers.push_back(ordinal(object.id));
@@ -72,6 +76,7 @@ std::string spell_step(Op op, std::uint32_t number, const std::string& library) 
     case Operand::library: return phrase + " " + library;
     case Operand::failure: return phrase + " " + fallible_name(static_cast<Fallible>(number));
     case Operand::stall_point: return phrase + " " + name_of(static_cast<StallPoint>(number));
+    case Operand::point:
     case Operand::times: return phrase + " " + std::to_string(number);
     case Operand::status: return number == 0 ? phrase : phrase + " " + std::to_string(number);
   }

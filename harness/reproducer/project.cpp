@@ -123,6 +123,9 @@ double seconds_until_hung(const Example& example) {
 // Five times the runs that show a finding once on average will show it 99 times in 100.
 std::size_t enough_runs(const Example& example) {
   const CaseResult& result = example.result;
+  // A plain program cannot stop a thread, and has to be lucky.
+  constexpr std::size_t runs_without_a_schedule = 20;
+  if (!example.findings.empty() && result.was_scheduled()) return runs_without_a_schedule;
   if (example.findings.empty() || !result.is_intermittent()) return 1;
   const std::size_t sightings = std::max<std::size_t>(result.worst_runs, 1);
   return std::clamp<std::size_t>((5 * result.runs + sightings - 1) / sightings, 1, most_runs);

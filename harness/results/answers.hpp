@@ -10,10 +10,10 @@ namespace clshutdown {
 inline constexpr const char* survives = "survives";
 inline constexpr const char* may_claim = "may claim cl_khr_icd_unloadable";
 
-// Whether the subject survives each way of ending. `results` holds one for each of `cases`.
-std::vector<Answer> survival_answers(const std::vector<Case>& cases, const std::vector<CaseResult>& results);
-// Whether each driver may claim cl_khr_icd_unloadable. It runs the cases that unload one again, without
-// asking for the driver's consent.
-std::vector<Answer> unloading_answers(const std::vector<Case>& cases, Engine& engine, unsigned jobs);
+// Whether the subject survives each way of ending, and whether each driver may claim cl_khr_icd_unloadable.
+// `results` holds one for each of `cases`. The cases that unload a driver are run again, without asking for
+// its consent.
+std::vector<Answer> vendor_answers(const std::vector<Case>& cases, const std::vector<CaseResult>& results,
+                                   Engine& engine, unsigned jobs);
 
 }  // namespace clshutdown

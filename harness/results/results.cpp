@@ -1,5 +1,6 @@
 #include "results/results.hpp"
 
+#include "rules/observations.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {
@@ -32,6 +33,8 @@ bool CaseResult::fails_the_run(bool strict) const {
   return !gone.empty() || std::any_of(findings.begin(), findings.end(),
                                       [&](const Finding& one) { return one.fails_the_run(strict); });
 }
+
+bool CaseResult::was_scheduled() const { return observations.contains(stopped_threads); }
 
 CaseResult result_for(const Case& definition) {
   CaseResult result;

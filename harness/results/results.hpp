@@ -26,6 +26,8 @@ struct CaseResult : Judgement {
   bool is_watched() const { return id.starts_with("watch."); }
   bool is_explored() const { return id.starts_with("explored."); }
   bool is_intermittent() const { return by_chance || worst_runs < runs; }
+  // Whether a thread was stopped in it.
+  bool was_scheduled() const;
   // Whether it keeps the run from being green although nothing failed.
   bool is_untested() const {
     return verdict == Verdict::error || (verdict == Verdict::inconclusive && accepted.empty());
@@ -65,6 +67,8 @@ struct Answer {
   std::string about;     // a way of ending, or a driver
   Is answer = Is::unknown;
   std::vector<std::string> reasons;
+  std::size_t cases = 0;      // that were judged for it
+  std::size_t schedules = 0;  // those of them in which a thread was stopped
 };
 constexpr const char* spellings(Answer::Is /*tag*/) { return "yes no unknown"; }
 

@@ -13,10 +13,16 @@ std::vector<Module> vendors_of(const History& history) {
 
 bool was_left_to_chance(const History& history) {
   if (vendors_of(history).empty() || history.header.watched) return false;
-  for (const auto& step : history.all<StepTaken>())
-    if (step.op == Op::start_busy_thread || step.op == Op::race_stages) return true;
-  return history.first<OthersAtWork>() || (history.crash && history.exit && history.crash->thread != 0 &&
-                                           !history.around(*history.crash).step);
+  bool stops_a_caller = false;
+  for (const auto& step : history.all<StepTaken>()) {
+    stops_a_caller =
+        stops_a_caller || (step.op == Op::stop_caller && history.header.system == System::on_linux);
+    if ((step.op == Op::start_busy_thread || step.op == Op::race_stages) && !stops_a_caller) return true;
+  }
+  const bool crashed_beside_exit =
+      history.crash && history.exit && history.crash->thread != 0 && !history.around(*history.crash).step;
+  // Only on Linux is the exit sure to wait for such a thread.
+  return history.first<OthersAtWork>() || (crashed_beside_exit && history.header.system != System::on_linux);
 }
 
 bool drivers_are_visible(const History& history) {

@@ -77,6 +77,16 @@ void observe_events(const History& history, Variables& seen) {
     seen[phrase_of(growth.last_count->resource) + " lost per cycle"] = std::to_string(growth.per_cycle);
 }
 
+void observe_threads(const History& history, Variables& seen) {
+  std::set<std::string> stopped;
+  for (const auto& stop : history.all<Stopped>()) stopped.insert(stop.is_worker ? "a worker" : "a caller");
+  if (!stopped.empty()) seen[stopped_threads] = listed(stopped);
+  if (const auto* ended = history.first<MainEnded>())
+    seen[after_pthread_exit] = ended->workers == 0 ? process_ends
+                               : ended->for_good   ? process_never_ends
+                                                   : "lives on";
+}
+
 void observe_objects(const History& history, Variables& seen) {
   std::map<Object, std::uint64_t> live;
   for (const auto& made : history.all<ObjectsMade>())
@@ -110,6 +120,7 @@ Variables observe(const History& history) {
   observe_calls(history, seen);
   observe_modules(history, seen);
   observe_events(history, seen);
+  observe_threads(history, seen);
   observe_objects(history, seen);
   return seen;
 }

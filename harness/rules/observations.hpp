@@ -5,6 +5,12 @@
 
 namespace clshutdown {
 
+// The observations that answers rest on, and two values of the second.
+inline constexpr const char* stopped_threads = "threads stopped";
+inline constexpr const char* after_pthread_exit = "the process after pthread_exit";
+inline constexpr const char* process_ends = "ends";
+inline constexpr const char* process_never_ends = "never ends";
+
 Variables observe(const History& history);
 // "-59", "NULL" or "no return".
 std::string answer_to(const Call& call);

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <cstring>
 
-#include "protocol/step.hpp"
+#include "journal/step_words.hpp"
 #include "text/compose.hpp"
 #include "text/words.hpp"
 
@@ -40,9 +40,20 @@ const toml::table& every_use() {
   return table;
 }
 
+// Each point at which a thread can be stopped.
+const toml::array& every_point() {
+  static const toml::array points = [] {
+    toml::array all;
+    for (const std::uint32_t point : operands_of(Op::stop_workers)) all.push_back(std::to_string(point));
+    return all;
+  }();
+  return points;
+}
+
 // An axis is a list of strings, or a table from labels to strings, lists or tables of those.
 Axis read_axis(const std::string& name, const toml::node& node) {
   if (node.value<std::string>() == "every use") return read_axis(name, every_use());
+  if (node.value<std::string>() == "every point") return read_axis(name, every_point());
   Axis axis;
   if (!node.is_table())
     for (const toml::node* value : elements_of(node))

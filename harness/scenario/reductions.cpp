@@ -21,6 +21,8 @@ void add_fewer_members(const Case& from, Cases& cases) {
 std::vector<Steps> lesser_than(const Step& step) {
   std::vector<Steps> lesser{{}};
   if (is(step.op, StepClass::ending)) lesser.push_back({{Op::return_from_main}});
+  if (definition_of(step.op).operand == Operand::point)
+    for (std::uint32_t point = 1; point < step.number; point *= 2) lesser.push_back({{step.op, point}});
   if (step.op == Op::use_everything) {
     Steps& each = lesser.emplace_back();
     for (const StepDefinition& use : step_definitions)

@@ -88,6 +88,8 @@ std::vector<Case> share_of(std::vector<Case> cases, const Shard& shard) {
   return share;
 }
 
+bool needs_a_pattern(const Case& definition) { return family_of(definition.id) == "sweep"; }
+
 std::string family_of(const std::string& id) { return id.substr(0, id.find_first_of("./")); }
 
 }  // namespace clshutdown

@@ -25,6 +25,9 @@ struct Shard {
 Shard parse_shard(const std::string& text);
 std::vector<Case> share_of(std::vector<Case> cases, const Shard& shard);
 
+// Whether the case is too slow to be taken unless a pattern names it.
+bool needs_a_pattern(const Case& definition);
+
 // "exit" for "exit.clean/return/icd1".
 std::string family_of(const std::string& id);
 

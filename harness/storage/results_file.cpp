@@ -158,7 +158,9 @@ Json json_of(const Results& results) {
     file["answers"].push_back({{"question", one.question},
                                {"about", one.about},
                                {"answer", name_of(one.answer)},
-                               {"reasons", one.reasons}});
+                               {"reasons", one.reasons},
+                               {"cases", one.cases},
+                               {"schedules", one.schedules}});
   if (const auto& explored = results.exploration)
     file["exploration"] = {{"seed", explored->seed},
                            {"cases", explored->cases},
@@ -200,8 +202,9 @@ Results read_results(const Path& folder) {
         results.missing_features = file.value("missing_features", Variables{});
         results.unjudged = file.value("unjudged", std::vector<std::string>{});
         for (const Json& one : file.value("answers", Json::array()))
-          results.answers.push_back({one.at("question"), one.at("about"),
-                                     named_field<Answer::Is>(one, "answer"), one.at("reasons")});
+          results.answers.push_back(
+              {one.at("question"), one.at("about"), named_field<Answer::Is>(one, "answer"), one.at("reasons"),
+               one.value("cases", std::size_t{0}), one.value("schedules", std::size_t{0})});
         const Json rules = file.value("rules", Json::object());
         for (const auto& [id, rule] : rules.items())
           results.rules.push_back(

@@ -135,21 +135,24 @@ std::string describe_features(const Results& results) {
 }
 
 std::string describe_answers(const std::vector<Answer>& answers) {
-  std::vector<std::string> survived;
-  std::string endings;
+  std::map<bool, std::string> endings;  // by whether the answer is yes
   std::string claims;
   for (const Answer& one : answers) {
-    if (one.question != survives) {
-      claims += compose("May {} claim cl_khr_icd_unloadable? {}\n", one.about, name_of(one.answer));
-      for (const std::string& reason : one.reasons) claims += compose("  {}\n", one_line(reason));
-    } else if (one.answer == Answer::Is::yes) {
-      survived.push_back(one.about);
-    } else {
-      endings += compose("  {:<7} {}: {}\n", name_of(one.answer), one.about, join(one.reasons, "; "));
+    const bool is_yes = one.answer == Answer::Is::yes;
+    std::vector<std::string> grounds = one.reasons;
+    if (is_yes && one.cases != 0)
+      grounds.insert(grounds.begin(),
+                     compose("{}, {}", counted(one.cases, "case"), counted(one.schedules, "schedule")));
+    if (one.question == survives) {
+      endings[is_yes] += compose("  {:<7} {}{}{}\n", name_of(one.answer), one.about,
+                                 grounds.empty() ? "" : ": ", one_line(join(grounds, "; ")));
+      continue;
     }
+    claims += compose("May {} claim cl_khr_icd_unloadable? {}\n", one.about, name_of(one.answer));
+    for (const std::string& ground : grounds) claims += compose("  {}\n", one_line(ground));
   }
-  if (!survived.empty()) endings += compose("  yes     {}\n", join(survived, "; "));
-  return printable((endings.empty() ? "" : "Does it survive each way of ending?\n") + endings + claims);
+  const std::string heading = endings.empty() ? "" : "Does it survive each way of ending?\n";
+  return printable(heading + endings[false] + endings[true] + claims);
 }
 
 std::string summarise(const Results& results) {

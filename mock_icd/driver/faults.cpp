@@ -24,6 +24,47 @@ std::atomic<int> device_queries{0};
 std::atomic<bool> has_devices{false};
 bool* has_session_ended = nullptr;
 
+// Each allocation is a point at which the thread can be stopped.
+void allocate(int blocks) {
+  while (blocks-- > 0) std::free(hidden_from_optimiser(std::malloc(1)));
+}
+
+void work_unless_ended(int allocations) {
+  if (statics_destroyed()) return;
+  allocate(allocations);
+  if (statics_destroyed()) mischief::crash();
+}
+
+// Its search of the table ends at an empty place, and freed memory has none.
+void start_searching_worker() {
+  constexpr std::size_t places = 8;
+  static auto* const table = static_cast<std::uintptr_t*>(std::calloc(places, sizeof(std::uintptr_t)));
+  std::atexit([] { std::free(hidden_from_optimiser(table)); });
+  probe::start_thread(
+      [](void* keys) {
+        for (std::size_t place = 0; static_cast<volatile std::uintptr_t*>(keys)[place] != 0;)
+          place = (place + 1) % places;
+      },
+      table);
+}
+
+// Its state is destroyed by one exit handler, and it is joined by the next.
+void start_late_joined_worker() {
+  static std::atomic<bool> has_state{true};
+  static std::atomic<bool> is_wanted{true};
+  static probe::Thread* const worker = probe::start_thread(
+      [](void* /*unused*/) {
+        for (; is_wanted; probe::doze(5))
+          if (!has_state) mischief::crash();
+      },
+      nullptr);
+  std::atexit([] {
+    is_wanted = false;
+    if (!probe::is_the_only_thread()) probe::join(worker);
+  });
+  std::atexit([] { has_state = false; });
+}
+
 void slow_worker(void* /*unused*/) {
   while (!statics_destroyed()) probe::doze(30);
   mischief::crash();
@@ -89,6 +130,12 @@ void on_launch() {
   if (has_launched) return;
   has_launched = true;
   if (faulty(leaves_a_worker_behind)) probe::start_thread(slow_worker, nullptr);
+  if (faulty(checks_before_it_works))
+    probe::start_thread([](void* /*unused*/) { work_unless_ended(1); }, nullptr);
+  if (faulty(works_after_reporting)) mischief::report_back_before([] { work_unless_ended(1); });
+  if (faulty(searches_a_freed_table)) start_searching_worker();
+  if (faulty(joins_too_late)) start_late_joined_worker();
+  if (faulty(never_joins_a_helper)) probe::start_thread([](void* /*unused*/) {}, nullptr);
   if (faulty(unloads_its_variable)) mischief::leave_unmapped_variable();
   if (faulty(leaves_a_thread)) mischief::leave_thread();
   if (faulty(leaves_a_signal_handler)) mischief::leave_signal_handler();
@@ -99,13 +146,14 @@ void on_launch() {
 bool on_device_query() {
   if (faulty(hangs_in_forked_child) && mischief::process_id() != first_process)
     probe::await(probe::Gate::never);
-  if (!faulty(races_for_devices)) return true;
+  if (!faulty(races_for_devices) && !faulty(races_briefly_for_devices)) return true;
   if (device_queries++ != 0) return has_devices;
-  probe::doze(100);
+  faulty(races_for_devices) ? probe::doze(100) : allocate(2);
   return has_devices = true;
 }
 
 cl_int on_build() {
+  if (faulty(ends_under_a_build)) work_unless_ended(64);
   if (faulty(leaks_exit_handlers)) std::atexit(hidden_from_optimiser(+[] {}));
   if (has_session_ended && *has_session_ended) return CL_OUT_OF_RESOURCES;
   if (!has_compiler && faulty(crashes_without_compiler)) mischief::crash();

@@ -74,6 +74,35 @@ CLSHUTDOWN_FAULT(races_for_devices, "races-for-devices",
   .does = "Tells a thread that there is no device while another is still looking for them.",
   .caught_by = "work-succeeds", .shown_by = "workload.race/cold",
   .off_stack = OffStack::wrong_answer)
+CLSHUTDOWN_FAULT(races_briefly_for_devices, "races-briefly-for-devices",
+  .does = "Does the same for no longer than two allocations take.",
+  .caught_by = "work-succeeds", .shown_by = "schedule.race/1",
+  .systems = Systems::linux_only,
+  .off_stack = OffStack::wrong_answer)
+CLSHUTDOWN_FAULT(checks_before_it_works, "checks-before-it-works",
+  .does = "Starts a worker that checks whether its statics are alive, allocates, and then uses them.",
+  .caught_by = "ends-cleanly", .shown_by = "schedule.workers/2",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(works_after_reporting, "works-after-reporting",
+  .does = "Waits for a worker, which reports back and then uses its statics once more.",
+  .caught_by = "ends-cleanly", .shown_by = "schedule.finished/1",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(searches_a_freed_table, "searches-a-freed-table",
+  .does = "Starts a worker that looks into a hash table, which an exit handler frees.",
+  .caught_by = "no-call-into-dead-code", .shown_by = "schedule.workers/1",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(joins_too_late, "joins-too-late",
+  .does = "Destroys its worker's state in one exit handler, and joins the worker in the next.",
+  .caught_by = "ends-cleanly", .shown_by = "schedule.finalisers/1",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(never_joins_a_helper, "never-joins-a-helper",
+  .does = "Starts a thread that ends at once, and does not wait for it before it is unloaded.",
+  .caught_by = "no-call-into-dead-code", .shown_by = "schedule.unload/1",
+  .systems = Systems::linux_only)
+CLSHUTDOWN_FAULT(ends_under_a_build, "ends-under-a-build",
+  .does = "Checks that its statics are alive when a build begins, and uses them when it ends.",
+  .caught_by = "ends-cleanly", .shown_by = "driver.busy-thread/building",
+  .systems = Systems::linux_only)
 CLSHUTDOWN_FAULT(crashes_on_late_image, "crashes-on-late-image",
   .does = "Crashes if an image is released after its statics are destroyed.",
   .caught_by = "ends-cleanly", .shown_by = "workload.released-late/image")

@@ -27,6 +27,8 @@ void leave_timer();
 void crash_in_quick_exit();
 void leak_handle();
 void crash_a_worker_quietly();
+// Starts a worker and waits for its report, after which the worker calls the function.
+void report_back_before(void (*function)());
 void reset_sigpipe();
 unsigned long process_id();
 void leak_address_space();

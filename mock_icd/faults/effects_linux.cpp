@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -79,6 +80,18 @@ void crash_in_quick_exit() { std::at_quick_exit(crash); }
 void leave_thread_exit_handler() {
   pthread_key_t key{};
   pthread_key_create(&key, [](void*) {});
+}
+
+void report_back_before(void (*function)()) {
+  static sem_t report;
+  sem_init(&report, 0, 0);
+  probe::start_thread(
+      [](void* rest) {
+        sem_post(&report);
+        reinterpret_cast<void (*)()>(rest)();
+      },
+      reinterpret_cast<void*>(function));
+  sem_wait(&report);
 }
 
 void crash_a_worker_quietly() {

@@ -67,6 +67,7 @@ bool try_file() { return true; }
 bool try_library() { return true; }
 void crash_in_quick_exit() {}
 void crash_a_worker_quietly() {}
+void report_back_before(void (* /*function*/)()) {}
 void reset_sigpipe() {}
 
 }  // namespace clshutdown::mischief

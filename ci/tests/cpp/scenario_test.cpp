@@ -89,6 +89,8 @@ TEST(Scenario, EveryShippedCaseReadsBackAsItWasWritten) {
 TEST(Scenario, NoTwoShippedCasesAreTheSameProgram) {
   std::map<std::string, std::string> ids;
   for (const Case& one : select_cases(shipped_cases(), {"*"}, os::system)) {
+    // The long sweep takes every point, and so also those of a default run.
+    if (needs_a_pattern(one)) continue;
     Case program{.clients = one.clients,
                  .drivers = one.drivers,
                  .layers = one.layers,

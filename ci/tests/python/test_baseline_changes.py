@@ -71,8 +71,8 @@ def test_a_stripped_librarys_hooks_are_told_apart_and_may_move(clshutdown, basel
 
 def test_a_race_is_known_in_any_case_that_has_one(clshutdown, baseline_of):
     driver = ["--driver", "mock:leaves-a-worker-behind"]
-    known = baseline_of("run", "driver.pending/blocked", *driver)
-    done = clshutdown("run", "driver.pending/running", *driver, *known)
+    known = baseline_of("run", "sweep.free-race/cold", *driver)
+    done = clshutdown("run", "sweep.free-race/warm", *driver, *known)
     assert done.returncode == 0 and "1 fail (1 known)" in done.stdout
 
 

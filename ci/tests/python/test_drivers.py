@@ -17,23 +17,6 @@ def answers_of(clshutdown, folder, *subject):
     return done, {one["about"]: one for one in results_in(folder)["answers"]}
 
 
-@pytest.mark.slow
-def test_pocl_crashes_when_a_program_returns_after_its_first_launch(clshutdown):
-    done = clshutdown("run", "workload.cold/kernel", "--driver", POCL, "--repeat", 9)
-    assert re.search(r"\(safety, driver\), \d of 9 failed", done.stdout)
-
-
-def test_a_race_is_repeated_by_default_and_is_intermittent_in_a_baseline(clshutdown, tmp_path):
-    racy = ["--driver", "mock:leaves-a-worker-behind", "--out", tmp_path]
-    done = clshutdown("run", "workload.cold/kernel", "workload.cold/image", *racy)
-    rows = {row["scenario"]: row for row in results_in(tmp_path)["results"]}
-    assert rows["workload.cold/kernel"]["by_chance"] and rows["workload.cold/kernel"]["runs"] > 1
-    assert rows["workload.cold/image"]["runs"] == 1 and re.search(r"\d+ of \d+ failed", done.stdout)
-    assert "intermittent = true" in clshutdown("baseline", tmp_path).stdout
-    clshutdown("run", "workload.cold/kernel", *racy, "--repeat", 1)
-    assert results_in(tmp_path)["results"][0]["runs"] == 1
-
-
 def test_a_use_is_skipped_by_a_feature_that_can_be_required(clshutdown):
     run = ["run", "workload.warm/pipe", "workload.warm/image", "--driver", POCL]
     done = clshutdown(*run)

@@ -1,5 +1,6 @@
 """How the answers are told."""
 from ..stored import Answer
+from .text import counted
 
 SURVIVES = "survives"
 MAY_CLAIM = "may claim cl_khr_icd_unloadable"
@@ -12,8 +13,15 @@ def claim_words(answer: Answer) -> str:
     return _CLAIMS[answer.answer].format(answer.about)
 
 
+def grounds(answer: Answer) -> list[str]:
+    """What stands behind a yes, or in the way of one."""
+    if answer.answer != "yes" or not answer.cases:
+        return answer.reasons
+    return [f"{counted(answer.cases, 'case')}, {counted(answer.schedules, 'schedule')}", *answer.reasons]
+
+
 def answer_line(answer: Answer) -> str:
-    reasons = f": {'; '.join(answer.reasons)}" if answer.reasons else ""
+    reasons = f": {'; '.join(grounds(answer))}" if grounds(answer) else ""
     if answer.question == MAY_CLAIM:
         return claim_words(answer) + reasons
     if answer.question == SURVIVES:

@@ -37,6 +37,8 @@ class Answer:
     about: str  # a way of ending, or a driver
     answer: str
     reasons: list[str]
+    cases: int
+    schedules: int
     is_doubted_claim: bool  # the run was made to prove this claim, and did not
 
 
