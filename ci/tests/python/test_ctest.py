@@ -14,7 +14,8 @@ def test_every_case_is_a_test_with_its_family_as_its_label(clshutdown, program):
     labels = {test["name"]: next(one["value"] for one in test["properties"] if one["name"] == "LABELS")
               for test in json.loads(ctest(program, "--show-only=json-v1"))["tests"]}
     expected = {"subject.has_its_features": ["subject"]}
-    for case in clshutdown("list", "*", "--exclude", "library", "--exclude", "program").stdout.split():
+    left_out = ["--exclude", "library", "--exclude", "program", "--exclude", "sweep"]
+    for case in clshutdown("list", "*", *left_out).stdout.split():
         family = case.partition(".")[0]
         expected[case.replace("-", "_")] = [family]
     assert {name: label for name, label in labels.items() if label != ["product"]} == expected

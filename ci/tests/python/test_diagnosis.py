@@ -22,6 +22,10 @@ SEVERAL_CAUSES = {
     "driver mock:replaces-a-signal-handler": (2, "its handler passes nothing on, and also stays"),
     "driver mock:hides-a-worker-crash": (3, "its handler and its thread also stay when it is unloaded"),
     "driver mock:leaves-a-worker-behind": (2, "a worker that happens not to crash is lost in each cycle"),
+    "driver mock:checks-before-it-works": (2, "the thread that it never joins is also lost in each cycle"),
+    "driver mock:works-after-reporting": (2, "the thread that it never joins is also lost in each cycle"),
+    "driver mock:searches-a-freed-table": (2, "the thread that it never joins is also lost in each cycle"),
+    "driver mock:never-joins-a-helper": (2, "the thread that it never joins is also lost in each cycle"),
     "layer mock:calls-from-destructor": (3, "it uses atexit, and calls OpenCL there, also without a loader"),
     "layer mock:loses-its-state": (2, "it also uses atexit"),
 }

@@ -60,7 +60,8 @@ def test_a_forced_race_is_run_once_and_must_come_again(clshutdown, stored, tmp_p
     known = clshutdown("baseline", tmp_path / "out").stdout
     assert row["runs"] == 1 and "thread-outlives-statics" in known and "intermittent" not in known
     (tmp_path / "known.toml").write_text(known)
-    mended = clshutdown("run", "schedule.workers/2", "--driver", "mock", "--baseline", tmp_path / "known.toml")
+    mended = clshutdown("run", "schedule.workers/2", "--driver", "mock",
+                        "--baseline", tmp_path / "known.toml")
     assert mended.returncode == 1 and "GONE" in mended.stdout
 
 
@@ -72,7 +73,8 @@ def test_a_worker_may_keep_the_process_alive_after_pthread_exit(row_with_worker,
 
 
 def test_a_librarys_thread_is_stopped_and_its_sleep_is_waited_out(stored, build_library):
-    library = build_library("busy_library", WORKERS, "-DWORKER=needs_its_library", "-DAT_END=goes_on", "-lOpenCL")
+    library = build_library("busy_library", WORKERS, "-DWORKER=needs_its_library", "-DAT_END=goes_on",
+                            "-lOpenCL")
     rows = stored("library.stopped-threads/exit/1", "library.used-twice",
                   "--library", library, "--call", "work", "--driver", "mock")["results"]
     assert [row["verdict"] for row in rows] == ["fail", "fail"]
