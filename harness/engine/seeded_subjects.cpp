@@ -16,7 +16,11 @@ const Case& SeededSubject::case_among(const std::vector<Case>& cases) const {
 }
 
 Judgement SeededSubject::try_out(Engine& engine, const std::vector<Case>& cases) const {
-  return judge(engine.run(case_among(cases)));
+  constexpr int runs_of_a_race = 5;
+  for (int run = 1;; ++run) {
+    Judgement judgement = judge(engine.run(case_among(cases)));
+    if (is_caught_in(judgement) || !judgement.by_chance || run == runs_of_a_race) return judgement;
+  }
 }
 
 std::vector<SeededSubject> seeded_subjects(System system) {

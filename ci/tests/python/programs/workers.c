@@ -1,4 +1,5 @@
-/* A library with one worker. Link it with bare_driver.c for a driver. WORKER and AT_END choose what each side does. */
+/* A library with one worker. Link it with bare_driver.c for a driver. WORKER and AT_END choose what each side
+ * does. */
 #define _GNU_SOURCE
 #include <pthread.h>
 #include <sched.h>
@@ -7,6 +8,11 @@
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
+
+#ifndef WORKER
+#define WORKER works_once
+#define AT_END joins
+#endif
 
 static pthread_t thread;
 static sem_t is_done, never;
