@@ -140,7 +140,7 @@ Outcome held_pointers(const History& history, bool assumed) {
     const Details details{{"holding", history.says(holding)},
                           {"holder", variable.empty() ? file.substr(0, file.find('.')) : variable}};
     outcome.violations.push_back(
-        {left, left->target, kinds::still_held, details, assumed || !holding.is_runtime});
+        {left, left->target, kinds::still_held, details, assumed || !holding.is_in_use});
   }
   return outcome;
 }

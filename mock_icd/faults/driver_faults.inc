@@ -220,6 +220,6 @@ CLSHUTDOWN_FAULT(trusts_its_threads, "trusts-its-threads",
   .systems = Systems::linux_only)
 CLSHUTDOWN_FAULT(trusts_its_memory, "trusts-its-memory",
   .does = "Crashes if it cannot allocate a block.",
-  .caught_by = "ends-cleanly", .shown_by = "driver.failed-first-use/allocation",
+  .caught_by = "ends-cleanly", .shown_by = "sweep.failed-allocation",
   .systems = Systems::linux_only)
 #undef CLSHUTDOWN_FAULT

@@ -99,7 +99,9 @@ void crash_a_worker_quietly() {
   start([](void*) -> void* { crash(); });
 }
 
-void leak_address_space() { mmap(nullptr, 16U << 20U, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); }
+void leak_address_space() {
+  if (mmap(nullptr, 16U << 20U, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) crash();
+}
 
 void leak_process() {
   if (fork() == 0) _exit(0);

@@ -55,7 +55,7 @@ def test_another_library_is_named_through_the_heap_and_only_warns(unload, tmp_pa
     ("switches-the-locale", "workload.settings", 0, "1 case: 1 warn"),
     ("changes-the-folder", "workload.settings", 1, "working folder has not been put back"),
     ("leaks-a-process", "driver.unload-cycles/enumerated", 0, "loses 1 process\n"),
-    ("trusts-its-memory", "driver.failed-first-use/allocation", 0, "1 case: 1 warn"),
+    ("trusts-its-memory", "sweep.failed-allocation", 0, "1 case: 1 warn"),
     ("trusts-its-threads", "driver.failed-first-use/thread", 1, "failed in")])
 def test_only_harm_to_an_ordinary_program_fails(clshutdown, fault, case, status, words):
     done = clshutdown("run", case, "--driver", f"mock:{fault}")
