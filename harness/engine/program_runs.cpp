@@ -48,6 +48,7 @@ bool has_come_to_harm(const History& history) {
 // The worst process comes first. One that never asked for what was withheld says nothing beside one that did.
 Evidence evidence_of(std::vector<Journal> journals, const Case& definition) {
   std::vector<std::pair<Verdict, Journal>> judged;
+  judged.reserve(journals.size());
   for (Journal& journal : journals)
     judged.emplace_back(judge(journal, &definition).verdict, std::move(journal));
   const auto is_skip = [](const auto& one) { return one.first == Verdict::skip; };
@@ -79,7 +80,8 @@ ProgramRuns::ProgramRuns(SubjectOptions given) : options(std::move(given)) {
 ProgramRuns::Run ProgramRuns::run_once(Provocation provocation, const Variables& variables) const {
   Watch watch{
       .subject = options, .command = options.program, .provocation = provocation, .is_attended = false};
-  for (const auto& [name, value] : variables) watch.subject.variables.push_back(name + "=" + value);
+  for (const auto& [name, value] : variables)
+    watch.subject.variables.push_back(compose("{}={}", name, value));
   if (options.timeout == 0)
     watch.subject.timeout = provocation == Provocation::none
                                 ? seconds_for_a_plain_ending

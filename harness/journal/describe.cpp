@@ -41,6 +41,7 @@ void add_derived_details(const Event& event, const Header& header, Details& deta
   if (const auto* check = event.as<HostChecked>()) details["what"] = phrase_of(check->what);
   if (const auto* touch = event.as<SettingTouched>()) details["what"] = phrase_of(touch->what);
   if (const auto* left = event.as<LeftBehind>()) {
+    details["article"] = name_of(left->what).find_first_of("aeiou") == 0 ? "an" : "a";
     details["what"] = phrase_of(left->what);
     details["is_pointer"] = truth(left->what == Leftover::pointer);
   }

@@ -97,6 +97,19 @@ std::string function_at(const History& history, const Location& place) {
   return lines.empty() ? "" : bare_name(lines.back().function);
 }
 
+bool is_of_opencl(const History& history, Module module) {
+  const Module party = party_behind(history, module);
+  return party != Module::none && !is_client(history.role(party));
+}
+
+// The probe gives a library under test all that has gone with it, and that may be a driver with its own
+// libraries.
+Module leaver_of(const History& history, const LeftBehind& left) {
+  return history.header.watched && is_of_opencl(history, left.place.module)
+             ? party_behind(history, left.place.module)
+             : left.target;
+}
+
 // What the first close to leave anything left behind.
 std::vector<Violation> leftovers(const History& history, bool assumed) {
   Events<LeftBehind> found;
@@ -114,7 +127,7 @@ std::vector<Violation> leftovers(const History& history, bool assumed) {
     const Details details{{"what", name_of(left.what)},
                           {"more", std::to_string(counts[{left.target, left.what}] - 1)},
                           {"function", function_at(history, left.place)}};
-    violations.push_back({&left, left.target, kinds::left_behind, details, assumed});
+    violations.push_back({&left, leaver_of(history, left), kinds::left_behind, details, assumed});
   }
   return violations;
 }
@@ -135,12 +148,15 @@ Outcome held_pointers(const History& history, bool assumed) {
     if (!left || has_a_name_of_its_own(history, *left) ||
         !(assumed || had_gone(history, left->target, *left)))
       continue;
+    // A driver keeps stale words of its callers' stacks. The callbacks that it really holds have a rule of
+    // their own.
+    if (history.header.watched && is_of_opencl(history, holding.holder)) continue;
     const std::string variable = function_at(history, holding.place);
     const std::string& file = history.name(holding.holder);
     const Details details{{"holding", history.says(holding)},
                           {"holder", variable.empty() ? file.substr(0, file.find('.')) : variable}};
     outcome.violations.push_back(
-        {left, left->target, kinds::still_held, details, assumed || !holding.is_in_use});
+        {left, leaver_of(history, *left), kinds::still_held, details, assumed || !holding.is_in_use});
   }
   return outcome;
 }

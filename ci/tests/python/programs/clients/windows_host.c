@@ -1,4 +1,5 @@
 // Calls the plugin, and with an argument frees it.
+#ifdef _WIN32
 #include <windows.h>
 
 int main(int count, char** arguments) {
@@ -7,3 +8,4 @@ int main(int count, char** arguments) {
   if (count > 1) FreeLibrary(plugin);
   return 0;
 }
+#endif
