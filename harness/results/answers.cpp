@@ -24,8 +24,14 @@ struct Row {
 };
 using Rows = std::vector<Row>;
 
+// Nothing shows that its holder would ever follow such a pointer.
+bool is_doubtful(const Finding& finding) {
+  return finding.details.contains("may_be_stale") && finding.details.at("may_be_stale") == truth(true);
+}
+
 // What points into an unloaded library crashes the program later.
 bool denies_survival(const Finding& finding) {
+  if (is_doubtful(finding)) return false;
   return find_kind(finding.kind)->is_damage || finding.rule == "work-succeeds" ||
          finding.rule == "work-is-right" || finding.rule == "unloadable-claim-holds";
 }
@@ -41,6 +47,8 @@ std::string doubt_about(const Rows& rows) {
     const CaseResult& result = *row.result;
     if (result.verdict == Verdict::skip) continue;
     if (!is_judged(result.verdict)) return compose("{} was not judged: {}", result.id, result.reason);
+    for (const Finding& finding : result.findings)
+      if (is_doubtful(finding)) return compose("{}, and may never follow it", finding.message);
     if (row.has_schedule() && result.by_chance && !any_forced)
       return compose("threads could not be stopped in {}, so a race is left to chance", result.id);
     if (const std::string fate = row.observed(after_pthread_exit); !fate.empty() && fate != process_ends)

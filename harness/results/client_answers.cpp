@@ -18,6 +18,10 @@ bool is_harm(const Finding& finding) {
   return finding.level != Level::advisory || find_kind(finding.kind)->is_damage;
 }
 
+bool is_left_behind(const Finding& finding) {
+  return finding.rule == "unloadable-claim-holds" || finding.kind == kinds::callback_left.name;
+}
+
 const Question questions[] = {
     {.feature = Feature::makes_no_late_calls,
      .words = "makes no late calls",
@@ -44,7 +48,8 @@ const Question questions[] = {
      .says_no = is_harm},
 };
 
-// Harm that another party is blamed for leaves the question open, since it may have cut the case short.
+// Harm that another party is blamed for leaves the question open, since it may have cut the case short. So
+// does a leftover that only warns.
 Answer answer_to(const Question& question, const std::string& name,
                  const std::vector<const CaseResult*>& results) {
   std::set<std::string> against;
@@ -53,7 +58,8 @@ Answer answer_to(const Question& question, const std::string& name,
     for (const Finding& finding : result->findings) {
       if (finding.blame == Blame::client && question.says_no(finding))
         against.insert(finding.cause);
-      else if (find_kind(finding.kind)->is_damage && finding.blame != Blame::client)
+      else if ((find_kind(finding.kind)->is_damage && finding.blame != Blame::client) ||
+               (question.feature == Feature::may_be_reloaded && is_left_behind(finding)))
         open = compose("{} has {}", result->id, finding.cause);
     }
     // A case that warns may have had a reason to skip as well.

@@ -154,6 +154,7 @@ Outcome held_pointers(const History& history, bool assumed) {
     const std::string variable = function_at(history, holding.place);
     const std::string& file = history.name(holding.holder);
     const Details details{{"holding", history.says(holding)},
+                          {"may_be_stale", truth(!holding.is_in_use)},
                           {"holder", variable.empty() ? file.substr(0, file.find('.')) : variable}};
     outcome.violations.push_back(
         {left, leaver_of(history, *left), kinds::still_held, details, assumed || !holding.is_in_use});

@@ -13,9 +13,9 @@ def unload(clshutdown, build_library, tmp_path):
     exports = tmp_path / "exports.map"
     exports.write_text("{ global: cl*; local: *; };")
 
-    def run(*flags):
+    def run(*flags, cases=("driver.unload/enumerated",)):
         driver = build_library("bare_driver", HABITS, f"-Wl,--version-script={exports}", "-lstdc++", *flags)
-        return clshutdown("run", "driver.unload/enumerated", "--driver", driver)
+        return clshutdown("run", *cases, "--driver", driver)
 
     return run
 
@@ -38,6 +38,7 @@ def test_stale_pointers_and_lost_blocks_hold_nothing(unload):
 def test_data_that_the_c_library_holds_only_warns(unload):
     done = unload("-DLOG_NAME")
     assert "1 case: 1 warn" in done.stdout and "libc.so.6" in done.stdout
+    assert "unknown being unloaded" in unload("-DLOG_NAME", cases=()).stdout
 
 
 @pytest.mark.slow
