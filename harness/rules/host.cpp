@@ -22,7 +22,7 @@ const FindingKind& setting_touched = define({
 });
 const FindingKind& left_dangling = define({
     .name = "left-dangling",
-    .message = "{blamed} left a {what} that points into memory which has been unmapped",
+    .message = "the {what} that {blamed} left points into memory which has been unmapped",
     .remedy = "Take the entry out of the process's table before its memory goes, or keep it on the heap.",
     .check = "{leftover}",
 });
