@@ -53,6 +53,7 @@ class CaseTest : public testing::Test {
     const std::string explanation = describe_causes(results, {}, false) +
                                     explain_findings(result, {evidence.journal}) +
                                     describe_gone(result, results.again(result));
+    for (const std::string& change : baseline().changed_answers(results)) ADD_FAILURE() << one_line(change);
     if (result.fails_the_run(false) || result.is_untested())
       FAIL() << describe_subject(results) << "\n" << explanation << one_line(result.reason);
     if (result.verdict == Verdict::skip || result.verdict == Verdict::inconclusive)

@@ -94,9 +94,10 @@ Baseline::Baseline(const std::vector<std::string>& files) {
 void Baseline::read(std::string_view text, const std::string& file_name) {
   const toml::table table = parse_toml(text, file_name);
   check_format(table, baseline_format);
-  allow_only(table, {"format", "revision", "subject", "features", "known", "inconclusive"});
+  allow_only(table, {"format", "revision", "subject", "features", "answer", "known", "inconclusive"});
   for (const toml::node* node : each(table, "features"))
     features.push_back(known_name(*node, "feature", names_of<Feature>()));
+  for (const toml::node* node : each(table, "answer")) pins.push_back(read_pin(table_of(*node)));
   for (const toml::node* node : each(table, "inconclusive")) {
     allow_only(table_of(*node), {"cases", "except", "reason"});
     add(with_cases({.is_of_findings = false}, table_of(*node), file_name));
@@ -192,6 +193,14 @@ void Baseline::apply(Results& results) const {
   std::vector<std::string> tried = features;
   std::erase_if(tried, [&](const std::string& name) { return !results.features.known.contains(name); });
   results.demand(tried, "the baseline records it");
+}
+
+std::vector<std::string> Baseline::changed_answers(const Results& results) const {
+  std::vector<std::string> sentences;
+  for (const LoaderQuestion& question : loader_questions())
+    for (const ChangedAnswer& change : changes_from(pins, question, results))
+      sentences.push_back(change.words());
+  return sentences;
 }
 
 std::vector<std::string> Baseline::unmatched(const std::vector<Case>& cases) const {

@@ -1,8 +1,9 @@
-// What is known of a subject: its features, its findings, and the cases that cannot judge it. docs/formats.md
-// describes the file.
+// What is known of a subject: its features, answers and findings, and the cases that cannot judge it.
+// docs/formats.md describes the file.
 #pragma once
 
 #include "baseline/entry.hpp"
+#include "baseline/pins.hpp"
 
 namespace clshutdown {
 
@@ -21,10 +22,13 @@ class Baseline {
   bool is_absent(const BaselineEntry& entry, const CaseResult& result) const;
   // Notes the features that have gone.
   void apply(Results& results) const;
+  // A sentence for each answer of the loader that is not the pinned one, as far as the results' cases show.
+  std::vector<std::string> changed_answers(const Results& results) const;
   // Each id or pattern that names none of these cases, with its place in the file.
   std::vector<std::string> unmatched(const std::vector<Case>& cases) const;
 
   std::vector<std::string> features;
+  Pins pins;
   std::vector<BaselineEntry> entries;  // of each file the inconclusive ones first, and then in its order
 
  private:

@@ -39,6 +39,7 @@ class Updater {
   BaselineUpdate update() {
     update_revision();
     update_features();
+    for (const LoaderQuestion& question : loader_questions()) update_pins(question);
     std::vector<BaselineEntry> news = entries_for(runs, true);
     for (std::size_t index = 0; index < tables.size(); ++index)
       update_entry(baseline.entries[index], *tables[index], news);
@@ -105,6 +106,29 @@ class Updater {
       else
         editor.replace(*listed, "[]");
     }
+  }
+
+  // What the file says of cases that the runs lack is kept where it lists them.
+  void update_pins(const LoaderQuestion& question) {
+    Variables values = question.pinned_values_in(runs);
+    std::vector<const toml::table*> old_tables;
+    for (std::size_t index = 0; index < baseline.pins.size(); ++index) {
+      const Pin& pin = baseline.pins[index];
+      if (pin.id != question.id || pin.system != runs.system) continue;
+      old_tables.push_back(elements_of(*file.get("answer"))[index]->as_table());
+      for (const std::string& id : pin.cases) values.emplace(id, pin.value);
+    }
+    const std::vector<ChangedAnswer> changed = changes_from(baseline.pins, question, runs);
+    if (values.empty() || (!old_tables.empty() && changed.empty())) return;
+    if (old_tables.empty()) changes.push_back(compose("added the answer {}", question.id));
+    for (const ChangedAnswer& change : changed)
+      changes.push_back(
+          compose("changed the answer {} from {} to {}", question.id, change.before, change.after));
+    const Pins pins = pins_for(question, runs.system, values);
+    if (old_tables.size() == 1 && pins.size() == 1 && !old_tables[0]->contains("cases"))
+      return editor.replace(*old_tables[0]->get("is"), toml_string(pins[0].value));
+    for (const toml::table* table : old_tables) editor.remove_table(*table);
+    for (const Pin& pin : pins) editor.add_lines_last(write_pin(pin));
   }
 
   bool has_gone(const BaselineEntry& entry, const std::string& id) const {
@@ -183,7 +207,7 @@ class Updater {
 };
 
 void refuse_inline_tables(const toml::table& file) {
-  for (const char* key : {"inconclusive", "known"})
+  for (const char* key : {"answer", "inconclusive", "known"})
     if (const toml::node* list = file.get(key))
       for (const toml::node* node : elements_of(*list))
         if (table_of(*node).is_inline() || node == list)

@@ -132,6 +132,9 @@ std::string write_baseline(const Results& results) {
   std::string text = compose("format = {}\nrevision = {}\nsubject = {}\n", baseline_format, current_revision,
                              toml_string(one_line(judged.version.empty() ? judged.name : judged.version)));
   text += write_list("features", results.features.those(true));
+  for (const LoaderQuestion& question : loader_questions())
+    for (const Pin& pin : pins_for(question, results.system, question.pinned_values_in(results)))
+      text += write_pin(pin);
   for (const BaselineEntry& entry : entries_for(results, false)) text += write_entry(entry);
   return text;
 }

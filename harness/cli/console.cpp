@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "text/compose.hpp"
+#include "wording/answer_words.hpp"
 #include "wording/cause_words.hpp"
 #include "wording/explanation.hpp"
 #include "wording/program_words.hpp"
@@ -16,11 +17,11 @@ std::string with_colour(const std::string& text) {
   std::string result;
   for (const std::string& line : lines_of(text)) {
     const std::string label = line.substr(0, line.find(' '));
-    const char* colour =
-        label == "FAIL" || label == "GONE" || label == "GROWN" || label == "MISSING" || label == "ERROR"
-            ? "31"
-        : label == "WARN" || label == "UNJUDGED" || label == "INCONCLUSIVE" ? "33"
-                                                                            : nullptr;
+    const char* colour = label == "FAIL" || label == "GONE" || label == "GROWN" || label == "MISSING" ||
+                                 label == "CHANGED" || label == "ERROR"
+                             ? "31"
+                         : label == "WARN" || label == "UNJUDGED" || label == "INCONCLUSIVE" ? "33"
+                                                                                             : nullptr;
     result +=
         colour ? compose("\x1b[1;{}m{}\x1b[0m{}\n", colour, label, line.substr(label.size())) : line + '\n';
   }
@@ -85,6 +86,7 @@ void Console::show_progress(const std::string& text) {
 }
 
 void Console::close(const Results& results, const Path& folder) {
+  write(describe_answers(results));
   write(describe_causes(results, folder, verbose));
   for (const auto& [id, text] : held_back) write(text);
   std::map<std::string, std::size_t> skips;
@@ -92,7 +94,6 @@ void Console::close(const Results& results, const Path& folder) {
     if (result.verdict == Verdict::skip && !verbose) ++skips[result.reason];
   for (const auto& [reason, count] : skips)
     write(printable(compose("SKIP {}: {}\n", counted(count, "case"), one_line(reason))));
-  write(results.is_of_a_client() ? describe_client_answers(results) : describe_answers(results.answers));
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
   write(compose("{}, in {:.1f} s{}\n", summarise(results), elapsed.count(),
                 results.wine.empty() ? "" : " (under Wine)"));

@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "results/comparison.hpp"
+#include "results/loader_answers.hpp"
 #include "storage/stored_runs.hpp"
 #include "wording/cause_words.hpp"
 #include "wording/explanation.hpp"
@@ -40,6 +41,11 @@ Variables judgement_of(const CaseResult& result) {
   return facts;
 }
 
+// These change with any new entry point or allocation, and would bury the rest.
+bool is_of_a_counter(const std::string& change) {
+  return change.starts_with("calls answered ") || change.find(" lost per cycle: ") != std::string::npos;
+}
+
 class Comparison {
  public:
   Comparison(const Results& old_run, const Results& new_run)
@@ -56,6 +62,21 @@ class Comparison {
       compare(judgement_of(*old), judgement_of(*result), id, judgements);
       compare(old->observations, result->observations, id, observations);
     }
+  }
+
+  // Those that are worse for a program come first.
+  std::string describe_answers() {
+    std::string worse;
+    std::string others;
+    for (const LoaderQuestion& question : loader_questions()) {
+      if (!question.is_pinned()) continue;
+      for (const ChangedAnswer& change :
+           changes_between(question, question.values_in(before), question.values_in(after)))
+        (change.is_worse() ? worse : others) +=
+            compose("{} {}\n", change.is_worse() ? "WORSE" : "CHANGED", one_line(change.words()));
+    }
+    has_worse_answer = !worse.empty();
+    return worse + others;
   }
 
   std::string describe_causes() {
@@ -89,15 +110,21 @@ class Comparison {
   std::string describe_cases(bool every_case) const {
     std::string text;
     std::set<std::string> changed;
+    std::size_t folded = 0;
     for (const auto& [title, changes] :
          {std::pair{"Verdicts", &judgements}, std::pair{"Observations", &observations}}) {
       if (!changes->empty()) text += compose("{}\n", title);
       for (const auto& [change, ids] : *changes) {
-        text += compose("  {}, in{}{}\n", change, every_case ? "\n    " : " ",
-                        every_case ? join(ids, "\n    ") : a_few_of(ids));
         changed.insert(ids.begin(), ids.end());
+        if (!every_case && is_of_a_counter(change))
+          ++folded;
+        else
+          text += compose("  {}, in{}{}\n", change, every_case ? "\n    " : " ",
+                          every_case ? join(ids, "\n    ") : a_few_of(ids));
       }
     }
+    if (folded != 0)
+      text += compose("  {} in counts of calls and of losses, which -v shows\n", counted(folded, "change"));
     Rows all = old_rows;
     all.insert(new_rows.begin(), new_rows.end());
     return text + compose("{} of {} changed; {} began to fail{}\n", changed.size(),
@@ -105,7 +132,7 @@ class Comparison {
                           lost == 0 ? "" : compose("; {} lost", counted(lost, "feature")));
   }
 
-  bool is_worse() const { return newly_failing != 0 || lost != 0 || has_worse_cause; }
+  bool is_worse() const { return newly_failing != 0 || lost != 0 || has_worse_cause || has_worse_answer; }
 
  private:
   const Results& before;
@@ -117,6 +144,7 @@ class Comparison {
   std::size_t newly_failing = 0;
   std::size_t lost = 0;
   bool has_worse_cause = false;
+  bool has_worse_answer = false;
 };
 
 }  // namespace
@@ -126,8 +154,9 @@ int diff_command(const Options& options) {
   const Results after = load_runs({options.folders.at(1)});
   Comparison comparison(before, after);
   std::string text = compose("before  {}\nafter   {}\n", describe_subject(before), describe_subject(after));
-  text += comparison.describe_causes();
+  text += comparison.describe_answers();
   text += comparison.describe_features();
+  text += comparison.describe_causes();
   print(printable(text + comparison.describe_cases(options.verbose)));
   return comparison.is_worse() ? something_failed : nothing_failed;
 }

@@ -84,6 +84,7 @@ int RecordedRun::carry_out(const std::function<void()>& work, const std::vector<
     add_client_answers(results, whole_run(options));
     demand_features(results, options, baseline);
   }
+  results.changed_answers = baseline.changed_answers(results);
   console.close(results, folder.path);
   folder.finish(results);
   if (trouble) std::rethrow_exception(trouble);

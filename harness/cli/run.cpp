@@ -2,6 +2,7 @@
 #include "cli/case_runner.hpp"
 #include "results/answers.hpp"
 #include "results/causes.hpp"
+#include "results/loader_answers.hpp"
 #include "storage/stored_runs.hpp"
 
 namespace clshutdown {
@@ -64,6 +65,7 @@ int run_command(const Options& given) {
     // A part of the cases could not earn a yes.
     if (!is_whole || run.results.is_of_a_client()) return;
     run.results.answers = vendor_answers(cases, run.results.cases, run.engine, options.jobs);
+    for (Answer& answer : loader_answers(run.results)) run.results.answers.push_back(std::move(answer));
   };
   return run.carry_out(work, cases);
 }
@@ -93,6 +95,7 @@ int judge_command(const Options& options) {
     stored = std::move(result);
   }
   find_causes(results);
+  results.changed_answers = baseline.changed_answers(results);
   console.close(results, folder);
   return results.exit_status();
 }

@@ -32,6 +32,17 @@ Cause cause_of(Occurrences group) {
   return cause;
 }
 
+// What is new comes first. Among the failures, and again among the warnings, a crash or a hang precedes a
+// broken sentence, and one that an ordinary program meets precedes the others.
+auto rank_of(const Cause& cause) {
+  const Finding& finding = cause.finding;
+  const FindingKind* kind = find_kind(finding.kind);
+  const bool is_damage = kind && kind->is_damage;
+  return std::tuple(!finding.known.empty(), !finding.grown.empty(), finding.level == Level::advisory,
+                    !is_damage, finding.level != Level::safety, finding.level, -std::ssize(cause.cases),
+                    cause.id);
+}
+
 }  // namespace
 
 void find_causes(Results& results) {
@@ -46,10 +57,7 @@ void find_causes(Results& results) {
     if (const int number = ++namesakes[cause.id]; number > 1) cause.id += compose("/{}", number);
     for (const Occurrence& one : group) one.finding->cause = cause.id;
   }
-  sort_by(results.causes, [](const Cause& cause) {
-    return std::tuple(!cause.finding.known.empty(), !cause.finding.grown.empty(), cause.finding.level,
-                      -std::ssize(cause.cases), cause.id);
-  });
+  sort_by(results.causes, rank_of);
 }
 
 void trace_cause(Cause& cause, const CaseResult& result, Case definition, Engine& engine) {

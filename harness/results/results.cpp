@@ -92,7 +92,7 @@ bool Results::has_judged_something() const {
 }
 
 ExitStatus Results::exit_status() const {
-  if (!missing_features.empty()) return something_failed;
+  if (!missing_features.empty() || !changed_answers.empty()) return something_failed;
   bool untested = !unjudged.empty();
   for (const CaseResult& result : cases) {
     if (result.fails_the_run(strict)) return something_failed;

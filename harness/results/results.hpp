@@ -60,7 +60,7 @@ struct RuleText {
   std::string basis;
 };
 
-// What a vendor asks of a whole run.
+// What a user asks of a whole run.
 struct Answer {
   enum class Is : std::uint8_t { yes, no, unknown };
   std::string question;  // "survives", or "may claim cl_khr_icd_unloadable"
@@ -69,6 +69,12 @@ struct Answer {
   std::vector<std::string> reasons;
   std::size_t cases = 0;      // that were judged for it
   std::size_t schedules = 0;  // those of them in which a thread was stopped
+  // A loader's answer has these in place of a yes or a no.
+  std::string id;
+  std::string value;
+  std::string shown_by;  // one of its cases
+
+  bool is_a_loaders() const { return !id.empty(); }
 };
 constexpr const char* spellings(Answer::Is /*tag*/) { return "yes no unknown"; }
 
@@ -84,8 +90,9 @@ struct Results {
   bool complete = true;
   std::optional<Exploration> exploration;
   Features features;
-  Variables missing_features;   // each that is demanded and lacking, with who demands it
-  std::vector<RuleText> rules;  // as the version that judged them had them
+  Variables missing_features;                // each that is demanded and lacking, with who demands it
+  std::vector<std::string> changed_answers;  // a sentence for each that differs from the baseline
+  std::vector<RuleText> rules;               // as the version that judged them had them
   std::vector<CaseResult> cases;
   std::vector<Cause> causes;          // the worst first
   std::vector<std::string> unjudged;  // why each part that was named could not be judged

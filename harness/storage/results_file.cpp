@@ -130,6 +130,32 @@ CaseResult read_case_result(const Json& object) {
   return result;
 }
 
+Json json_of(const Answer& answer) {
+  Json one{{"question", answer.question},
+           {"about", answer.about},
+           {"answer", answer.is_a_loaders() ? answer.value : name_of(answer.answer)},
+           {"reasons", answer.reasons},
+           {"cases", answer.cases},
+           {"schedules", answer.schedules}};
+  if (answer.is_a_loaders()) one.update({{"id", answer.id}, {"shown_by", answer.shown_by}});
+  return one;
+}
+
+Answer read_answer(const Json& one) {
+  Answer answer{.question = one.at("question"),
+                .about = one.at("about"),
+                .reasons = one.at("reasons"),
+                .cases = one.value("cases", std::size_t{0}),
+                .schedules = one.value("schedules", std::size_t{0}),
+                .id = one.value("id", ""),
+                .shown_by = one.value("shown_by", "")};
+  if (answer.is_a_loaders())
+    answer.value = one.at("answer");
+  else
+    answer.answer = named_field<Answer::Is>(one, "answer");
+  return answer;
+}
+
 }  // namespace
 
 Json json_of(const Results& results) {
@@ -152,15 +178,10 @@ Json json_of(const Results& results) {
                {"complete", results.complete},
                {"features", results.features.known},
                {"missing_features", results.missing_features},
+               {"changed_answers", results.changed_answers},
                {"unjudged", results.unjudged},
                {"answers", Json::array()}};
-  for (const Answer& one : results.answers)
-    file["answers"].push_back({{"question", one.question},
-                               {"about", one.about},
-                               {"answer", name_of(one.answer)},
-                               {"reasons", one.reasons},
-                               {"cases", one.cases},
-                               {"schedules", one.schedules}});
+  for (const Answer& one : results.answers) file["answers"].push_back(json_of(one));
   if (const auto& explored = results.exploration)
     file["exploration"] = {{"seed", explored->seed},
                            {"cases", explored->cases},
@@ -201,10 +222,9 @@ Results read_results(const Path& folder) {
         results.features.known = file.value("features", Features().known);
         results.missing_features = file.value("missing_features", Variables{});
         results.unjudged = file.value("unjudged", std::vector<std::string>{});
+        results.changed_answers = file.value("changed_answers", std::vector<std::string>{});
         for (const Json& one : file.value("answers", Json::array()))
-          results.answers.push_back(
-              {one.at("question"), one.at("about"), named_field<Answer::Is>(one, "answer"), one.at("reasons"),
-               one.value("cases", std::size_t{0}), one.value("schedules", std::size_t{0})});
+          results.answers.push_back(read_answer(one));
         const Json rules = file.value("rules", Json::object());
         for (const auto& [id, rule] : rules.items())
           results.rules.push_back(

@@ -96,11 +96,12 @@ std::vector<std::string> missing_shards_among(const std::vector<StoredRun>& runs
 // Where runs disagree, the worst answer stands. The worst come first.
 std::vector<Answer> worst_answers(const std::vector<StoredRun>& runs) {
   std::vector<Answer> answers;
-  std::set<std::pair<std::string, std::string>> answered;
+  std::set<std::tuple<std::string, std::string, std::string>> answered;
   for (const Answer::Is worst : {Answer::Is::no, Answer::Is::unknown, Answer::Is::yes})
     for (const StoredRun& run : runs)
       for (const Answer& one : run.results.answers)
-        if (one.answer == worst && answered.emplace(one.question, one.about).second) answers.push_back(one);
+        if (one.answer == worst && answered.emplace(one.question, one.about, one.value).second)
+          answers.push_back(one);
   const bool has_claim = std::any_of(answers.begin(), answers.end(),
                                      [](const Answer& one) { return one.question == may_claim; });
   if (options_of(runs[0].results).assume_unloadable && !has_claim)
@@ -114,9 +115,11 @@ void sum_up(SubjectRuns& subject) {
   for (const StoredRun& run : subject.runs) all.push_back(run.results);
   Results& merged = subject.merged = merge_runs(std::move(all));
   std::set<std::string> unjudged;
+  std::set<std::string> changed_answers;
   for (const StoredRun& run : subject.runs) {
     const Results& results = run.results;
     merged.missing_features.insert(results.missing_features.begin(), results.missing_features.end());
+    changed_answers.insert(results.changed_answers.begin(), results.changed_answers.end());
     unjudged.insert(results.unjudged.begin(), results.unjudged.end());
     if (results.exploration && results.exploration->judged != 0) merged.exploration = results.exploration;
     if (!results.complete) subject.cut_short.insert(run.folder);
@@ -124,6 +127,7 @@ void sum_up(SubjectRuns& subject) {
   }
   subject.missing_shards = missing_shards_among(subject.runs);
   merged.unjudged.assign(unjudged.begin(), unjudged.end());
+  merged.changed_answers.assign(changed_answers.begin(), changed_answers.end());
   merged.answers = worst_answers(subject.runs);
   merged.complete = subject.cut_short.empty() && subject.missing_shards.empty();
 }

@@ -2,7 +2,6 @@
 
 #include <cctype>
 
-#include "results/answers.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown {
@@ -134,27 +133,6 @@ std::string describe_features(const Results& results) {
   return printable(text);
 }
 
-std::string describe_answers(const std::vector<Answer>& answers) {
-  std::map<bool, std::string> endings;  // by whether the answer is yes
-  std::string claims;
-  for (const Answer& one : answers) {
-    const bool is_yes = one.answer == Answer::Is::yes;
-    std::vector<std::string> grounds = one.reasons;
-    if (is_yes && one.cases != 0)
-      grounds.insert(grounds.begin(),
-                     compose("{}, {}", counted(one.cases, "case"), counted(one.schedules, "schedule")));
-    if (one.question == survives) {
-      endings[is_yes] += compose("  {:<7} {}{}{}\n", name_of(one.answer), one.about,
-                                 grounds.empty() ? "" : ": ", one_line(join(grounds, "; ")));
-      continue;
-    }
-    claims += compose("May {} claim cl_khr_icd_unloadable? {}\n", one.about, name_of(one.answer));
-    for (const std::string& ground : grounds) claims += compose("  {}\n", one_line(ground));
-  }
-  const std::string heading = endings.empty() ? "" : "Does it survive each way of ending?\n";
-  return printable(heading + endings[false] + endings[true] + claims);
-}
-
 std::string summarise(const Results& results) {
   std::map<Verdict, std::pair<std::size_t, std::size_t>> counts;
   std::size_t gone = 0;
@@ -176,6 +154,8 @@ std::string summarise(const Results& results) {
   if (gone != 0) parts.push_back(counted(gone, "known finding") + " gone");
   if (!results.missing_features.empty())
     parts.push_back(counted(results.missing_features.size(), "feature") + " missing");
+  if (!results.changed_answers.empty())
+    parts.push_back(counted(results.changed_answers.size(), "answer") + " changed");
   if (!results.unjudged.empty()) parts.push_back(counted(results.unjudged.size(), "part") + " unjudged");
   std::string total = counted(results.cases.size(), "case");
   if (const auto& explored = results.exploration)

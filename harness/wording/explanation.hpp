@@ -23,7 +23,6 @@ std::string describe_subject(const Results& results);
 std::string describe_troubles(const Results& results);
 // What it has and lacks, and a line for each feature that is demanded and lacking.
 std::string describe_features(const Results& results);
-std::string describe_answers(const std::vector<Answer>& answers);
 // "412 cases: 380 pass, 20 skip, 12 fail (12 known)".
 std::string summarise(const Results& results);
 

@@ -103,19 +103,6 @@ std::vector<std::string> threads_in(const History& history, bool in_full) {
 
 }  // namespace
 
-std::string describe_client_answers(const Results& results) {
-  std::string text = results.answers.empty() ? "" : results.answers[0].about + '\n';
-  for (const Answer& one : results.answers)
-    text += compose("  {:<8}{}{}{}\n", name_of(one.answer), one.question, one.reasons.empty() ? "" : ": ",
-                    one_line(join(one.reasons, ", ")));
-  for (const auto& [name, demand] : results.missing_features)
-    text += compose("MISSING {}: {}, and {}\n", name,
-                    results.features.known.contains(name) ? "the answer is not yes"
-                                                          : "this run lacks cases that the answer rests on",
-                    demand);
-  return printable(text);
-}
-
 std::string describe_program_ending(const Journal& journal, bool in_full) {
   const History history(journal);
   std::uint64_t calls = 0;

@@ -8,7 +8,5 @@ namespace clshutdown {
 // Its late calls, the objects that it never released, and its threads. Empty for a scenario's journal. Unless
 // `in_full`, long lists are cut short and stacks are brief.
 std::string describe_program_ending(const Journal& journal, bool in_full);
-// With those that are demanded and are not yes.
-std::string describe_client_answers(const Results& results);
 
 }  // namespace clshutdown

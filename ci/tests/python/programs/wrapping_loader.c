@@ -33,7 +33,17 @@ static void start_by_name(void) {
 }
 #endif
 
+#ifdef REFUSES_EARLY
+static int is_ending;
+static void note_ending(void) { is_ending = 1; }
+static cl_int refuse(void) { return CL_INVALID_OPERATION; }
+#endif
+
 static void* inner_function(const char* name) {
+#ifdef REFUSES_EARLY
+  if (strcmp(name, "clCreateContext") == 0) atexit(note_ending);
+  if (is_ending && strncmp(name, "clRelease", 9) == 0) return refuse;
+#endif
 #ifdef STARTS_BY_NAME
   start_by_name();
 #endif

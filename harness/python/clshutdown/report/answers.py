@@ -22,6 +22,8 @@ def grounds(answer: Answer) -> list[str]:
 
 def answer_line(answer: Answer) -> str:
     reasons = f": {'; '.join(grounds(answer))}" if grounds(answer) else ""
+    if answer.id:
+        return f"{answer.question}, {answer.about}: {answer.answer} ({answer.shown_by})"
     if answer.question == MAY_CLAIM:
         return claim_words(answer) + reasons
     if answer.question == SURVIVES:

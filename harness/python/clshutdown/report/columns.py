@@ -3,7 +3,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..stored import Cause, Exploration, Run, Subject
+from ..stored import Answer, Cause, Exploration, Run, Subject
 from .answers import MAY_CLAIM, SURVIVES, claim_words
 from .cells import STATUSES, Cell, Source
 from .labels import Label, labels
@@ -28,7 +28,13 @@ class Column:
         self.unjudged = [f"A part was not judged: {why}." for why in subject.unjudged]
         self.claims = [one for one in self.answers if one.question == MAY_CLAIM]
         self.endings = [one for one in self.answers if one.question == SURVIVES]
-        self.client_answers = [one for one in self.answers if one.question not in (MAY_CLAIM, SURVIVES)]
+        self.client_answers = [one for one in self.answers
+                               if not one.id and one.question not in (MAY_CLAIM, SURVIVES)]
+        self.loader_answers: dict[str, list[Answer]] = {}  # by question
+        for one in self.answers:
+            if one.id:
+                self.loader_answers.setdefault(one.question, []).append(one)
+        self.changed_answers = [f"{change}." for change in subject.changed_answers]
         self.doubted_claims = [one for one in self.answers if one.is_doubted_claim]
 
     @property
@@ -90,6 +96,8 @@ def _verdict(columns: Sequence[Column]) -> str:
         return f"{counted(len(failing), 'case')} failed{where}{why}"
     if missing := {name for column in columns for name in column.missing_features}:
         return f"{counted(len(missing), 'feature')} missing"
+    if changed := sum(len(column.changed_answers) for column in columns):
+        return f"{counted(changed, 'answer')} changed"
     if outcomes["nothing judged"] == len(columns):
         return "Nothing was judged"
     nothing = "Nothing new failed" if any("known" in one.counts for one in columns) else "Nothing failed"

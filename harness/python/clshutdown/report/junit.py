@@ -78,6 +78,9 @@ def _add_suite(root: Element, column: Column, prefix: str) -> None:
     for name, sentence in column.missing_features.items():
         case = _add(suite, "testcase", classname=prefix + "clshutdown", name=f"clshutdown.feature/{name}")
         _add(case, "failure", message=sentence, type="missing-feature")
+    if column.changed_answers:
+        case = _add(suite, "testcase", classname=prefix + "clshutdown", name="clshutdown.answers-hold")
+        _add(case, "failure", column.changed_answers, message="an answer has changed", type="changed-answer")
     if column.unjudged:
         case = _add(suite, "testcase", classname=prefix + "clshutdown", name="clshutdown.parts-are-judged")
         _add(case, "error", column.unjudged, message="a part was not judged", type="incomplete")

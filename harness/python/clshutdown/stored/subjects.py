@@ -40,6 +40,8 @@ class Answer:
     cases: int
     schedules: int
     is_doubted_claim: bool  # the run was made to prove this claim, and did not
+    id: str = ""  # only a loader's answer has these two
+    shown_by: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Subject:
     answers: tuple[Answer, ...]  # likewise
     features: dict[str, bool]
     missing_features: dict[str, str]  # with who demands each
+    changed_answers: list[str]  # as sentences
     unjudged: list[str]  # why each part that was named could not be judged
     missing_shards: list[str]  # as sentences
     cut_short: list[str]  # folders
