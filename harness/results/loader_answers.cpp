@@ -89,6 +89,20 @@ bool lacks(const Results& results, Feature feature) {
   return tried != results.features.known.end() && !tried->second;
 }
 
+// The other cases of such a layer run in legacy mode, so their answers say nothing of the loader's usual
+// mode.
+Answer answer_on_taking(const Part& layer) {
+  const bool is_ignored = layer.needs_legacy_mode;
+  return {.question = "What this loader does with your layer",
+          .about = is_ignored ? compose("{}, unless {} is 1, as it is for the other answers", layer.label,
+                                        legacy_switch)
+                              : layer.label,
+          .cases = 1,
+          .id = "layer-is-taken",
+          .value = is_ignored ? "ignores" : "takes",
+          .shown_by = "vendor-layer.exit/current/return"};
+}
+
 }  // namespace
 
 std::span<const LoaderQuestion> loader_questions() {
@@ -158,6 +172,8 @@ Variables LoaderQuestion::pinned_values_in(const Results& results) const {
 
 std::vector<Answer> loader_answers(const Results& results) {
   std::vector<Answer> answers;
+  for (const Part& part : results.parts)
+    if (part.role == Role::layer && part.trouble.empty()) answers.push_back(answer_on_taking(part));
   for (const LoaderQuestion& question : loader_questions()) {
     std::map<std::string, std::vector<std::string>> cases_by_value;
     const Variables values = question.values_in(results);

@@ -31,7 +31,8 @@ struct LoaderQuestion {
 
 std::span<const LoaderQuestion> loader_questions();
 
-// For a run of every case. A question has one answer for each value that its cases show.
+// For a run of every case. The first say whether the loader takes the user's layers. A question has one
+// answer for each value that its cases show.
 std::vector<Answer> loader_answers(const Results& results);
 
 struct ChangedAnswer {

@@ -50,8 +50,9 @@ std::string describe_loader_answers(const std::vector<Answer>& answers) {
   for (const Answer& one : answers) {
     if (!one.is_a_loaders()) continue;
     if (std::exchange(heading, one.question) != one.question) text += heading + '\n';
-    const bool has_several = std::count_if(answers.begin(), answers.end(),
-                                           [&](const Answer& other) { return other.id == one.id; }) > 1;
+    const bool has_several = std::count_if(answers.begin(), answers.end(), [&](const Answer& other) {
+                               return other.id == one.id && other.about == one.about;
+                             }) > 1;
     text += compose("  {:<14}{}{}\n", one_line(one.value), one.about,
                     has_several ? compose(": {}, such as {}", counted(one.cases, "case"), one.shown_by) : "");
   }
@@ -66,7 +67,7 @@ std::string describe_answers(const Results& results) {
   for (const std::string& sentence : results.changed_answers)
     text += compose("CHANGED {}\n", one_line(sentence));
   if (!text.empty()) text += "  if that is meant, record it with baseline --update\n";
-  return text + describe_vendor_answers(results.answers) + describe_loader_answers(results.answers);
+  return text + describe_loader_answers(results.answers) + describe_vendor_answers(results.answers);
 }
 
 }  // namespace clshutdown

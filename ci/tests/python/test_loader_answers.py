@@ -60,7 +60,8 @@ def test_answers_precede_the_causes_and_name_a_case_for_each_outcome(clshutdown)
 def test_the_reports_tell_the_answers(clshutdown, whole, tmp_path):
     page, summary = tmp_path / "r.html", tmp_path / "r.md"
     assert clshutdown("report", whole[1], "--html", page, "--markdown", summary).returncode == 0
-    assert "| from a library that is ended after the loader | **-59** |" in summary.read_text().replace("\\", "")
+    assert "| from a library that is ended after the loader | **-59** |" in summary.read_text().replace("\\",
+                                                                                                        "")
     assert "<dt><code>-59</code></dt>" in page.read_text()
 
 
@@ -71,7 +72,8 @@ def test_a_loader_that_begins_to_refuse_statics_fails_its_baseline(clshutdown, w
     known.write_text(clshutdown("baseline", before).stdout)
     assert clshutdown("run", HOST, "--loader", wrap_model(), "--baseline", known).returncode == 0
 
-    done = clshutdown("run", HOST, "--loader", wrap_model("-DREFUSES_EARLY"), "--baseline", known, "--out", after)
+    done = clshutdown("run", HOST, "--loader", wrap_model("-DREFUSES_EARLY"), "--baseline", known, "--out",
+                      after)
     assert (done.returncode, f"CHANGED {CHANGE}\n" in done.stdout) == (1, True), done.stdout
     assert ", 1 answer changed, in " in done.stdout
     assert clshutdown("judge", after, "--baseline", known).returncode == 1
@@ -134,3 +136,10 @@ def test_a_crash_precedes_a_broken_sentence(clshutdown):
     told = clshutdown("run", "--loader", "model:trusts-dispatch-data,skips-khr-icd-check").stdout
     failures = [line for line in told.splitlines() if line.startswith("FAIL ")]
     assert "(safety, " in failures[0] and "(spec, " in failures[-1]
+
+
+@pytest.mark.slow
+def test_a_layer_is_first_told_whether_the_loader_takes_it(clshutdown, build_layer):
+    for layer, fate in (("mock", "  takes  "), (build_layer(), "  ignores  ")):
+        told = clshutdown("run", "--layer", layer, "--loader", "model").stdout.splitlines()
+        assert told[3] == "What this loader does with your layer" and told[4].startswith(fate)
