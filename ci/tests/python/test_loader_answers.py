@@ -140,6 +140,7 @@ def test_a_crash_precedes_a_broken_sentence(clshutdown):
 
 @pytest.mark.slow
 def test_a_layer_is_first_told_whether_the_loader_takes_it(clshutdown, build_layer):
-    for layer, fate in (("mock", "  takes  "), (build_layer(), "  ignores  ")):
+    old = build_layer("-DclInitLayerWithProperties=clInitLayer")
+    for layer, fate in ((build_layer(), "  takes  "), (old, "  ignores  ")):
         told = clshutdown("run", "--layer", layer, "--loader", "model").stdout.splitlines()
         assert told[3] == "What this loader does with your layer" and told[4].startswith(fate)
