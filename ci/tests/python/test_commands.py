@@ -67,12 +67,14 @@ def test_a_baseline_hides_known_findings_and_fails_on_new_and_gone_ones(clshutdo
     assert clshutdown(*fixed).returncode == 0
 
 
-def test_diff_shows_an_observation_that_is_no_failure(clshutdown, tmp_path):
+def test_diff_fails_for_an_observation_only_if_an_answer_is_worse(clshutdown, tmp_path):
     case = ["run", "static-release.cache-outlives-loader/icd1", "--loader", "model", "--out"]
     clshutdown(*case, tmp_path / "before", "--env", "OCL_ICD_FORCE_LEGACY_TERMINATION=1")
     clshutdown(*case, tmp_path / "after")
     done = clshutdown("diff", tmp_path / "before", tmp_path / "after")
-    assert done.returncode == 0 and "late clReleaseKernel: 0 became -59" in done.stdout
+    assert done.returncode == 1 and "late clReleaseKernel: 0 became -59" in done.stdout
+    done = clshutdown("diff", tmp_path / "after", tmp_path / "before")
+    assert done.returncode == 0 and "late clReleaseKernel: -59 became 0" in done.stdout
     assert "0 of 1 case changed" in clshutdown("diff", tmp_path / "after", tmp_path / "after").stdout
 
 
