@@ -74,6 +74,21 @@ BaselineEntry with_cases(BaselineEntry entry, const toml::table& table, const st
   return entry;
 }
 
+Pin read_pin(const toml::table& table) {
+  allow_only(table, {"id", "os", "is", "cases"});
+  const toml::node& id = required(table, "id");
+  const toml::node& system = required(table, "os");
+  Pin pin{.id = string_of(id),
+          .system = at(system, [&] { return parse_named<System>("system", string_of(system)); }),
+          .value = string_of(required(table, "is"))};
+  std::vector<std::string> ids;
+  for (const LoaderQuestion& question : loader_questions())
+    if (question.is_pinned()) ids.emplace_back(question.id);
+  if (!lists(ids, pin.id)) throw error_at(id.source(), unknown("answer", pin.id, ids).what());
+  for (const toml::node* element : each(table, "cases")) pin.cases.push_back(string_of(*element));
+  return pin;
+}
+
 // The explorer's programs are in no list, and a race may be lost in any case that has one.
 bool reaches_beyond_its_cases(const BaselineEntry& entry, const CaseResult& result) {
   return !entry.cause.empty() &&

@@ -112,6 +112,12 @@ std::string write_list(const char* key, const std::vector<std::string>& names) {
   return text + "]\n";
 }
 
+std::string write_pin(const Pin& pin) {
+  return compose("\n[[answer]]\nid = {}\nos = {}\nis = {}\n{}", toml_string(pin.id),
+                 toml_string(name_of(pin.system)), toml_string(pin.value),
+                 pin.cases.empty() ? "" : write_list("cases", pin.cases));
+}
+
 std::string write_entry(const BaselineEntry& entry) {
   std::string text = entry.is_of_findings ? "\n[[known]]\n" : "\n[[inconclusive]]\n";
   for (const auto& [key, value] : {std::pair{"cause", entry.cause},

@@ -10,6 +10,7 @@ namespace clshutdown {
 std::vector<BaselineEntry> entries_for(const Results& results, bool only_new);
 // With a blank line before it.
 std::string write_entry(const BaselineEntry& entry);
+std::string write_pin(const Pin& pin);
 std::string write_list(const char* key, const std::vector<std::string>& names);
 
 // A baseline under which these results would not fail.

@@ -1,32 +1,6 @@
 #include "baseline/pins.hpp"
 
-#include "baseline/baseline_writer.hpp"
-#include "text/compose.hpp"
-
 namespace clshutdown {
-
-Pin read_pin(const toml::table& table) {
-  allow_only(table, {"id", "os", "is", "cases"});
-  const toml::node& id = required(table, "id");
-  const toml::node& system = required(table, "os");
-  Pin pin{.id = string_of(id),
-          .system = at(system, [&] { return parse_named<System>("system", string_of(system)); }),
-          .value = string_of(required(table, "is"))};
-  std::vector<std::string> ids;
-  for (const LoaderQuestion& question : loader_questions())
-    if (question.is_pinned()) ids.emplace_back(question.id);
-  if (std::find(ids.begin(), ids.end(), pin.id) == ids.end())
-    throw error_at(id.source(), unknown("answer", pin.id, ids).what());
-  if (const toml::node* cases = table.get("cases"))
-    for (const toml::node* element : elements_of(*cases)) pin.cases.push_back(string_of(*element));
-  return pin;
-}
-
-std::string write_pin(const Pin& pin) {
-  return compose("\n[[answer]]\nid = {}\nos = {}\nis = {}\n{}", toml_string(pin.id),
-                 toml_string(name_of(pin.system)), toml_string(pin.value),
-                 pin.cases.empty() ? "" : write_list("cases", pin.cases));
-}
 
 Pins pins_for(const LoaderQuestion& question, System system, const Variables& values) {
   std::map<std::string, std::vector<std::string>> cases_by_value;

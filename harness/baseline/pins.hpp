@@ -2,7 +2,6 @@
 #pragma once
 
 #include "results/loader_answers.hpp"
-#include "text/toml_file.hpp"
 
 namespace clshutdown {
 
@@ -13,10 +12,6 @@ struct Pin {
   std::vector<std::string> cases;  // without any, it holds for each case that no other pin lists
 };
 using Pins = std::vector<Pin>;
-
-// Throws InputError.
-Pin read_pin(const toml::table& table);
-std::string write_pin(const Pin& pin);
 
 // The pins for these values by case. The most frequent value comes first, and lists no cases.
 Pins pins_for(const LoaderQuestion& question, System system, const Variables& values);
