@@ -9,6 +9,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "protocol/linux_calls.hpp"
@@ -45,12 +46,18 @@ class Vectors {
   std::vector<std::string> texts;
 };
 
+// Only a limit of 1 stops a core dump that would be piped to a crash reporter. Under that limit, qemu leaves
+// a file for each crash in the working folder.
+rlim_t limit_without_core_dumps() {
+  static const rlim_t limit = std::ifstream("/proc/sys/kernel/core_pattern").get() == '|' ? 1 : 0;
+  return limit;
+}
+
 // Runs between vfork and exec, so it makes system calls and nothing else.
-[[noreturn]] void become_child(const Vectors& command, int output, int session, volatile int& error) {
+[[noreturn]] void become_child(const Vectors& command, int output, int session, const rlimit& no_core,
+                               volatile int& error) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // A limit of 1, unlike 0, also stops a core dump that would be piped to a crash reporter.
-  const rlimit no_core{1, 1};
   setrlimit(RLIMIT_CORE, &no_core);
   const int high_session = fcntl(session, F_DUPFD, session_descriptor + 1);
   dup2(output, STDOUT_FILENO);
@@ -68,10 +75,11 @@ class Vectors {
 
 // Returns -1 and sets errno if the program could not be started.
 [[gnu::noinline]] pid_t start_once(const Vectors& command, int output, int session) {
+  const rlimit no_core{limit_without_core_dumps(), limit_without_core_dumps()};
   volatile int error = 0;
   // posix_spawn cannot set the parent-death signal.
   const pid_t child = vfork();
-  if (child == 0) become_child(command, output, session, error);
+  if (child == 0) become_child(command, output, session, no_core, error);
   if (child < 0 || error == 0) return child;
   waitpid(child, nullptr, 0);
   errno = error;
