@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "results/tally.hpp"
 #include "results/ways_of_ending.hpp"
 #include "rules/observations.hpp"
 #include "text/compose.hpp"
@@ -41,10 +42,8 @@ std::string doubt_about(const Row& row, bool any_forced) {
   if (result.came_to_no_verdict()) return compose("{} was not judged: {}", result.id, result.reason);
   for (const Finding& finding : result.findings)
     if (finding.is_doubtful()) return compose("{}, and may never follow it", finding.message);
-  if (result.observations.contains(blind_spot))
-    return compose("in {}, {}", result.id, result.observed(blind_spot));
-  if (row.has_schedule() && result.by_chance && !any_forced)
-    return compose("threads could not be stopped in {}, so a race is left to chance", result.id);
+  if (result.observations.contains(blind_spot)) return doubt_of_blind_spot(result);
+  if (row.has_schedule() && result.by_chance && !any_forced) return doubt_of_chance(result);
   if (const std::string fate = result.observed(after_pthread_exit); !fate.empty() && fate != process_ends)
     return compose("a thread was still there when the suite stopped waiting, in {}", result.id);
   return "";

@@ -54,8 +54,7 @@ void weigh_findings(const Claim& claim, const Results& results, Tally& tally) {
   for (const CaseResult& result : results.cases) {
     if (bears_on(claim, result)) tally.count(result, is_among(claim.needed, result.id));
     if (is_among(claim.races, result.id) && result.by_chance && !result.was_scheduled())
-      tally.doubt(result.id,
-                  compose("threads could not be stopped in {}, so a race is left to chance", result.id));
+      tally.doubt(result.id, doubt_of_chance(result));
     if (owns(claim, "reload-leaks-nothing") && is_among(claim.needed, result.id) &&
         result.observed(heap_lost) == not_measured)
       tally.doubt(result.id, compose("{}: its share of the heap could not be measured", result.id));

@@ -5,11 +5,18 @@
 
 namespace clshutdown {
 
+std::string doubt_of_chance(const CaseResult& result) {
+  return compose("threads could not be stopped in {}, so a race is left to chance", result.id);
+}
+
+std::string doubt_of_blind_spot(const CaseResult& result) {
+  return compose("in {}, {}", result.id, result.observed(blind_spot));
+}
+
 void Tally::count(const CaseResult& result, bool is_needed) {
   if (result.reached_its_point()) {
     judged.insert(result.id);
-    if (is_needed && result.observations.contains(blind_spot))
-      doubt(result.id, compose("in {}, {}", result.id, result.observed(blind_spot)));
+    if (is_needed && result.observations.contains(blind_spot)) doubt(result.id, doubt_of_blind_spot(result));
     if (result.was_scheduled() && !result.by_chance) scheduled.insert(result.id);
   } else if (is_needed || result.came_to_no_verdict()) {
     doubt(result.id, compose("{}: {}", result.id, result.reason));

@@ -5,6 +5,10 @@
 
 namespace clshutdown {
 
+// The doubts that a case leaves, in the words of an answer.
+std::string doubt_of_chance(const CaseResult& result);
+std::string doubt_of_blind_spot(const CaseResult& result);
+
 class Tally {
  public:
   // A case that has no verdict leaves the question open, and so does a skip or a blind spot in one that
