@@ -65,7 +65,7 @@ std::string moment_of(const Violation& violation, const History& history) {
   const Event& event = *violation.event;
   const Context& context = history.around(event);
   const auto* step = history.step_around(event);
-  if (history.last_before<Forked>(event) && step && is(step->op, StepClass::changes_process)) return "forked";
+  if (history.last_before<Forked>(event) && step && is(step->op, StepClass::forks)) return "forked";
   if (context.call) return context.call->late ? "late" : "";
   return context.is_closing() || context.ending || history.during_exit(event) ? "ending" : "";
 }

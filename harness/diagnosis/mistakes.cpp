@@ -192,9 +192,20 @@ const Event* misreads_extension_names(const Violation& violation, const History&
   return is_about_consent && any_is(driver, TraitClass::near_miss) ? violation.event : nullptr;
 }
 
+// Earlier work may also have left its poison in a block that is live, so there must have been a release.
+bool follows_a_release(const Event& fault, const History& history) {
+  const auto is_earlier_release = [&](const Call& call) {
+    return call.is_release() && call.began->at < fault.at;
+  };
+  for (const auto& freed : history.all<FreedAtWork>())
+    if (freed.thread == fault.thread)
+      return std::any_of(history.calls.begin(), history.calls.end(), is_earlier_release);
+  return false;
+}
+
 const Event* thread_outlives_statics(const Violation& violation, const History& history) {
   const Event& event = *violation.event;
-  if (fault_at(violation, FaultSite::unloaded_code)) return nullptr;
+  if (fault_at(violation, FaultSite::unloaded_code) || follows_a_release(event, history)) return nullptr;
   const bool is_own_thread = event.as<Faulted>() && history.during_exit(event) &&
                              event.thread != history.exit->thread && !history.around(event).step &&
                              !history.first<Forked>() && !is_on_clients_thread(history, event);
@@ -260,7 +271,7 @@ constexpr Mistake mistakes[] = {
     {.name = "thread-outlives-statics",
      .find = thread_outlives_statics,
      .remedy = "Stop and join the library's threads before exit destroys the statics that they use, its "
-               "dependencies' too. If a release has freed the block, let the thread hold a reference to it.",
+               "dependencies' too.",
      .shows_anywhere = true},
     {.name = "misreads-extension-names",
      .find = misreads_extension_names,

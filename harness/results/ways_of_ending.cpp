@@ -12,6 +12,8 @@ std::string way_for(Op ending, bool is_unfinished) {
   return compose("{}{}", definition_of(ending).name, is_unfinished ? " with work unfinished" : "");
 }
 
+std::string releases_in(Hook hook) { return compose("releases in {}", name_of(hook)); }
+
 bool leaves_work_unfinished(const Case& definition) {
   bool unfinished = false;
   for (const Step& step : definition.client(the_host)[Hook::run])
@@ -34,7 +36,7 @@ std::string way_of_teardown(const Case& definition) {
       if (!is(steps.front().op, StepClass::releases)) return "new work after main";
       if (definition.has_step(Op::close)) return "releases while a plugin is unloaded";
       if (definition.has_step(Op::finish_thread)) return "releases while a thread ends";
-      return compose("releases in {}", hook.name);
+      return releases_in(hook.id);
     }
   return "";
 }
@@ -43,9 +45,7 @@ std::string way_of_teardown(const Case& definition) {
 std::string special_way(const Case& definition) {
   if (wants_idle_driver(definition)) return "reloading without hardware";
   if (has_failures(definition)) return "a failed first use";
-  if (definition.has_step(Op::fork) || definition.has_step(Op::fork_and_list) ||
-      definition.has_step(Op::fork_and_terminate))
-    return "fork";
+  if (definition.has_step(StepClass::forks)) return "fork";
   if (definition.has_step(Op::start_busy_thread)) return beside_a_thread;
   if (definition.has_step(Op::close_loader))
     return definition.has_binding(Binding::direct) ? being_unloaded : "unloading the loader";
@@ -69,6 +69,7 @@ std::vector<Inclusion> inclusions() {
   for (const StepDefinition& step : step_definitions)
     if (is(step.id, StepClass::ending)) all.push_back({way_for(step.id, true), way_for(step.id, false)});
   all.push_back({beside_a_thread, way_for(Op::exit, true)});
+  for (const auto& hook : hooks) all.push_back({releases_in(hook.id), way_for(Op::exit, false)});
   return all;
 }
 

@@ -152,6 +152,21 @@ TEST(Mistakes, EachIsNamedOnlyWhereTheJournalProvesIt) {
   }
 }
 
+TEST(Mistakes, AThreadThatUsesWhatAReleaseHasFreedDoesNotOutliveStatics) {
+  for (const bool has_released : {false, true}) {
+    HandBuilt built;
+    built.modules().edit(built.driver).real = true;
+    const Entry entry = has_released ? clReleaseDevice : clFlush;
+    built.add(built.host, CallBegan{entry, built.host});
+    built.add(built.host, CallEnded{entry});
+    built.exit();
+    crash_on_thread(built, 1);
+    built.add(Module::none, FreedAtWork{}, 1);
+    EXPECT_EQ(judge(built.journal, nullptr).findings.at(0).diagnosis.signature.mistake,
+              has_released ? "" : "thread-outlives-statics");
+  }
+}
+
 TEST(Mistakes, OneNeverMakesTwoPlacesOne) {
   Signature one{.party = "loader",
                 .what = used_after_free,

@@ -99,6 +99,11 @@ def test_endings_that_are_the_same_get_the_same_answer(answers):
     assert given["exit"] == given["return"] | {"about": "exit"}
 
 
+def test_releases_during_an_exit_are_no_safer_than_that_exit(answers):
+    given = answers("mock:works-after-reporting")
+    assert {"exit", "releases in static-destructor", "releases in late-atexit"} <= those_that_are("no", given)
+
+
 def test_a_yes_counts_its_cases_and_schedules(answers):
     given = answers("mock:never-joins-a-helper")
     assert given["exit"]["answer"] == "yes" and given["exit"]["cases"] > given["exit"]["schedules"] > 0
