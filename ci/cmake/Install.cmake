@@ -39,6 +39,6 @@ set(CPACK_PACKAGE_CONTACT "The clshutdown maintainers")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It drives an ICD loader, a driver or a layer through unloading and process exit.")
 # dpkg-shlibdeps would stumble over the fixtures' link slots.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.36), libdw1, libgcc-s1, libstdc++6 (>= 12)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.36), libdw1, libgcc-s1")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3 (>= 3.11), python3-jinja2")
 include(CPack)

@@ -19,10 +19,7 @@ class CommandLine {
         "Example: clshutdown run --loader build/libOpenCL.so --out results\n\n"
         "Exit status: 0 nothing failed; 1 something failed; 2 bad arguments or input file;\n"
         "125 the subject could not be tested, a case was inconclusive, or nothing was judged.");
-    declare_running();
-    declare_watching();
-    declare_describing();
-    declare_reading();
+    add_commands();
   }
 
   int carry_out(std::vector<std::string> words) {
@@ -54,11 +51,14 @@ class CommandLine {
 
  private:
   using Function = int (*)(const Options&);
+  using Declaration = void (CommandLine::*)(CLI::App&);
 
-  CLI::App& command(const std::string& name, Function function, const std::string& does,
-                    const std::string& example) {
+  // Only the command that is given has its options declared: each CTest test pays for them.
+  void command(const std::string& name, Function function, Declaration declare, const std::string& does,
+               const std::string& example) {
     commands[name] = function;
-    return *app.add_subcommand(name, does)->footer("Example: clshutdown " + example);
+    CLI::App* added = app.add_subcommand(name, does)->footer("Example: clshutdown " + example);
+    if (declare) added->preparse_callback([=, this](std::size_t /*words*/) { (this->*declare)(*added); });
   }
 
   // An empty value, as an unset shell variable gives, must not quietly mean the default.
@@ -189,10 +189,42 @@ class CommandLine {
         ->capture_default_str();
   }
 
-  void declare_watching() {
-    CLI::App& watch =
-        command("watch", watch_command, "Watch an unmodified program end, and judge its late calls",
-                "watch --loader model --out results -- ./my-program its arguments");
+  void declare_run(CLI::App& run) {
+    add_selection(run), add_loader(run), add_second_loader(run), add_vendors(run), add_device(run),
+        add_execution(run), add_client(run);
+    run.add_option("--repeat", options.repeat, "Run each case this often, and report rates")
+        ->check(CLI::Range(1, 100000));
+    // For clshutdown_add_tests. A run of every case also judges the children that find the features.
+    run.add_option("--cache", options.subject.cache)->group("")->needs("PATTERN");
+  }
+
+  void declare_explore(CLI::App& explore) {
+    add_loader(explore), add_vendors(explore), add_device(explore), add_execution(explore),
+        add_shard(explore);
+    explore
+        .add_option("--cases", options.cases,
+                    "How many programs; the default is 5000, or 500 with a driver or layer")
+        ->check(CLI::Range(1, 100000000));
+    explore.add_option("--seed", options.seed, "The same seed gives the same programs")
+        ->check(CLI::NonNegativeNumber);
+    explore.add_flag("--exhaustive", options.exhaustive,
+                     "Every program of one library and one driver, in place of a search");
+  }
+
+  void declare_debug(CLI::App& debug) {
+    debug.add_option("CASE", options.name)->required();
+    add_scenarios(debug), add_loader(debug), add_second_loader(debug), add_vendors(debug), add_device(debug),
+        add_client(debug);
+    text(debug, "--with", options.debugger, "COMMAND", "The debugger, such as \"gdb --args\"");
+  }
+
+  void declare_selftest(CLI::App& selftest) {
+    selftest.add_option("PATTERN", options.patterns,
+                        "Only these cases, and the seeded faults that they show");
+    add_jobs(selftest);
+  }
+
+  void declare_watch(CLI::App& watch) {
     text(watch, "--loader", options.subject.loader, "PATH|model",
          "A loader to stand in for the program's own");
     text(watch, "--driver", options.subject.drivers, "PATH|mock",
@@ -216,79 +248,41 @@ class CommandLine {
     watch.add_option("PROGRAM", options.program, "The program and its arguments, after --");
   }
 
-  void declare_running() {
-    CLI::App& run = command("run", run_command, "Run cases and judge them",
-                            "run exit 'unload.*' --loader build/libOpenCL.so --out results");
-    add_selection(run), add_loader(run), add_second_loader(run), add_vendors(run), add_device(run),
-        add_execution(run), add_client(run);
-    run.add_option("--repeat", options.repeat,
-                   "Run each case this often, and report rates. By default only races are repeated")
-        ->check(CLI::Range(1, 100000));
-    // For clshutdown_add_tests. A run of every case also judges the children that find the features.
-    run.add_option("--cache", options.subject.cache)->group("")->needs("PATTERN");
-
-    CLI::App& explore = command("explore", explore_command, "Generate programs, and shrink those that fail",
-                                "explore --loader build/libOpenCL.so --cases 5000 --out found");
-    add_loader(explore), add_vendors(explore), add_device(explore), add_execution(explore),
-        add_shard(explore);
-    explore
-        .add_option("--cases", options.cases,
-                    "How many programs; the default is 5000, or 500 with a driver or layer")
-        ->check(CLI::Range(1, 100000000));
-    explore.add_option("--seed", options.seed, "The same seed gives the same programs")
-        ->check(CLI::NonNegativeNumber);
-    explore.add_flag("--exhaustive", options.exhaustive,
-                     "Every program of one library and one driver, in place of a search");
-
-    CLI::App& debug = command(
-        "debug", debug_command, "Start one case's child on this terminal, and keep its staging",
-        "debug double-init.two-copies/icd2/later-closed --loader build/libOpenCL.so --with 'gdb --args'");
-    debug.add_option("CASE", options.name)->required();
-    add_scenarios(debug), add_loader(debug), add_second_loader(debug), add_vendors(debug), add_device(debug),
-        add_client(debug);
-    text(debug, "--with", options.debugger, "COMMAND", "The debugger, such as \"gdb --args\"");
-
-    add_jobs(command("selftest", selftest_command,
-                     "Find out whether the suite can be trusted on this machine", "selftest"));
+  void declare_list(CLI::App& list) {
+    add_selection(list), add_loader(list), add_second_loader(list), add_vendors(list), add_client(list);
   }
 
-  void declare_describing() {
-    CLI::App& list =
-        command("list", list_command, "List the cases that run would take", "list 'double-init.*'");
-    add_selection(list), add_loader(list), add_second_loader(list), add_vendors(list), add_client(list);
-    CLI::App& faults = command("faults", faults_command, "List the seeded faults", "faults");
+  void declare_faults(CLI::App& faults) {
     faults.add_flag("--libraries", options.libraries, "Those for --library")
         ->excludes(faults.add_flag("--layers", options.layers, "Those for --layer"));
-    CLI::App& explain = command("explain", explain_command, "Show a rule, a case or a claim",
-                                "explain no-unload-during-exit");
+  }
+
+  void declare_explain(CLI::App& explain) {
     auto& what = *explain.add_option_group("What to show");
     what.require_option(1)->add_option("RULE|CASE|CLAIM", options.name);
     what.add_flag("--markdown", options.markdown, "The whole catalogue, as a page");
     add_scenarios(explain);
   }
 
-  void declare_reading() {
-    const auto add_folders = [&](CLI::App& to, int least, int most) {
-      to.add_option("DIR", options.folders, "A folder that --out named")->expected(least, most)->required();
-    };
-    constexpr int many = 100000;
-    CLI::App& judge =
-        command("judge", judge_command, "Judge stored journals again", "judge results --strict");
-    add_folders(judge, 1, 1), add_verdicts(judge);
-    CLI::App& baseline =
-        command("baseline", baseline_command, "Print a baseline for some runs, or update one",
-                "baseline results > known.toml");
-    add_folders(baseline, 1, many);
+  void add_folders(CLI::App& to, int most = 100000, int least = 1) {
+    to.add_option("DIR", options.folders, "A folder that --out named")->expected(least, most)->required();
+  }
+
+  void declare_judge(CLI::App& judge) { add_folders(judge, 1), add_verdicts(judge); }
+
+  void declare_baseline(CLI::App& baseline) {
+    add_folders(baseline);
     text(baseline, "--update", options.update, "FILE",
          "Add what is new to this baseline, and remove what has gone");
-    CLI::App& diff = command("diff", diff_command, "Show which causes, verdicts and observations changed",
-                             "diff before after");
+  }
+
+  void declare_diff(CLI::App& diff) {
     add_folders(diff, 2, 2);
     diff.add_flag("-v,--verbose", options.verbose, "Name every case of each change");
-    CLI::App& exporting =
-        command("export", export_command, "Print a run's results or a journal in the current format",
-                "export results");
-    add_folders(exporting, 1, many);
+  }
+
+  void declare_export(CLI::App& exporting) {
+    add_folders(exporting);
     exporting.add_flag("--causes", options.causes, "Only the causes, of all these runs together")
         ->excludes(text(exporting, "--journal", options.journals, "NAME",
                         "This journal of the run, as its results name it; may be repeated")
@@ -298,9 +292,38 @@ class CommandLine {
     exporting.add_flag("--find-files", options.finds_files)->group("");
     exporting.add_option("--reproducer", options.reproduced)->group("");
     exporting.add_flag("--no-shrink", options.keeps_size)->group("");
-    command("report", nullptr, "Merge runs into HTML, JUnit XML, Markdown, OpenCL-CTS JSON or a statement",
-            "");
-    command("repro", nullptr, "Write a stand-alone reproducer for a case or a cause", "");
+  }
+
+  void add_commands() {
+    command("run", run_command, &CommandLine::declare_run, "Run cases and judge them",
+            "run exit 'unload.*' --loader build/libOpenCL.so --out results");
+    command("explore", explore_command, &CommandLine::declare_explore,
+            "Generate programs, and shrink those that fail",
+            "explore --loader build/libOpenCL.so --cases 5000 --out found");
+    command("debug", debug_command, &CommandLine::declare_debug,
+            "Start one case's child on this terminal, and keep its staging",
+            "debug double-init.two-copies/icd2/later-closed --loader build/libOpenCL.so --with 'gdb --args'");
+    command("selftest", selftest_command, &CommandLine::declare_selftest,
+            "Find out whether the suite can be trusted on this machine", "selftest");
+    command("watch", watch_command, &CommandLine::declare_watch,
+            "Watch an unmodified program end, and judge its late calls",
+            "watch --loader model --out results -- ./my-program its arguments");
+    command("list", list_command, &CommandLine::declare_list, "List the cases that run would take",
+            "list 'double-init.*'");
+    command("faults", faults_command, &CommandLine::declare_faults, "List the seeded faults", "faults");
+    command("explain", explain_command, &CommandLine::declare_explain, "Show a rule, a case or a claim",
+            "explain no-unload-during-exit");
+    command("judge", judge_command, &CommandLine::declare_judge, "Judge stored journals again",
+            "judge results --strict");
+    command("baseline", baseline_command, &CommandLine::declare_baseline,
+            "Print a baseline for some runs, or update one", "baseline results > known.toml");
+    command("diff", diff_command, &CommandLine::declare_diff,
+            "Show which causes, verdicts and observations changed", "diff before after");
+    command("export", export_command, &CommandLine::declare_export,
+            "Print a run's results or a journal in the current format", "export results");
+    command("report", nullptr, nullptr,
+            "Merge runs into HTML, JUnit XML, Markdown, OpenCL-CTS JSON or a statement", "");
+    command("repro", nullptr, nullptr, "Write a stand-alone reproducer for a case or a cause", "");
   }
 
   CLI::App app{"The conformance suite for how an OpenCL stack ends.", "clshutdown"};

@@ -71,7 +71,10 @@ int run_command(const Options& given) {
     for (Answer& answer : loader_answers(run.results)) run.results.answers.push_back(std::move(answer));
   };
   const int status = run.carry_out(work, cases);
-  if (is_one_of_many && status != nothing_failed) remark_on_unmatched(run.baseline, options);
+  const auto is_skipped = [](const CaseResult& result) { return result.verdict == Verdict::skip; };
+  if (is_one_of_many && status != nothing_failed &&
+      !std::all_of(run.results.cases.begin(), run.results.cases.end(), is_skipped))
+    remark_on_unmatched(run.baseline, options);
   return status;
 }
 

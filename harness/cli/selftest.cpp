@@ -32,7 +32,9 @@ std::optional<Miss> try_fault(const SeededSubject& fault, const std::vector<Case
 
 int selftest_command(const Options& given) {
   os::catch_interruptions();
-  const Options options{.subject = {.loader = "model"}, .patterns = {"*"}, .jobs = given.jobs};
+  const bool is_whole = given.patterns.empty();
+  Options options{.subject = {.loader = "model"}, .patterns = given.patterns, .jobs = given.jobs};
+  if (is_whole) options.patterns = {"*"};
   const Results sound = survey(options, selected_cases(options));
   const std::string wine = os::wine_version();
   print(compose("clshutdown {} on {}-bit {}{}\nSound mocks: {}\n", sound.version, sound.bits,
@@ -48,7 +50,11 @@ int selftest_command(const Options& given) {
                   one_line(why)));
   }
 
-  const std::vector<SeededSubject> faults = seeded_subjects(os::system);
+  std::vector<SeededSubject> faults = seeded_subjects(os::system);
+  std::erase_if(faults, [&](const SeededSubject& fault) {
+    return !is_whole && std::none_of(sound.cases.begin(), sound.cases.end(),
+                                     [&](const CaseResult& one) { return one.id == fault.case_id; });
+  });
   const std::vector<Case> cases = known_cases(options);
   std::vector<std::optional<Miss>> misses(faults.size());
   in_parallel(faults.size(), given.jobs,
@@ -72,7 +78,8 @@ int selftest_command(const Options& given) {
   print(is_wrong ? "The suite gives wrong verdicts on this machine.\n"
         : is_blind
             ? "The suite gave no wrong verdict, and cannot judge what is marked BLIND on this machine.\n"
-            : "The suite works on this machine.\n");
+        : is_whole ? "The suite works on this machine.\n"
+                   : "These cases work on this machine.\n");
   return is_wrong ? something_failed : is_blind ? not_tested : nothing_failed;
 }
 

@@ -80,7 +80,7 @@ Engine::Engine(const SubjectOptions& options)
   if (program) return;
   const RunOnce run_test = [this](const Case& definition, const Participants& participants) {
     Journal journal = run_once(cast(definition, participants), participants);
-    if (definition.id.starts_with(feature_test_family) && !judged.library() && !definition.has_real_vendor())
+    if (is_feature_test(definition) && !judged.library() && !definition.has_real_vendor())
       tested.push_back({journal, definition});
     return journal;
   };
@@ -244,6 +244,7 @@ Evidence Engine::run(const Case& definition, bool brief) {
 }
 
 void in_parallel(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work) {
+  if (count == 1) return work(0);
   std::atomic<std::size_t> next{0};
   std::vector<std::future<void>> workers;
   while (workers.size() < std::min<std::size_t>(jobs, count))

@@ -69,7 +69,6 @@ using RunOnce = std::function<Journal(const Case&, const Participants&)>;
 // SubjectError if a loader cannot, or none of them.
 void try_subject(Subject& subject, const RunOnce& run);
 // feature_tests.cpp
-inline constexpr const char* feature_test_family = "feature-test.";
 // The cases that show what a loader has.
 const std::vector<Case>& loader_feature_tests();
 // Learns what the subject has.

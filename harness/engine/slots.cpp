@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <fstream>
-#include <functional>
 #include <thread>
 
 #include "engine/subject.hpp"
@@ -18,16 +17,6 @@ std::fstream open_to_patch(const Path& path) {
     if (file || attempt == 2000) return file;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-}
-
-// string::find stops at each first letter, which in these files takes longer than a whole case.
-std::vector<std::size_t> offsets_of(std::string_view text, const std::string& content) {
-  const std::boyer_moore_horspool_searcher search(text.data(), text.data() + text.size());
-  const char* const end = content.data() + content.size();
-  std::vector<std::size_t> offsets;
-  for (const char* at = search(content.data(), end).first; at != end; at = search(at + 1, end).first)
-    offsets.push_back(static_cast<std::size_t>(at - content.data()));
-  return offsets;
 }
 
 }  // namespace

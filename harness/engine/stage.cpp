@@ -49,15 +49,13 @@ std::string Stage::staged_name(const std::string& stem) const {
 
 const std::string& Stage::copy_of(const Path& original, const std::string& stem) {
   if (const auto known = copies.find(stem); known != copies.end()) return known->second;
-  write_file(to_path(staged_name(stem)), read_file(original, largest_library_mebibytes));
+  copy_content(original, to_path(staged_name(stem)));
   originals[staged_name(stem)] = utf8(original);
   return copies[stem] = staged_name(stem);
 }
 
 std::uint64_t Stage::fingerprint_of(const std::string& file) {
-  if (!fingerprints.contains(file))
-    fingerprints[file] =
-        os::examine_library(to_path(file), read_file(to_path(file), largest_library_mebibytes)).fingerprint;
+  if (!fingerprints.contains(file)) fingerprints[file] = os::fingerprint_of(to_path(file));
   return fingerprints[file];
 }
 
@@ -196,7 +194,11 @@ os::Command Stage::prepare(const Case& definition, const Participants& participa
   }
   for (const Member member : definition.client_members()) link(definition, member, modules);
 
-  os::Command command{subject.launcher, subject.variables};
+  os::Command command{.variables = subject.variables};
+  // A checker takes seconds to start each child, and has nothing to check in these.
+  const bool has_only_our_code =
+      is_feature_test(definition) && subject.loader().is_model() && !participants.has_file();
+  if (!has_only_our_code) command.words = subject.launcher;
   command.words.push_back(modules[modules.with_key(the_host.key())].path);
   for (const auto& [name, value] : definition.variables) command.variables[name] = value;
   if (on_linux) announcer.announce(modules, command.variables);

@@ -53,7 +53,7 @@ void examine(Part& part, const Path& given, Subject& subject) {
   if (part.role == Role::loader && subject.parts.empty() && content.starts_with("!<arch>"))
     subject.static_build = link_static_loader(part.path);
   else
-    subject.variables.merge(os::examine_library(given, content).variables);
+    subject.variables.merge(os::examine_library(given, content));
 }
 
 void find_library(Part& part, Subject& subject) {

@@ -82,8 +82,6 @@ struct Subject {
   const Part* library() const { return parts.back().role == Role::library ? &parts.back() : nullptr; }
 };
 
-inline constexpr std::size_t largest_library_mebibytes = 2048;
-
 // vendor_names.cpp
 // A listing is a file that names a driver or a layer.
 const char* listing_suffix(Role role);

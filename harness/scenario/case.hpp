@@ -121,6 +121,10 @@ struct Case {
   bool operator==(const Case&) const = default;
 };
 
+// The cases that only find out what a subject has.
+inline constexpr const char* feature_test_family = "feature-test.";
+inline bool is_feature_test(const Case& definition) { return definition.id.starts_with(feature_test_family); }
+
 // The case's modules as a journal's header lists them, without their files.
 ModuleTable modules_of(const Case& definition);
 

@@ -104,12 +104,11 @@ bool interrupted();
 [[noreturn]] void yield_to_interruption();
 
 // image.cpp
-struct Image {
-  std::uint64_t fingerprint = 0;  // as the probe reports it for this file
-  Variables variables;            // that a child needs in order to load it
-};
-// Throws SubjectError unless `content` is a shared library that this program's children can load.
-Image examine_library(const Path& path, const std::string& content);
+// Throws SubjectError unless `content` is a shared library that this program's children can load. Returns the
+// variables that they need for that.
+Variables examine_library(const Path& path, const std::string& content);
+// As the probe reports it for that library, which must have been examined.
+std::uint64_t fingerprint_of(const Path& library);
 
 // loader_copy.cpp: gives a copy of a loader what it needs in order to load as its original would.
 void settle_loader_copy(const Path& original, const Path& copy);

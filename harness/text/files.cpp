@@ -51,6 +51,13 @@ void write_file(const Path& path, std::string_view content) {
   if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + utf8(path));
 }
 
+void copy_content(const Path& original, const Path& copy) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (fs::copy_file(original, copy, error)) fs::permissions(copy, fs::perms::owner_all, error);
+  if (error) throw std::system_error(error, compose("cannot copy {} to {}", utf8(original), utf8(copy)));
+}
+
 void move_over(const Path& file, const Path& target) {
   namespace fs = std::filesystem;
   std::error_code error;

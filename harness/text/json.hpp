@@ -10,38 +10,14 @@ namespace clshutdown {
 
 using Json = nlohmann::ordered_json;
 
-inline constexpr int deepest_json = 16;
-
 // Bytes that are not UTF-8 become U+FFFD.
-inline std::string dump(const Json& value, int indent = -1) {
-  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
-// Checks the depth first: the library copies and prints nested values by recursion.
-inline Json parse_json(std::string_view text) {
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    if (in_string && letter == '\\') ++at;
-    if (letter == '"') in_string = !in_string;
-    if (!in_string) depth += letter == '[' || letter == '{' ? 1 : letter == ']' || letter == '}' ? -1 : 0;
-    if (depth > deepest_json) throw InputError(compose("nested past the limit of {} levels", deepest_json));
-  }
-  return Json::parse(text);
-}
+std::string dump(const Json& value, int indent = -1);
+// Throws InputError if the values are nested too deeply.
+Json parse_json(std::string_view text);
 
 // Of results and journals. Each earlier format is migrated as it is read.
 inline constexpr int current_format = 2;
-
-inline int format_of(const Json& object) {
-  if (!object.is_object() || !object.contains("format"))
-    throw InputError("clshutdown did not write this file");
-  const Json& format = object["format"];
-  if (!format.is_number_integer() || format < 1 || format > current_format)
-    throw InputError(compose("this version of clshutdown reads formats 1 to {} only", current_format));
-  return format;
-}
+int format_of(const Json& object);
 
 template <class Enum>
 Enum named_field(const Json& object, const char* key) {

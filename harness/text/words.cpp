@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <numeric>
 
 #include "text/compose.hpp"
@@ -44,6 +45,16 @@ std::vector<std::string> lines_of(std::string_view text) { return split(text, "\
 std::string_view trimmed(std::string_view text) {
   const std::size_t begin = text.find_first_not_of(blanks);
   return begin == std::string_view::npos ? "" : text.substr(begin, text.find_last_not_of(blanks) + 1 - begin);
+}
+
+// string::find stops at each first letter, which in a library takes longer than a whole case.
+std::vector<std::size_t> offsets_of(std::string_view text, std::string_view content) {
+  const std::boyer_moore_horspool_searcher search(text.data(), text.data() + text.size());
+  const char* const end = content.data() + content.size();
+  std::vector<std::size_t> offsets;
+  for (const char* at = search(content.data(), end).first; at != end; at = search(at + 1, end).first)
+    offsets.push_back(static_cast<std::size_t>(at - content.data()));
+  return offsets;
 }
 
 std::string lower_case(std::string_view text) {

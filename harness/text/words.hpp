@@ -17,6 +17,9 @@ std::vector<std::string> words_of(std::string_view text);
 std::vector<std::string> lines_of(std::string_view text);
 std::string_view trimmed(std::string_view text);
 
+// Where `text` stands in the bytes of a file.
+std::vector<std::size_t> offsets_of(std::string_view text, std::string_view content);
+
 // Of the ASCII letters.
 std::string lower_case(std::string_view text);
 

@@ -18,8 +18,8 @@ def installed(program, tmp_path):
     return tmp_path
 
 
-def selftest(prefix):
-    words = [prefix / "bin/clshutdown", "selftest"]
+def selftest(prefix, *patterns):
+    words = [prefix / "bin/clshutdown", "selftest", *patterns]
     return subprocess.run(words, capture_output=True, text=True, timeout=600)
 
 
@@ -51,13 +51,18 @@ def test_an_eager_optimiser_removes_no_seeded_fault(installed, tmp_path_factory)
     assert_passes(installed)
 
 
+def test_a_part_says_nothing_of_the_whole(installed):
+    done = selftest(installed, "discovery.icd-functions")
+    assert done.returncode == 0 and done.stdout.endswith("These cases work on this machine.\n")
+
+
 def test_a_fault_that_gets_through_is_named(installed):
     edit_scenario(installed, "discovery/icd-functions.toml", "look up icd functions", "enumerate")
-    done = selftest(installed)
+    done = selftest(installed, "discovery.icd-functions")
     assert done.returncode == 1 and "MISSED --loader model:hands-out-icd-functions" in done.stdout
 
 
 def test_a_case_that_cannot_get_to_its_point_is_no_pass(installed):
     edit_scenario(installed, "discovery/icd-functions.toml", "look up icd functions", "release kernel")
-    done = selftest(installed)
+    done = selftest(installed, "discovery.icd-functions")
     assert done.returncode == 125 and "BLIND to --loader model:hands-out-icd-functions" in done.stdout

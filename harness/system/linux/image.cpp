@@ -50,7 +50,7 @@ std::string wrong_architecture(const ElfW(Ehdr) & header) {
                  architecture(__ehdr_start));
 }
 
-Image examine_library(const Path& path, const std::string& content) {
+Variables examine_library(const Path& path, const std::string& content) {
   const auto refusal = [&](const std::string& why) {
     return SubjectError(compose("{}: {}", path.string(), why));
   };
@@ -63,17 +63,20 @@ Image examine_library(const Path& path, const std::string& content) {
   if (const std::string mismatch = wrong_architecture(header); !mismatch.empty()) throw refusal(mismatch);
   if (header.e_type != ET_DYN) throw refusal("this is not a shared library");
 
+  // One search is enough for the usual library, which has no sanitizer.
+  if (offsets_of("san_init", content).empty()) return {};
+  for (const Sanitizer& sanitizer : sanitizers) {
+    const std::vector<std::size_t> names = offsets_of('\0' + std::string(sanitizer.runtime), content);
+    if (!names.empty() && !offsets_of(sanitizer.start, content).empty())
+      return {{"LD_PRELOAD", content.c_str() + names[0] + 1}, sanitizer.options};
+  }
+  return {};
+}
+
+std::uint64_t fingerprint_of(const Path& library) {
   struct stat status {};
-  stat(path.c_str(), &status);
-  Image image{.fingerprint = status.st_ino};
-  // string::find stops at each first letter, and a library is full of zeros.
-  const auto find = [&](const std::string& text) {
-    return static_cast<const char*>(memmem(content.data(), content.size(), text.data(), text.size()));
-  };
-  for (const Sanitizer& sanitizer : sanitizers)
-    if (const char* name = find('\0' + std::string(sanitizer.runtime)); name && find(sanitizer.start))
-      image.variables = {{"LD_PRELOAD", name + 1}, sanitizer.options};
-  return image;
+  stat(library.c_str(), &status);
+  return status.st_ino;
 }
 
 }  // namespace clshutdown::os

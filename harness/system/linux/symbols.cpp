@@ -83,10 +83,13 @@ bool find_functions(Dwarf_Die parent, Dwarf_Addr address, std::vector<Dwarf_Die>
 struct SymbolFile::Reader {
   std::unique_ptr<Dwfl, void (*)(Dwfl*)> session{dwfl_begin(&standard_search), dwfl_end};
   Dwfl_Module* module = nullptr;
+  bool wants_lines = true;
 };
 
 SymbolFile::SymbolFile(const Path& path) : reader(std::make_unique<Reader>()) {
   reader->module = dwfl_report_elf(reader->session.get(), path.c_str(), path.c_str(), -1, 0, true);
+  // Nobody mends the C library, and its debug file takes longer to unpack than ten cases take to run.
+  reader->wants_lines = !path.filename().string().starts_with("libc.so");
   dwfl_report_end(reader->session.get(), nullptr, nullptr);
 }
 
@@ -96,7 +99,7 @@ SourceLines SymbolFile::at(std::uint64_t offset) const {
   if (!reader->module) return {};
   const std::string symbol = symbol_at(reader->module, offset);
   Dwarf_Addr bias = 0;
-  Dwarf_Die* unit = unit_at(reader->module, offset, bias);
+  Dwarf_Die* unit = reader->wants_lines ? unit_at(reader->module, offset, bias) : nullptr;
   SourceLine place = unit ? line_at(unit, offset - bias) : SourceLine{};
   std::vector<Dwarf_Die> functions;
   // With -g1 or -gline-tables-only, Clang describes a function only if another is inlined into it.

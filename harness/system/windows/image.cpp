@@ -23,22 +23,27 @@ WORD own_machine() {
       ->FileHeader.Machine;
 }
 
+// They are all zero if the file has none.
+IMAGE_NT_HEADERS headers_in(const std::string& content) {
+  IMAGE_DOS_HEADER start{};
+  IMAGE_NT_HEADERS headers{};
+  if (!content.starts_with("MZ") || content.size() < sizeof start + sizeof headers) return headers;
+  std::memcpy(&start, content.data(), sizeof start);
+  const auto offset = static_cast<std::size_t>(start.e_lfanew);
+  if (offset <= content.size() - sizeof headers)
+    std::memcpy(&headers, content.data() + offset, sizeof headers);
+  return headers;
+}
+
 }  // namespace
 
-Image examine_library(const Path& path, const std::string& content) {
+Variables examine_library(const Path& path, const std::string& content) {
   const auto refusal = [&](const std::string& why) {
     return SubjectError(compose("{}: {}", utf8(path), why));
   };
   if (content.starts_with("\177ELF"))
     throw refusal("this is a Linux library; judge it with the Linux clshutdown");
-  IMAGE_DOS_HEADER start{};
-  IMAGE_NT_HEADERS headers{};
-  if (!content.starts_with("MZ") || content.size() < sizeof start + sizeof headers)
-    throw refusal("this is not a DLL");
-  std::memcpy(&start, content.data(), sizeof start);
-  const auto offset = static_cast<std::size_t>(start.e_lfanew);
-  if (offset <= content.size() - sizeof headers)
-    std::memcpy(&headers, content.data() + offset, sizeof headers);
+  const IMAGE_NT_HEADERS headers = headers_in(content);
   if (headers.Signature != IMAGE_NT_SIGNATURE || (headers.FileHeader.Characteristics & IMAGE_FILE_DLL) == 0)
     throw refusal("this is not a DLL");
   if (is_wines_image(content.c_str()))
@@ -48,7 +53,11 @@ Image examine_library(const Path& path, const std::string& content) {
   if (headers.FileHeader.Machine != own_machine())
     throw refusal(compose("wrong architecture: it is built for {}, and this clshutdown for {}",
                           architecture(headers.FileHeader.Machine), architecture(own_machine())));
-  return {image_fingerprint(headers)};
+  return {};
+}
+
+std::uint64_t fingerprint_of(const Path& library) {
+  return image_fingerprint(headers_in(read_file(library, largest_library_mebibytes)));
 }
 
 }  // namespace clshutdown::os
