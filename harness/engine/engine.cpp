@@ -25,8 +25,7 @@ double time_limit(const Case& of, const Participants& participants, const Subjec
   if (!subject.launcher.empty()) limit = 300;
   if (subject.options.timeout != 0) limit = subject.options.timeout;
   if (of.provocation != Provocation::none) limit += 2 * milliseconds_of_a_slow_exit / 1000.0;
-  const bool is_quick = subject.launcher.empty() && !of.has_step(StepClass::slow) && !of.has_real_vendor();
-  return brief && is_quick ? std::min(on_linux ? 0.1 : 1.0, limit) : limit;
+  return brief && subject.runs_quickly(of) ? std::min(on_linux ? 0.1 : 1.0, limit) : limit;
 }
 
 // Null if a child can be staged for the case.

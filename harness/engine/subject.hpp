@@ -78,6 +78,10 @@ struct Subject {
     return parts.size() > 1 && parts[1].role == Role::loader ? &parts[1] : nullptr;
   }
   std::vector<const Part*> with_role(Role role) const;
+  // Whether its child takes a few milliseconds, unless it hangs.
+  bool runs_quickly(const Case& definition) const {
+    return launcher.empty() && !definition.has_step(StepClass::slow) && !definition.has_real_vendor();
+  }
   // Null unless a library is judged.
   const Part* library() const { return parts.back().role == Role::library ? &parts.back() : nullptr; }
 };

@@ -81,11 +81,18 @@ class Shrinker {
     return true;
   }
 
+  // Quick runs are never cut short, so that a busy machine finds the same case.
+  bool is_out_of_time() const {
+    const bool is_quick = engine.subject().runs_quickly(smallest.scenario.value()) &&
+                          smallest.journal.ending.how != Ending::How::hung;
+    return !is_quick && std::chrono::steady_clock::now() > deadline;
+  }
+
   // Returns whether any cut held.
   bool cut_once_through(const std::function<void(Case&)>& adjust) {
     bool has_shrunk = false;
     std::vector<Case> candidates = smaller_than(smallest.scenario.value());
-    for (std::size_t next = 0; next < candidates.size() && std::chrono::steady_clock::now() < deadline;) {
+    for (std::size_t next = 0; next < candidates.size() && !is_out_of_time();) {
       if (adjust) adjust(candidates[next]);
       if (adopt(candidates[next])) {
         has_shrunk = true;
