@@ -21,7 +21,7 @@ include(GoogleTest)
 function(clshutdown_test_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE clshutdown_harness ${googletest})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY "$<1:${CLSHUTDOWN_BIN_DIR}>")
+  set_target_properties(${name} PROPERTIES ${CLSHUTDOWN_AS_ONE_FILE} RUNTIME_OUTPUT_DIRECTORY "$<1:${CLSHUTDOWN_BIN_DIR}>")
   add_dependencies(${name} clshutdown)
 endfunction()
 

@@ -31,7 +31,7 @@ def causes_of(request, clshutdown, scenario, driver, counting_program, tmp_path)
     """Gives each cause's party and innermost function, if the driver faults like that at exit."""
     def run(handler, thread, *more):
         words = scenario('drivers = ["subject"]\nhost.main = ["enumerate"]')
-        clshutdown(request.param, "--driver", driver, "--loader", "model", "--timeout", 2,
+        clshutdown(request.param, "--driver", driver, "--loader", "model", "--timeout", 1,
                    "--out", tmp_path / "out", *more,
                    "--env", f"FAULT_HANDLER={handler}", "--env", f"FAULT_THREAD={thread}",
                    *(words if request.param == "run" else ["--", counting_program]))

@@ -29,13 +29,13 @@ def edit_scenario(prefix, name, old, new):
     file.write_text(file.read_text().replace(old, new))
 
 
-def assert_passes(prefix):
-    done = selftest(prefix)
+def assert_passes(prefix, *patterns):
+    done = selftest(prefix, *patterns)
     assert done.returncode == 0 and re.search(r" ([1-9]\d*) of \1 are caught", done.stdout), done.stdout
 
 
 def test_it_passes_away_from_the_build(installed):
-    assert_passes(installed)
+    assert_passes(installed, "discovery", "driver.unload", "vendor-layer.unload", "library.unload")
 
 
 @pytest.mark.exhaustive
