@@ -6,9 +6,9 @@
 namespace clshutdown::mischief {
 namespace {
 
-DWORD WINAPI wait_for_ever(void* /*unused*/) {
-  probe::open_gate(probe::Gate::driver_thread_waiting);
-  probe::await(probe::Gate::never);
+// With two calls, a slow thread would come back here after the unloading, and crash.
+DWORD WINAPI wait_for_ever(void* started) {
+  SignalObjectAndWait(started, GetCurrentProcess(), INFINITE, FALSE);
   return 0;
 }
 
@@ -23,8 +23,10 @@ void WINAPI destroy_state(void* /*unused*/) { thread_without_state = probe::thre
 }  // namespace
 
 void leave_thread() {
-  CloseHandle(CreateThread(nullptr, 0, wait_for_ever, nullptr, 0, nullptr));
-  probe::await(probe::Gate::driver_thread_waiting);
+  HANDLE started = CreateEventW(nullptr, FALSE, FALSE, nullptr);
+  CloseHandle(CreateThread(nullptr, 0, wait_for_ever, started, 0, nullptr));
+  WaitForSingleObject(started, INFINITE);
+  CloseHandle(started);
 }
 
 void leave_signal_handler() { AddVectoredExceptionHandler(0, on_exception); }
