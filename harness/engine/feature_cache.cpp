@@ -71,7 +71,7 @@ void FeatureCache::keep(const Subject& subject) const {
   Json kept{{"key", key}, {"features", subject.features.known}, {"wrapped_loader", subject.wrapped_loader}};
   for (const Part& part : subject.parts) kept["parts"].push_back(learnt_of(part));
   try {
-    replace_file(to_path(subject.options.cache), dump(kept));
+    replace_file(to_path(subject.options.cache), kept.dump());
   } catch (const std::exception&) {
     return;  // the next test then finds the features itself
   }
