@@ -67,7 +67,7 @@ class CaseTest : public testing::Test {
 
 // A "-" would begin the negative part of a filter.
 std::string test_name(std::string text) {
-  std::replace(text.begin(), text.end(), '-', '_');
+  std::ranges::replace(text, '-', '_');
   return text;
 }
 

@@ -10,13 +10,9 @@
 namespace clshutdown {
 namespace {
 
-bool lists(const std::vector<std::string>& names, const std::string& name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
 std::string known_name(const toml::node& node, const char* what, const std::vector<std::string>& names) {
   std::string name = string_of(node);
-  if (!lists(names, name)) throw error_at(node.source(), unknown(what, name, names).what());
+  if (!contains(names, name)) throw error_at(node.source(), unknown(what, name, names).what());
   return name;
 }
 
@@ -84,7 +80,7 @@ Pin read_pin(const toml::table& table) {
   std::vector<std::string> ids;
   for (const LoaderQuestion& question : loader_questions())
     if (question.is_pinned()) ids.emplace_back(question.id);
-  if (!lists(ids, pin.id)) throw error_at(id.source(), unknown("answer", pin.id, ids).what());
+  if (!contains(ids, pin.id)) throw error_at(id.source(), unknown("answer", pin.id, ids).what());
   for (const toml::node* element : each(table, "cases")) pin.cases.push_back(string_of(*element));
   return pin;
 }
@@ -138,7 +134,7 @@ std::set<std::size_t> Baseline::entries_of(const std::string& id) const {
   for (auto [entry, end] = by_id.equal_range(id); entry != end; ++entry) own.insert(entry->second);
   for (const auto& [pattern, entry] : by_pattern)
     if (matches(pattern, id)) own.insert(entry);
-  std::erase_if(own, [&](std::size_t index) { return lists(entries[index].except, id); });
+  std::erase_if(own, [&](std::size_t index) { return contains(entries[index].except, id); });
   return own;
 }
 
@@ -159,7 +155,7 @@ void Baseline::apply(CaseResult& result) const {
   for (std::size_t index = 0; index < entries.size(); ++index) {
     const BaselineEntry& entry = entries[index];
     const bool is_own = own.contains(index);
-    if (!is_own && (!reaches_beyond_its_cases(entry, result) || lists(entry.except, result.id))) continue;
+    if (!is_own && (!reaches_beyond_its_cases(entry, result) || contains(entry.except, result.id))) continue;
     if (!entry.is_of_findings && result.verdict == Verdict::inconclusive) result.accepted = entry.reason;
     if (!entry.is_of_findings) continue;
     if (names_the_group(entry, result))
@@ -175,7 +171,7 @@ void Baseline::apply(CaseResult& result) const {
       if (is_own && !entry.place.empty()) taken_places.insert(finding.diagnosis.signature.spot);
     }
     const bool has_gone = is_own && is_absent(entry, result) && !may_be_withdrawn(entry, result.id);
-    if (has_gone && !lists(result.gone, entry.rule)) result.gone.push_back(entry.rule);
+    if (has_gone && !contains(result.gone, entry.rule)) result.gone.push_back(entry.rule);
   }
   for (Finding& finding : result.findings) {
     for (const BaselineEntry& entry : entries)
@@ -226,7 +222,7 @@ std::vector<std::string> Baseline::unmatched(const std::vector<Case>& cases) con
     if (name.starts_with("explored.") || name.starts_with("watch.") || name.starts_with(feature_test_family))
       return true;
     if (!is_pattern(name)) return ids.contains(name);
-    return std::any_of(ids.begin(), ids.end(), [&](const std::string& id) { return matches(name, id); });
+    return std::ranges::any_of(ids, [&](const std::string& id) { return matches(name, id); });
   };
   std::vector<std::string> lines;
   for (const BaselineEntry& entry : entries)

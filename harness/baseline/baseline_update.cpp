@@ -64,14 +64,14 @@ class Updater {
   // that it lists.
   void update_revision() {
     const auto is_covered = [&](const BaselineEntry& entry) {
-      return std::all_of(entry.cases.begin(), entry.cases.end(), [&](const std::string& name) {
+      return std::ranges::all_of(entry.cases, [&](const std::string& name) {
         const std::vector<std::string> ids = matched_by(name, entry);
-        return std::all_of(ids.begin(), ids.end(), [&](const std::string& id) { return rows.contains(id); });
+        return std::ranges::all_of(ids, [&](const std::string& id) { return rows.contains(id); });
       });
     };
     const toml::node* stated = file.get("revision");
     if (stated && stated->value_or(0) >= current_revision) return;
-    if (!std::all_of(baseline.entries.begin(), baseline.entries.end(), is_covered)) return;
+    if (!std::ranges::all_of(baseline.entries, is_covered)) return;
     const std::string line = compose("revision = {}\n", current_revision);
     if (stated)
       editor.replace(*stated, std::to_string(current_revision));
@@ -84,9 +84,7 @@ class Updater {
 
   void update_features() {
     std::vector<std::string> gained = runs.features.those(true);
-    std::erase_if(gained, [&](const std::string& name) {
-      return std::count(baseline.features.begin(), baseline.features.end(), name) != 0;
-    });
+    std::erase_if(gained, [&](const std::string& name) { return contains(baseline.features, name); });
     for (const std::string& name : gained) changes.push_back("added the feature " + name);
     const toml::node* listed = file.get("features");
     if (!listed) {
@@ -140,15 +138,14 @@ class Updater {
   // The new cases of the entry's own cause join it, and so have its reason.
   static std::vector<std::string> take_cases_for(const BaselineEntry& entry,
                                                  std::vector<BaselineEntry>& news) {
-    const auto fitting = std::find_if(news.begin(), news.end(), [&](const BaselineEntry& one) {
+    const auto fitting = std::ranges::find_if(news, [&](const BaselineEntry& one) {
       const bool is_same_bug =
           std::tie(one.cause, one.rule, one.intermittent) ==
               std::tie(entry.cause, entry.rule, entry.intermittent) &&
           (entry.check.empty() || std::tie(one.check, one.function, one.place) ==
                                       std::tie(entry.check, entry.function, entry.place));
-      const bool is_no_larger = one.size <= entry.size &&
-                                (entry.items.empty() || std::includes(entry.items.begin(), entry.items.end(),
-                                                                      one.items.begin(), one.items.end()));
+      const bool is_no_larger =
+          one.size <= entry.size && (entry.items.empty() || std::ranges::includes(entry.items, one.items));
       return one.is_of_findings && is_same_bug && is_no_larger && !entry.cases.empty() &&
              entry.except.empty();
     });
@@ -169,9 +166,9 @@ class Updater {
       std::vector<std::string> matched = matched_by(string_of(*element), entry);
       const std::size_t left =
           std::erase_if(matched, [&](const std::string& id) { return !has_gone(entry, id); });
-      gone.insert(gone.end(), matched.begin(), matched.end());
+      append(gone, matched);
       if (left != 0)
-        excepted.insert(excepted.end(), matched.begin(), matched.end());
+        append(excepted, matched);
       else if (!matched.empty())
         spent.push_back(element);
     }
@@ -190,8 +187,8 @@ class Updater {
   std::vector<std::string> matched_by(const std::string& name, const BaselineEntry& entry) const {
     if (!is_pattern(name)) return {name};
     std::vector<std::string> ids;
-    std::copy_if(all_ids.begin(), all_ids.end(), std::back_inserter(ids), [&](const std::string& id) {
-      return matches(name, id) && std::count(entry.except.begin(), entry.except.end(), id) == 0;
+    std::ranges::copy_if(all_ids, std::back_inserter(ids), [&](const std::string& id) {
+      return matches(name, id) && !contains(entry.except, id);
     });
     return ids;
   }

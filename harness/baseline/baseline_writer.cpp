@@ -9,21 +9,21 @@ namespace clshutdown {
 namespace {
 
 // By case: how many rows have judged it, and how many of those have each cause.
-struct Tally {
+struct RowCounts {
   std::size_t rows = 0;
   std::map<std::string, std::size_t> rows_with;
 };
 
-std::map<std::string, Tally> tallies_of(const Results& results) {
-  std::map<std::string, Tally> tallies;
+std::map<std::string, RowCounts> row_counts_of(const Results& results) {
+  std::map<std::string, RowCounts> counts;
   for (const CaseResult& result : results.cases) {
-    Tally& tally = tallies[result.id];
-    tally.rows += is_judged(result.verdict) ? 1 : 0;
+    RowCounts& count = counts[result.id];
+    count.rows += is_judged(result.verdict) ? 1 : 0;
     std::set<std::string> causes;
     for (const Finding& finding : result.findings)
-      if (causes.insert(finding.cause).second) ++tally.rows_with[finding.cause];
+      if (causes.insert(finding.cause).second) ++count.rows_with[finding.cause];
   }
-  return tallies;
+  return counts;
 }
 
 // A finding that has only joined the cause of another is listed by an id of its own.
@@ -32,9 +32,7 @@ std::string id_to_list(const Finding& finding) {
   const CauseId id = CauseId::parse(finding.cause);
   const std::set<std::string> tags = own.tags();
   const bool has_that_name = id.what == own.mistake || (id.what == own.what && id.function == own.function);
-  return (has_that_name && std::includes(tags.begin(), tags.end(), id.tags.begin(), id.tags.end()) ? id
-                                                                                                   : own.id())
-      .text();
+  return (has_that_name && std::ranges::includes(tags, id.tags) ? id : own.id()).text();
 }
 
 // Where a race is lost is chance, and so is what it is lost on. What a stopped thread trips over first
@@ -61,14 +59,14 @@ BaselineEntry entry_for(const Finding& finding, const CaseResult& result, bool i
 }
 
 void add_case(BaselineEntry& entry, const std::string& id) {
-  const auto place = std::lower_bound(entry.cases.begin(), entry.cases.end(), id);
+  const auto place = std::ranges::lower_bound(entry.cases, id);
   if (place == entry.cases.end() || *place != id) entry.cases.insert(place, id);
 }
 
 }  // namespace
 
 std::vector<BaselineEntry> entries_for(const Results& results, bool only_new) {
-  std::map<std::string, Tally> tallies = tallies_of(results);
+  std::map<std::string, RowCounts> counts = row_counts_of(results);
   // By the bug, the rule, the order of size and whether it is intermittent.
   std::map<std::tuple<std::string, std::string, std::size_t, bool>, BaselineEntry> known;
   std::map<std::string, BaselineEntry> inconclusive;
@@ -82,9 +80,9 @@ std::vector<BaselineEntry> entries_for(const Results& results, bool only_new) {
     std::map<std::string, BaselineEntry*> first_of;
     for (const Finding& finding : result.findings) {
       if (finding.declared || (only_new && !finding.known.empty())) continue;
-      Tally& tally = tallies[result.id];
+      RowCounts& count = counts[result.id];
       const BaselineEntry wanted =
-          entry_for(finding, result, result.is_intermittent() || tally.rows_with[finding.cause] < tally.rows);
+          entry_for(finding, result, result.is_intermittent() || count.rows_with[finding.cause] < count.rows);
       const std::string bug = join({wanted.cause, wanted.check, wanted.function, wanted.place}, "\n");
       // Those that follow from the first need no entry, but may affect other items.
       if (!first_of.contains(bug))

@@ -14,11 +14,9 @@ bool has_its_rule(const BaselineEntry& entry, const Finding& finding, const Case
             named.diagnosis.signature.id().text() == finding.diagnosis.signature.id().text());
   };
   if (!entry.kind.empty())
-    return finding.rule == entry.rule &&
-           std::any_of(result.findings.begin(), result.findings.end(), is_same_bug);
+    return finding.rule == entry.rule && std::ranges::any_of(result.findings, is_same_bug);
 
-  return finding.rule == entry.rule ||
-         std::count(entry.narrower_rules.begin(), entry.narrower_rules.end(), finding.rule) != 0;
+  return finding.rule == entry.rule || contains(entry.narrower_rules, finding.rule);
 }
 
 // In the entry's own cases the subject may have been stripped since, or have gained symbols.
@@ -39,7 +37,7 @@ bool has_its_circumstances(const BaselineEntry& entry, const CauseId& id, const 
   const bool is_same_place = !entry.place.empty() && entry.place == signature.spot;
   if (entry.check.empty() ? is_own_case : has_name || is_same_place) return true;
   const std::set<std::string> tags = signature.tags();
-  return std::includes(tags.begin(), tags.end(), id.tags.begin(), id.tags.end());
+  return std::ranges::includes(tags, id.tags);
 }
 
 // "client:*+libsycl" stands for all that this library is blamed for, in whichever version.
@@ -88,10 +86,10 @@ std::vector<std::size_t> BaselineEntry::findings_in(const CaseResult& result, bo
   const auto signature_of = [&](std::size_t index) -> const Signature& {
     return result.findings[index].diagnosis.signature;
   };
-  auto chosen = std::find_if(found.begin(), found.end(),
-                             [&](std::size_t index) { return signature_of(index).spot == place; });
+  auto chosen =
+      std::ranges::find_if(found, [&](std::size_t index) { return signature_of(index).spot == place; });
   if (chosen == found.end())
-    chosen = std::find_if(found.begin(), found.end(), [&](std::size_t index) {
+    chosen = std::ranges::find_if(found, [&](std::size_t index) {
       return !listed_places.contains(signature_of(index).spot) &&
              may_have_moved_to(*this, signature_of(index));
     });
@@ -114,9 +112,8 @@ bool BaselineEntry::is_absent_from(const CaseResult& result,
     return finding.rule == rule && !finding.declared &&
            (cause.empty() || (size != 0 && size_of(finding) != 0));
   };
-  return std::count(result.checked.begin(), result.checked.end(), rule) != 0 &&
-         findings_in(result, true, listed_places).empty() &&
-         std::none_of(result.findings.begin(), result.findings.end(), may_hold_it);
+  return contains(result.checked, rule) && findings_in(result, true, listed_places).empty() &&
+         std::ranges::none_of(result.findings, may_hold_it);
 }
 
 }  // namespace clshutdown

@@ -6,8 +6,7 @@ Pins pins_for(const LoaderQuestion& question, System system, const Variables& va
   Pins pins;
   for (const auto& [value, cases] : cases_by_value(values))
     pins.push_back({question.id, system, value, cases});
-  std::stable_sort(pins.begin(), pins.end(),
-                   [](const Pin& one, const Pin& other) { return one.cases.size() > other.cases.size(); });
+  std::ranges::stable_sort(pins, std::greater(), [](const Pin& pin) { return pin.cases.size(); });
   if (!pins.empty()) pins.front().cases.clear();
   return pins;
 }

@@ -37,7 +37,7 @@ bool may_be_withdrawn(const BaselineEntry& entry, const std::string& case_id) {
     return one.revision > entry.revision && one.rule == entry.rule &&
            (one.for_a_loader_too || !is_about_a_loader_alone(entry, case_id));
   };
-  return entry.check.empty() && std::any_of(std::begin(withdrawals), std::end(withdrawals), applies);
+  return entry.check.empty() && std::ranges::any_of(withdrawals, applies);
 }
 
 // In revision 0 a rule gave only one finding in each case.
@@ -48,7 +48,7 @@ bool was_hidden(const BaselineEntry& entry, const Finding& finding, const CaseRe
   const bool is_its_bug = entry.cause.empty() ? entry.rule == finding.rule && entry.kind == finding.kind
                                               : entry.is_elsewhere_too(finding);
   return entry.revision == 0 && entry.check.empty() && is_its_bug &&
-         std::any_of(result.findings.begin(), result.findings.end(), hides_it);
+         std::ranges::any_of(result.findings, hides_it);
 }
 
 // Revision 0 named a known mistake by circumstance, and blamed whoever's code was running.

@@ -31,8 +31,8 @@ void add_run(CaseResult& result, std::vector<Journal>& journals, Evidence eviden
 
 void add_feature_tests(RecordedRun& run, std::vector<Case>& cases, bool has_all_cases, bool strict) {
   const auto is_told = [&](const Finding& finding) {
-    return std::any_of(run.results.cases.begin(), run.results.cases.end(), [&](const CaseResult& result) {
-      return std::any_of(result.findings.begin(), result.findings.end(), [&](const Finding& one) {
+    return std::ranges::any_of(run.results.cases, [&](const CaseResult& result) {
+      return std::ranges::any_of(result.findings, [&](const Finding& one) {
         return one.diagnosis.signature.is_same_check(finding.diagnosis.signature);
       });
     });
@@ -42,7 +42,7 @@ void add_feature_tests(RecordedRun& run, std::vector<Case>& cases, bool has_all_
     CaseResult result = result_for(test.scenario.value());
     std::vector<Journal> journals;
     add_run(result, journals, test, strict);
-    if (std::all_of(result.findings.begin(), result.findings.end(), is_told)) continue;
+    if (std::ranges::all_of(result.findings, is_told)) continue;
     run.folder.keep_journal(test, result);
     run.baseline.apply(result);
     run.console.show(result, journals, run.results.again(result));

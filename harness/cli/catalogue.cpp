@@ -18,9 +18,7 @@ std::string explain(const Rule& rule) {
 
 std::string explain(const Claim& claim) {
   std::string text = compose("{}\n  means   {}\n", claim.id, claim.means);
-  const auto listed = [](const std::vector<const char*>& names) {
-    return join({names.begin(), names.end()}, ", ");
-  };
+  const auto listed = [](const std::vector<const char*>& names) { return join(names, ", "); };
   return text + compose("  cases   {}\n  needs   {}\n  rules   {}\n", listed(claim.cases),
                         listed(claim.needed), describe_rules(claim));
 }

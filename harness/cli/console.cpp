@@ -57,8 +57,8 @@ void remark(const std::string& text) {
   std::fputs(compose("clshutdown: note: {}\n", one_line(text)).c_str(), stderr);
 }
 
-Console::Console(const Results& of, bool every_case, Moment start)
-    : verbose(every_case), coloured(terminal && os::environment()["NO_COLOR"].empty()), began(start) {
+Console::Console(const Results& of, bool every_case, Stopwatch running)
+    : verbose(every_case), coloured(terminal && os::environment()["NO_COLOR"].empty()), stopwatch(running) {
   write(compose("Judging {}\n{}{}", describe_subject(of), of.is_of_a_client() ? "" : describe_features(of),
                 describe_troubles(of)));
 }
@@ -94,8 +94,8 @@ void Console::close(const Results& results, const Path& folder) {
     if (result.verdict == Verdict::skip && !verbose) ++skips[result.reason];
   for (const auto& [reason, count] : skips)
     write(printable(compose("SKIP {}: {}\n", counted(count, "case"), one_line(reason))));
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
-  write(compose("{}, in {:.1f} s{}\n", summarise(results), elapsed.count(),
+
+  write(compose("{}, in {:.1f} s{}\n", summarise(results), stopwatch.seconds(),
                 results.wine.empty() ? "" : " (under Wine)"));
 }
 

@@ -15,9 +15,7 @@ void remark(const std::string& text);
 
 class Console {
  public:
-  using Moment = std::chrono::steady_clock::time_point;
-
-  Console(const Results& of, bool every_case, Moment start = std::chrono::steady_clock::now());
+  Console(const Results& of, bool every_case, Stopwatch running = {});
 
   // Any thread may call these two.
   void show(const CaseResult& result, const std::vector<Journal>& journals, const std::string& again);
@@ -32,7 +30,7 @@ class Console {
   bool coloured;
   std::map<std::string, std::string> held_back;  // by case, to follow the causes
   std::mutex mutex;
-  Moment began;
+  Stopwatch stopwatch;
 };
 
 }  // namespace clshutdown

@@ -31,9 +31,8 @@ Trace stop_for(const Case& definition, Engine& engine) {
 int debug_program(const Case& definition, const Options& options) {
   if (options.subject.program.empty()) throw InputError(compose("{} needs --program", definition.id));
   Watch watch{options.subject, launcher_words(options.debugger), definition.provocation};
-  watch.command.insert(watch.command.end(), options.subject.program.begin(), options.subject.program.end());
-  for (const auto& [name, value] : definition.variables)
-    watch.subject.variables.push_back(compose("{}={}", name, value));
+  append(watch.command, options.subject.program);
+  for (const auto& [name, value] : definition.variables) watch.subject.variables[name] = value;
   std::vector<Journal> journals;
   const Ending ending = watch_program(watch, journals).ending;
   return ending.how == Ending::How::exited && ending.status == options.subject.status ? nothing_failed
@@ -48,12 +47,10 @@ int debug_command(const Options& options) {
         "a watched program needs no staging: give the debugger to watch, as in clshutdown watch -- gdb "
         "--args ./my-program");
   std::vector<Case> cases = select_cases(known_cases(options), {options.name}, os::system);
-  const auto exact =
-      std::find_if(cases.begin(), cases.end(), [&](const Case& one) { return one.id == options.name; });
-  if (exact == cases.end() && cases.size() > 1)
+  if (cases.size() > 1)
     throw InputError(
         compose("\"{}\" names {} cases; choose one, such as {}", options.name, cases.size(), cases[0].id));
-  Case definition = exact == cases.end() ? cases[0] : *exact;
+  Case definition = cases[0];
   if (definition.runs_program()) return debug_program(definition, options);
   Engine engine(options.subject);
   if (const auto absent = absent_parts(definition, engine.subject());

@@ -99,9 +99,7 @@ std::string exported(const Options& options) {
   if (options.causes) return dump({{"causes", json_of_causes(load_runs(options.folders))}}, 1) + '\n';
   if (options.folders.size() > 1) throw InputError("only --causes takes several folders");
   const Path folder = to_path(options.folders.at(0));
-  if (!options.reproduced.empty() &&
-      SubjectOptions::from_arguments(load_results(folder).arguments, os::system).names_client())
-    throw InputError("a library or program is its own reproducer: send it with the cause's `again` line");
+
   if (!options.reproduced.empty())
     return dump(reproducer::describe_project(folder, options.reproduced, !options.keeps_size));
   if (options.journals.empty()) return write_results(load_results(folder));

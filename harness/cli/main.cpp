@@ -31,7 +31,7 @@ class CommandLine {
       throw unknown("command", words[0], names);
     }
     // Whatever follows "--" is the watched program's, even if it looks like an option or a list.
-    if (const auto mark = std::find(words.begin(), words.end(), "--");
+    if (const auto mark = std::ranges::find(words, "--");
         mark != words.end() && (words[0] == "watch" || has_program(words))) {
       options.program.assign(mark + 1, words.end());
       words.erase(mark, words.end());
@@ -42,6 +42,7 @@ class CommandLine {
       return app.exit(error) == 0 ? nothing_failed : bad_input;
     }
     if (app.get_subcommands().empty()) return std::fputs(app.help().c_str(), stderr), bad_input;
+    for (const std::string& setting : settings) options.subject.set_variable(setting);
     if (!program_file.empty()) {
       options.subject.program = std::exchange(options.program, {});
       options.subject.program.insert(options.subject.program.begin(), program_file);
@@ -65,23 +66,21 @@ class CommandLine {
   template <class Value>
   CLI::Option* text(CLI::App& to, const std::string& name, Value& value, const std::string& type,
                     const std::string& help) {
-    return to.add_option(name, value, help)->type_name(type)->check([](const std::string& given) {
-      return given.empty() ? "the value is empty" : "";
-    });
+    return to.add_option(name, value, help)
+        ->type_name(type)
+        ->allow_extra_args(false)
+        ->check([](const std::string& given) { return given.empty() ? "the value is empty" : ""; });
   }
 
   void add_loader(CLI::App& to) {
     text(to, "--loader", options.subject.loader, "PATH|model[:FAULT]",
          "The ICD loader, as a shared or a static library");
-    to.add_option("--env", options.subject.variables, "A variable for each child; may be repeated")
-        ->type_name("NAME=VALUE")
-        ->allow_extra_args(false);
+    text(to, "--env", settings, "NAME=VALUE", "A variable for each child; may be repeated");
   }
 
   static bool has_program(const std::vector<std::string>& words) {
-    return std::any_of(words.begin(), words.end(), [](const std::string& word) {
-      return word == "--program" || word.starts_with("--program=");
-    });
+    return std::ranges::any_of(
+        words, [](const std::string& word) { return word == "--program" || word.starts_with("--program="); });
   }
 
   CLI::Option* add_status(CLI::App& to) {
@@ -113,12 +112,10 @@ class CommandLine {
 
   void add_vendors(CLI::App& to) {
     text(to, "--driver", options.subject.drivers, "PATH|mock[:FAULT]",
-         "A vendor's driver, as a library, an .icd file or a folder of those; may be repeated")
-        ->allow_extra_args(false);
+         "A vendor's driver, as a library, an .icd file or a folder of those; may be repeated");
     text(to, "--layer", options.subject.layers, "PATH|mock[:FAULT]",
          "A vendor's layer, as a library, a .lay file or a folder of those; may be repeated, from the lowest "
-         "up")
-        ->allow_extra_args(false);
+         "up");
     to.add_flag("--installed", options.subject.installed, "This machine's own loader, drivers and layers");
   }
 
@@ -132,10 +129,8 @@ class CommandLine {
   }
 
   void add_scenarios(CLI::App& to) {
-    to.add_option("--scenario", options.scenarios,
-                  "Scenario file, or folder of them, in place of the suite's; may be repeated")
-        ->type_name("FILE")
-        ->allow_extra_args(false);
+    text(to, "--scenario", options.scenarios, "FILE",
+         "Scenario file, or folder of them, in place of the suite's; may be repeated");
     to.add_flag("--with-suite", options.with_suite, "Keep the suite's scenarios beside those of --scenario");
   }
 
@@ -146,8 +141,7 @@ class CommandLine {
   void add_selection(CLI::App& to) {
     to.add_option("PATTERN", options.patterns,
                   "A case, scenario, family, rule or cause; * and ? are wildcards");
-    text(to, "--exclude", options.excluded, "PATTERN", "Leave these cases out; may be repeated")
-        ->allow_extra_args(false);
+    text(to, "--exclude", options.excluded, "PATTERN", "Leave these cases out; may be repeated");
     text(to, "--failed-in", options.failed_in, "DIR", "Only the cases that failed in this stored run");
     add_scenarios(to);
     add_shard(to);
@@ -155,8 +149,7 @@ class CommandLine {
 
   void add_verdicts(CLI::App& to) {
     text(to, "--baseline", options.baselines, "FILE",
-         "Known findings, which do not fail the run; may be repeated")
-        ->allow_extra_args(false);
+         "Known findings, which do not fail the run; may be repeated");
     to.add_flag("--strict", options.strict, "Advisory findings fail too");
     to.add_flag("-v,--verbose", options.verbose,
                 "Show every case with its observations and output, and whole stacks");
@@ -174,11 +167,9 @@ class CommandLine {
         ->check(CLI::Range(0.01, 86400.0));
     text(to, "--wrap", options.subject.wrap, "COMMAND",
          "Start each child with this in front, such as \"valgrind -q\"");
-    to.add_option("--require", options.required,
-                  "Fail unless the run earns these claims, and the subject has these features or answers")
-        ->type_name("CLAIM|FEATURE,...")
-        ->delimiter(',')
-        ->allow_extra_args(false);
+    text(to, "--require", options.required, "CLAIM|FEATURE,...",
+         "Fail unless the run earns these claims, and the subject has these features or answers")
+        ->delimiter(',');
     add_max_events(to);
     add_verdicts(to);
   }
@@ -229,12 +220,9 @@ class CommandLine {
          "A loader to stand in for the program's own");
     text(watch, "--driver", options.subject.drivers, "PATH|mock",
          "A driver to stand in for the machine's, as a library, an .icd file or a folder, or the null "
-         "device; may be repeated")
-        ->allow_extra_args(false);
-    text(watch, "--layer", options.subject.layers, "PATH", "Likewise, a layer")->allow_extra_args(false);
-    text(watch, "--env", options.subject.variables, "NAME=VALUE",
-         "A variable for the program; may be repeated")
-        ->allow_extra_args(false);
+         "device; may be repeated");
+    text(watch, "--layer", options.subject.layers, "PATH", "Likewise, a layer");
+    text(watch, "--env", settings, "NAME=VALUE", "A variable for the program; may be repeated");
     text(watch, "--out", options.out, "DIR", "Keep results.json, the journals and a scenario file here");
     text(watch, "--name", options.name, "NAME",
          "The case is watch.NAME; by default it is named after the program");
@@ -264,11 +252,11 @@ class CommandLine {
     add_scenarios(explain);
   }
 
-  void add_folders(CLI::App& to, int most = 100000, int least = 1) {
+  void add_folders(CLI::App& to, int least = 1, int most = 100000) {
     to.add_option("DIR", options.folders, "A folder that --out named")->expected(least, most)->required();
   }
 
-  void declare_judge(CLI::App& judge) { add_folders(judge, 1), add_verdicts(judge); }
+  void declare_judge(CLI::App& judge) { add_folders(judge, 1, 1), add_verdicts(judge); }
 
   void declare_baseline(CLI::App& baseline) {
     add_folders(baseline);
@@ -285,8 +273,7 @@ class CommandLine {
     add_folders(exporting);
     exporting.add_flag("--causes", options.causes, "Only the causes, of all these runs together")
         ->excludes(text(exporting, "--journal", options.journals, "NAME",
-                        "This journal of the run, as its results name it; may be repeated")
-                       ->allow_extra_args(false));
+                        "This journal of the run, as its results name it; may be repeated"));
     // These are what report and repro ask for, and have no format that lasts.
     exporting.add_flag("--columns", options.columns)->group("");
     exporting.add_flag("--find-files", options.finds_files)->group("");
@@ -329,6 +316,7 @@ class CommandLine {
   CLI::App app{"The conformance suite for how an OpenCL stack ends.", "clshutdown"};
   Options options;
   std::string program_file;
+  std::vector<std::string> settings;
   std::map<std::string, Function> commands;
 };
 

@@ -21,7 +21,7 @@ std::string rule_table() {
 
 std::string claim_table() {
   const auto listed = [](const std::vector<const char*>& patterns) {
-    return compose("`{}`", join({patterns.begin(), patterns.end()}, "`, `"));
+    return compose("`{}`", join(patterns, "`, `"));
   };
   std::string text =
       "\n## Claims\n\n| claim | meaning | cases | which must not be skipped | rules "
@@ -34,8 +34,7 @@ std::string claim_table() {
 
 std::string scenario_row(const std::string& id, const std::vector<const Case*>& cases) {
   const auto count_on = [&](System system) {
-    return std::count_if(cases.begin(), cases.end(),
-                         [&](const Case* one) { return includes(one->systems, system); });
+    return std::ranges::count_if(cases, [&](const Case* one) { return includes(one->systems, system); });
   };
   std::string notes;
   for (const Case* one : cases) {

@@ -6,7 +6,7 @@ namespace clshutdown {
 
 int python_command(const std::vector<std::string>& arguments) {
   os::Command command{{python_program(), "-B", utf8(data_folder("python"))}, os::environment()};
-  command.words.insert(command.words.end(), arguments.begin(), arguments.end());
+  append(command.words, arguments);
   // Python reads no stored file itself, and asks this program for all that it shows.
   command.variables["CLSHUTDOWN_PROGRAM"] = utf8(os::own_executable());
   try {

@@ -10,9 +10,7 @@ namespace clshutdown {
 namespace {
 
 std::vector<std::string> requirable_names() {
-  std::vector<std::string> names;
-  names.reserve(std::size(feature_definitions) + all_claims().size());
-  for (const FeatureDefinition& feature : feature_definitions) names.emplace_back(feature.name);
+  std::vector<std::string> names = names_of<Feature>();
   for (const Claim& claim : all_claims()) names.emplace_back(claim.id);
   return names;
 }
@@ -26,9 +24,8 @@ const SubjectOptions& checked(const Options& options) {
                                is_clients_feature(name) ? "only for" : "not for"));
   }
   os::make_room_for_children(options.jobs);
-  for (const std::string& setting : options.subject.variables)
-    if (const std::string name = setting.substr(0, setting.find('='));
-        announces_mocks(name) && options.subject.program.empty())
+  for (const auto& [name, value] : options.subject.variables)
+    if (announces_mocks(name) && options.subject.program.empty())
       remark(
           compose("--env {} has no effect, since each case sets it to announce its own drivers and layers. "
                   "Use --driver or --layer",
@@ -67,9 +64,8 @@ void RecordedRun::trace_causes(const std::vector<Case>& cases) {
   console.show_progress("taking the stacks of " + counted(results.causes.size(), "cause"));
   in_parallel(results.causes.size(), options.jobs, [&](std::size_t index) {
     Cause& cause = results.causes[index];
-    const auto smallest =
-        std::find_if(cases.begin(), cases.end(), [&](const Case& one) { return one.id == cause.cases[0]; });
-    if (smallest != cases.end() && (shows_known_causes || cause.finding.known.empty()))
+    const Case* smallest = find_by(cases, &Case::id, cause.cases[0]);
+    if (smallest && (shows_known_causes || cause.finding.known.empty()))
       trace_cause(cause, results.cases[cause.row], *smallest, engine);
   });
 }

@@ -62,9 +62,8 @@ int run_command(const Options& given) {
   const auto work = [&] {
     const bool is_whole = run.results.is_whole();
     run_cases(run, options, cases);
-    add_feature_tests(
-        run, cases, is_whole && !std::all_of(cases.begin(), cases.end(), std::mem_fn(&Case::has_real_vendor)),
-        options.strict);
+    add_feature_tests(run, cases, is_whole && !std::ranges::all_of(cases, &Case::has_real_vendor),
+                      options.strict);
     // A part of the cases could not earn a yes.
     if (!is_whole || run.results.is_of_a_client()) return;
     run.results.answers = vendor_answers(cases, run.results.cases, run.engine, options.jobs);
@@ -72,8 +71,7 @@ int run_command(const Options& given) {
   };
   const int status = run.carry_out(work, cases);
   const auto is_skipped = [](const CaseResult& result) { return result.verdict == Verdict::skip; };
-  if (is_one_of_many && status != nothing_failed &&
-      !std::all_of(run.results.cases.begin(), run.results.cases.end(), is_skipped))
+  if (is_one_of_many && status != nothing_failed && !std::ranges::all_of(run.results.cases, is_skipped))
     remark_on_unmatched(run.baseline, options);
   return status;
 }

@@ -24,9 +24,7 @@ bool suits(const Case& definition, const Parts& vendors, const SubjectOptions& s
   if (subject.names_client() || definition.subject_client() != nobody)
     return definition.subject_client().role == client_role(subject);
   if (!definition.has_real_vendor()) return subject.installed || vendors.empty();
-  const auto is_given = [&](Role role) {
-    return std::any_of(vendors.begin(), vendors.end(), [&](const Part& part) { return part.role == role; });
-  };
+  const auto is_given = [&](Role role) { return find_by(vendors, &Part::role, role) != nullptr; };
   return (takes_layers(definition) && is_given(Role::layer)) ||
          (!definition.has_real(Role::layer) && is_given(Role::driver));
 }
@@ -59,9 +57,8 @@ class Chooser {
     const auto names_a_test = [](const std::string& pattern) {
       return pattern.starts_with(family_of(feature_test_family));
     };
-    if (!options.failed_in.empty() ||
-        std::any_of(options.patterns.begin(), options.patterns.end(), names_a_test))
-      known.insert(known.end(), loader_feature_tests().begin(), loader_feature_tests().end());
+    if (!options.failed_in.empty() || std::ranges::any_of(options.patterns, names_a_test))
+      append(known, loader_feature_tests());
     if (options.failed_in.empty()) return;
     results = earlier_run(options);
     const std::set<std::string> ids = ids_of(known);
@@ -94,7 +91,7 @@ class Chooser {
     std::vector<std::string> plain;
     for (const std::string& pattern : patterns) {
       const auto is_named = [&](const Case& one) { return names_case(pattern, one.id); };
-      if (!needs_results(pattern) || std::any_of(known.begin(), known.end(), is_named)) {
+      if (!needs_results(pattern) || std::ranges::any_of(known, is_named)) {
         plain.push_back(pattern);
         continue;
       }
@@ -107,7 +104,7 @@ class Chooser {
 
   // A rule or a cause that the user names counts even if it only warned.
   std::set<std::string> among_failed(const std::set<std::string>& named) const {
-    const bool names_findings = std::any_of(options.patterns.begin(), options.patterns.end(), needs_results);
+    const bool names_findings = std::ranges::any_of(options.patterns, needs_results);
     std::set<std::string> ids;
     for (const CaseResult& result : results.value().cases)
       if ((options.patterns.empty() || named.contains(result.id)) &&
@@ -137,7 +134,7 @@ std::vector<Case> case_named_by_id(const Options& options) {
   if (options.patterns.size() != 1 || !options.excluded.empty() || !options.failed_in.empty()) return {};
   const std::string& id = options.patterns[0];
   std::string name = id.substr(0, id.find('/'));
-  std::replace(name.begin(), name.end(), '.', '/');
+  std::ranges::replace(name, '.', '/');
   const Path file = data_folder("scenarios") / to_path(name + ".toml");
   if (std::error_code error; name.starts_with('/') || !std::filesystem::exists(file, error)) return {};
   std::vector<Case> cases = cases_from(file, options);
@@ -185,8 +182,8 @@ Options without_unused_parts(Options options, const std::vector<Case>& cases) {
   std::vector<std::string> complaints;
   for (const auto& [role, given] :
        {std::pair{Role::driver, &subject.drivers}, std::pair{Role::layer, &subject.layers}}) {
-    if (given->empty() || std::any_of(cases.begin(), cases.end(),
-                                      [wanted = role](const Case& one) { return uses(one, wanted); }))
+    if (given->empty() ||
+        std::ranges::any_of(cases, [wanted = role](const Case& one) { return uses(one, wanted); }))
       continue;
     complaints.push_back(
         compose("none of these cases uses --{0} {1}; a scenario uses it by having {0}s = [\"subject\"]",

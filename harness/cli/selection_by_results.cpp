@@ -25,8 +25,7 @@ Results survey(const Options& options, const std::vector<Case>& cases) {
 std::set<std::string> cases_with(const std::string& pattern, const Results& results, bool only_broken) {
   std::set<std::string> ids;
   for (const CaseResult& result : results.cases) {
-    if (!only_broken && std::count(result.checked.begin(), result.checked.end(), pattern) != 0)
-      ids.insert(result.id);
+    if (!only_broken && contains(result.checked, pattern)) ids.insert(result.id);
     for (const Finding& finding : result.findings)
       if (finding.rule == pattern || matches(pattern, finding.cause)) ids.insert(result.id);
   }

@@ -28,6 +28,11 @@ std::optional<Miss> try_fault(const SeededSubject& fault, const std::vector<Case
   return Miss{Miss::Is::wrong, "the verdict is " + name_of(judgement.verdict)};
 }
 
+ExitStatus conclude(const char* words, ExitStatus status) {
+  print(compose("{} on this machine.\n", words));
+  return status;
+}
+
 }  // namespace
 
 int selftest_command(const Options& given) {
@@ -37,7 +42,7 @@ int selftest_command(const Options& given) {
   if (is_whole) options.patterns = {"*"};
   const Results sound = survey(options, selected_cases(options));
   const std::string wine = os::wine_version();
-  print(compose("clshutdown {} on {}-bit {}{}\nSound mocks: {}\n", sound.version, sound.bits,
+  print(compose("clshutdown {} on {}-bit {}{}\nSound mocks: {}\n", CLSHUTDOWN_VERSION, sound.bits,
                 os::system == System::on_linux ? "Linux" : "Windows",
                 wine.empty() ? "" : " under Wine " + wine, summarise(sound)));
   bool is_wrong = false;
@@ -52,8 +57,7 @@ int selftest_command(const Options& given) {
 
   std::vector<SeededSubject> faults = seeded_subjects(os::system);
   std::erase_if(faults, [&](const SeededSubject& fault) {
-    return !is_whole && std::none_of(sound.cases.begin(), sound.cases.end(),
-                                     [&](const CaseResult& one) { return one.id == fault.case_id; });
+    return !is_whole && !find_by(sound.cases, &CaseResult::id, fault.case_id);
   });
   const std::vector<Case> cases = known_cases(options);
   std::vector<std::optional<Miss>> misses(faults.size());
@@ -70,17 +74,15 @@ int selftest_command(const Options& given) {
                   name_of(fault.role), fault.name, fault.rule, fault.case_id, one_line(miss->why)));
   }
   print(compose("Seeded faults: {} of {} are caught by their rules\n",
-                std::count(misses.begin(), misses.end(), std::nullopt), faults.size()));
+                std::ranges::count_if(misses, std::logical_not()), faults.size()));
   if (os::system == System::on_linux && !os::shows_deadlocks())
     print(
         "This system does not show what a thread waits for, so a deadlock is found only by a time limit.\n");
   if (!os::can_watch()) print("This C library is too old to judge a library or a program.\n");
-  print(is_wrong ? "The suite gives wrong verdicts on this machine.\n"
-        : is_blind
-            ? "The suite gave no wrong verdict, and cannot judge what is marked BLIND on this machine.\n"
-        : is_whole ? "The suite works on this machine.\n"
-                   : "These cases work on this machine.\n");
-  return is_wrong ? something_failed : is_blind ? not_tested : nothing_failed;
+  if (is_wrong) return conclude("The suite gives wrong verdicts", something_failed);
+  if (is_blind)
+    return conclude("The suite gave no wrong verdict, and cannot judge what is marked BLIND", not_tested);
+  return conclude(is_whole ? "The suite works" : "These cases work", nothing_failed);
 }
 
 }  // namespace clshutdown

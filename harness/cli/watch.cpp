@@ -14,13 +14,7 @@ constexpr double seconds_if_deadlocks_are_hidden = 30;
 std::string id_for_program(const Options& options) {
   std::string name = options.name.empty() ? last_part_of(options.program[0]) : options.name;
   if (options.name.empty() && lower_case(name).ends_with(".exe")) name = utf8(to_path(name).stem());
-  std::replace_if(
-      name.begin(), name.end(),
-      [](unsigned char letter) {
-        return letter >= 0x80 || (!std::isalnum(letter) && !std::strchr("._-+", letter));
-      },
-      '_');
-  return "watch." + name.substr(0, 80);
+  return "watch." + plain_name(name.substr(0, 80), "._-+", "_");
 }
 
 Variables late_answers_in(Variables observations) {
@@ -70,7 +64,7 @@ int watch_command(const Options& options) {
     throw InputError("watch needs a program, as in: clshutdown watch -- ./my-program");
   const Baseline baseline(options.baselines);
   RunFolder folder(to_path(options.out));
-  const Console::Moment began = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   CaseResult result;
   result.id = id_for_program(options);
   result.summary = compose("{} is watched as it ends.", last_part_of(options.program[0]));
@@ -89,7 +83,7 @@ int watch_command(const Options& options) {
 
   Results results = results_for({options.subject, watched.parts});
   results.strict = options.strict;
-  results.program = quoted_command(options.program);
+  results.program = os::command_line(options.program);
   if (options.poison) results.arguments += " --poison";
   if (!options.name.empty()) results.arguments += " --name " + os::shell_word(options.name);
   for (const Journal& journal : journals) folder.keep_journal({journal}, result);
@@ -103,7 +97,7 @@ int watch_command(const Options& options) {
     scenario = is_judged(result.verdict) ? keep_and_try_scenario(results, shown, folder) : "";
   folder.finish(results);
 
-  Console console(results, options.verbose, began);
+  Console console(results, options.verbose, stopwatch);
   console.show(result, journals, results.again(result));
   if (watched.processes != 1 || watched.ending != shown.ending)
     print(compose("The program {}, and {} of its processes called OpenCL.\n",

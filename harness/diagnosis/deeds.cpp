@@ -126,8 +126,7 @@ std::vector<Stack> stacks_for(const Violation& violation, const Event& origin, c
   const Event& event = *violation.event;
   std::vector<Stack> stacks;
   const auto add = [&](const std::string& deed, const Frames& frames) {
-    if (!frames.empty() && std::find(stacks.begin(), stacks.end(), Stack{deed, frames}) == stacks.end())
-      stacks.push_back({deed, frames});
+    if (!frames.empty() && !contains(stacks, Stack{deed, frames})) stacks.push_back({deed, frames});
   };
   if (violation.is(kinds::hang)) return hung_threads(history);
   if (const auto* busy = event.as<StillInCall>()) return {{"called by", frames_at(history, busy->place)}};

@@ -13,22 +13,18 @@ namespace {
 
 // Fit to stand in an id.
 std::string short_name(const std::string& function) {
-  std::string name = bare_name(function).substr(0, 80);
-  std::erase_if(name, [](unsigned char letter) {
-    return letter >= 0x80 || (!std::isalnum(letter) && letter != '_' && letter != ':' && letter != '~');
-  });
+  const std::string name = plain_name(bare_name(function).substr(0, 80), "_:~", "");
   return name.empty() ? unnamed_function : name;
 }
 
 bool is_entry_point(const Frame& frame) {
-  return std::any_of(all_entries.begin(), all_entries.end(),
-                     [&](const EntryInfo& entry) { return frame.function.starts_with(entry.name); });
+  return std::ranges::any_of(all_entries,
+                             [&](const EntryInfo& entry) { return frame.function.starts_with(entry.name); });
 }
 
 // Two lines of one function are two places. An abort is mostly raised by a helper, so its caller counts too.
 void place_crash(Signature& signature, const Frames& frames, const History& history,
                  const Violation& violation) {
-  constexpr std::uint32_t abort_signal = 6;
   const Frame* frame = likeliest_frame(frames);
   // A loader's entry points are all alike, and what they trip over lies elsewhere.
   if (!frame || (history.role(violation.blamed) == Role::loader && is_entry_point(*frame))) return;
@@ -37,7 +33,7 @@ void place_crash(Signature& signature, const Frames& frames, const History& hist
   const auto* fault = violation.event->as<Faulted>();
   // Where a thread is when its code goes is chance.
   if (fault && fault->site == FaultSite::unloaded_code) signature.spot = signature.function;
-  if (fault && fault->signal == abort_signal && frame != &frames.back())
+  if (fault && fault->signal == linux_abort_signal && frame != &frames.back())
     signature.spot += " " + frame[1].place();
 }
 
@@ -55,8 +51,8 @@ void place_deeds(Signature& signature, const std::vector<Frames>& stacks) {
     functions.insert(short_name(frame->function));
     spots.insert(frame->function.empty() ? compose("{:#x}", frame->offset) : frame->function);
   }
-  signature.function = join({functions.begin(), functions.end()}, ",");
-  signature.spot = join({spots.begin(), spots.end()}, " ");
+  signature.function = join(functions, ",");
+  signature.spot = join(spots, " ");
 }
 
 // The main thread may have ended, and left the exit to another.
@@ -130,11 +126,6 @@ void place_late_call(Signature& signature, const Violation& violation, const His
   signature.spot = compose("{:#x}", hook.back().offset);
 }
 
-std::vector<std::string> last_lines_of(const std::string& output) {
-  const std::vector<std::string> lines = lines_of(output);
-  return {lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), 3), lines.end()};
-}
-
 // The first that the journal proves, and the event at which it was made.
 std::pair<const Mistake*, const Event*> mistake_behind(const Violation& violation, const History& history) {
   for (const Mistake& mistake : known_mistakes())
@@ -161,7 +152,7 @@ Signature signature_of(const Violation& violation, const History& history) {
 
 Diagnosis diagnose_one(const Violation& violation, const History& history) {
   Diagnosis diagnosis{signature_of(violation, history)};
-  if (violation.is_damage()) diagnosis.last_words = last_lines_of(history.ending.output);
+  if (violation.is_damage()) diagnosis.last_words = last_lines_of(history.ending.output, 3);
   if (!violation.event) return diagnosis;
   diagnosis.to_try = surroundings_of(violation, history).to_try;
   if (const Module mock = mock_concerned(violation, history); mock != Module::none)
@@ -219,6 +210,12 @@ bool concerns_same_mock(const Violation& one, const Violation& other, const Hist
   return first == second || first == Module::none || second == Module::none;
 }
 
+// The place's library may have been loaded again at another address meanwhile.
+bool runs_into(const Faulted& fault, const Location& place) {
+  if (place.module == Module::none) return place.offset == fault.address;
+  return fault.place.unloaded && fault.place.module == place.module && fault.place.offset == place.offset;
+}
+
 // The violations are in the order of the rules, where those for any crash come first.
 bool follows_from(const Violation& effect, const Violation& source, bool source_is_first,
                   const History& history) {
@@ -239,9 +236,9 @@ bool follows_from(const Violation& effect, const Violation& source, bool source_
   if (!fault || source.event->at > fault->at) return false;
   if (source.is(kinds::entered_ended_layer)) return true;
   const auto* left = source.event->as<LeftBehind>();
-  if (left && left->dangling && left->place.module == Module::none && left->place.offset == fault->address)
-    return true;
+  if (left && left->dangling && runs_into(*fault, left->place)) return true;
   if (fault->site != FaultSite::unloaded_code) return false;
+  if (const auto* unload = source.event->as<UnloadRequested>()) return unload->target == fault->target;
   return (left && left->dangling) || (source.event->as<Finalised>() && source.event->module == fault->target);
 }
 

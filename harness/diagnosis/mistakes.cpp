@@ -198,8 +198,7 @@ bool follows_a_release(const Event& fault, const History& history) {
     return call.is_release() && call.began->at < fault.at;
   };
   for (const auto& freed : history.all<FreedAtWork>())
-    if (freed.thread == fault.thread)
-      return std::any_of(history.calls.begin(), history.calls.end(), is_earlier_release);
+    if (freed.thread == fault.thread) return std::ranges::any_of(history.calls, is_earlier_release);
   return false;
 }
 
@@ -299,11 +298,7 @@ constexpr NarrowRemedy narrow_remedies[] = {
 
 std::span<const Mistake> known_mistakes() { return mistakes; }
 
-const Mistake* find_mistake(std::string_view name) {
-  for (const Mistake& mistake : mistakes)
-    if (mistake.name == name) return &mistake;
-  return nullptr;
-}
+const Mistake* find_mistake(std::string_view name) { return find_by(mistakes, &Mistake::name, name); }
 
 bool shows_anywhere(std::string_view mistake) {
   return find_mistake(mistake) && find_mistake(mistake)->shows_anywhere;

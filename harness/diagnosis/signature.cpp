@@ -22,8 +22,9 @@ std::string take_part(std::string_view& id, char separator) {
 bool is_word(const std::string& text) { return !text.empty() && text.find(' ') == std::string::npos; }
 
 bool is_a_switch(const std::string& circumstance) {
-  return std::any_of(std::begin(switch_circumstances), std::end(switch_circumstances),
-                     [&](const SwitchCircumstance& one) { return circumstance.starts_with(one.name); });
+  return std::ranges::any_of(switch_circumstances, [&](const SwitchCircumstance& one) {
+    return circumstance.starts_with(one.name);
+  });
 }
 
 }  // namespace
@@ -75,8 +76,7 @@ bool Signature::explains(const Signature& other) const {
   // If nobody knows who freed a block, a race that the journal proves says more than who used it.
   if (has_place()) return !(what == used_after_free && function.empty() && shows_anywhere(other.mistake));
   const Circumstances& needed = needs ? *needs : present;
-  return (moment.empty() || moment == other.moment) &&
-         std::includes(other.present.begin(), other.present.end(), needed.begin(), needed.end());
+  return (moment.empty() || moment == other.moment) && std::ranges::includes(other.present, needed);
 }
 
 }  // namespace clshutdown

@@ -10,8 +10,7 @@ namespace clshutdown {
 namespace {
 
 bool starts_with_any(const std::string& text, std::initializer_list<std::string_view> starts) {
-  return std::any_of(starts.begin(), starts.end(),
-                     [&](std::string_view start) { return text.starts_with(start); });
+  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
 }
 
 // A client that has a loader linked in is the subject, except for its own functions.
@@ -32,14 +31,12 @@ bool is_linked_in_runtime(const Frame& frame) {
   constexpr std::string_view routines[] = {"memchr", "memcmp", "memcpy", "memmove", "memset",
                                            "strcat", "strcmp", "strcpy", "strlen",  "strncpy"};
   const std::string file = lower_case(frame.file);
-  return std::count(std::begin(routines), std::end(routines), frame.function) != 0 ||
+  return contains(routines, frame.function) ||
          starts_with_any(frame.function, {"__scrt_", "_CxxThrowException", "memcpy_repmovs", "memset_repstos",
                                           "operator new", "operator delete"}) ||
          file.find(R"(\vctools\crt\)") != std::string::npos ||
          file.find(R"(minkernel\crts\)") != std::string::npos;
 }
-
-void append(Frames& frames, const Frames& more) { frames.insert(frames.end(), more.begin(), more.end()); }
 
 Frames frames_from(const History& history, const EventOf<DeedFrame>& top) {
   Frames frames = frames_at(history, top.place);
@@ -61,7 +58,7 @@ std::string Frame::place() const {
 
 Frames frames_at(const History& history, const Location& place) {
   const ModuleInfo& module = history.modules[place.module];
-  if (place.module == Module::none || module.file_name().starts_with("libclshutdown_probe")) return {};
+  if (place.module == Module::none || module.is_probe()) return {};
   SourceLines lines = module.lines_at(place);
   if (lines.empty()) lines.emplace_back();
   Frames frames;
@@ -98,8 +95,7 @@ std::vector<Frames> all_deed_frames(const History& history, Deed deed) {
       continue;
     Frames& frames = stacks.emplace_back(frames_from(history, frame));
     // A library's stacks are whole from its first run on, and may begin in operator new.
-    if (history.header.watched)
-      frames.erase(frames.begin(), std::find_if_not(frames.begin(), frames.end(), is_runtime));
+    if (history.header.watched) frames.erase(frames.begin(), std::ranges::find_if_not(frames, is_runtime));
   }
   return stacks;
 }
@@ -123,9 +119,9 @@ std::vector<Stack> hung_threads(const History& history) {
 
 bool is_on_clients_thread(const History& history, const Event& fault) {
   const Frames starter = deed_frames(history, fault, Deed::started);
-  const auto first = std::find_if_not(starter.begin(), starter.end(), is_runtime);
+  const auto first = std::ranges::find_if_not(starter, is_runtime);
   return first != starter.end() && !first->in_subject &&
-         std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
+         std::ranges::any_of(history.modules, [&](const ModuleInfo& module) {
            return module.name == first->module && is_client(module.role);
          });
 }

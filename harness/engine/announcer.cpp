@@ -81,7 +81,7 @@ Announcer::Folder Announcer::make_folder(Role role, const std::string& name,
   // Loaders take drivers in the order that the folder gives them, and layers by name.
   for (const auto& file : fs::directory_iterator(made.path)) made.files.push_back(file.path());
   if (role == Role::layer) {
-    std::sort(made.files.begin(), made.files.end());
+    std::ranges::sort(made.files);
     for (const char* stray : {"a", "b.txt", "lay", "layer", "la.y", "README", "x.icd"})
       write_file(made.path / stray, "");
   }

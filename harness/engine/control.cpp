@@ -1,5 +1,6 @@
 // A vendor's library is blamed for how a program ends only if the same work succeeds in the middle of one.
 #include "engine/engine.hpp"
+#include "rules/facts.hpp"
 #include "verdict/trust.hpp"
 
 namespace clshutdown {
@@ -42,8 +43,7 @@ bool needs_control(const Evidence& evidence) {
     return call.began->entry != Entry::clGetDeviceInfo && call.ended && call.ended->code != 0;
   };
   const Judgement judgement = judge(evidence);
-  return judgement.verdict > Verdict::skip ||
-         std::any_of(history.calls.begin(), history.calls.end(), went_wrong);
+  return judgement.verdict > Verdict::skip || std::ranges::any_of(history.calls, went_wrong);
 }
 
 std::string control_failure(const Journal& journal) {
@@ -52,7 +52,9 @@ std::string control_failure(const Journal& journal) {
   for (const Rule& rule : all_rules())
     if (rule.classes.has(RuleClass::judges_control))
       for (const Violation& violation : rule.check(history).violations) return describe(violation, history);
-  return failed_set_up(history);
+  if (std::string call = failed_set_up(history); !call.empty()) return call;
+  const auto* listed = history.first<PlatformsListed>();
+  return listed && listed->count < platforms_due(history) ? history.says(*listed) : "";
 }
 
 }  // namespace clshutdown

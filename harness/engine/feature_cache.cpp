@@ -67,7 +67,7 @@ bool FeatureCache::recall(Subject& subject) const {
 void FeatureCache::keep(const Subject& subject) const {
   // Trouble may pass, as that of a busy device does.
   const auto has_trouble = [](const Part& part) { return !part.trouble.empty(); };
-  if (key.empty() || std::any_of(subject.parts.begin(), subject.parts.end(), has_trouble)) return;
+  if (key.empty() || std::ranges::any_of(subject.parts, has_trouble)) return;
   Json kept{{"key", key}, {"features", subject.features.known}, {"wrapped_loader", subject.wrapped_loader}};
   for (const Part& part : subject.parts) kept["parts"].push_back(learnt_of(part));
   try {

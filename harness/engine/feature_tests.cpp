@@ -26,8 +26,7 @@ constexpr Feature ways_to_announce[] = {vendor_path, vendors_file, vendors_name,
 
 Case loader_test(const std::string& name) {
   const std::vector<Case>& all = loader_feature_tests();
-  return *std::find_if(all.begin(), all.end(),
-                       [&](const Case& one) { return one.id == feature_test_family + name; });
+  return *std::ranges::find_if(all, [&](const Case& one) { return one.id == feature_test_family + name; });
 }
 
 class FeatureTest {

@@ -16,7 +16,7 @@ std::string shape_of(const std::string& line) {
   std::string word;
   const auto end_word = [&] {
     const bool has_digit =
-        std::any_of(word.begin(), word.end(), [](unsigned char letter) { return std::isdigit(letter); });
+        std::ranges::any_of(word, [](unsigned char letter) { return std::isdigit(letter); });
     shape += has_digit && word != "-59" ? "#" : word;
     word.clear();
   };
@@ -39,8 +39,7 @@ std::set<std::string> shapes_in(const Ending& ending) {
 }
 
 std::size_t count_missing(const std::set<std::string>& shapes, const std::set<std::string>& from) {
-  return std::count_if(shapes.begin(), shapes.end(),
-                       [&](const std::string& shape) { return !from.contains(shape); });
+  return std::ranges::count_if(shapes, [&](const std::string& shape) { return !from.contains(shape); });
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ Participants Participants::of(const Part& alone) {
 
 std::vector<const Part*> Participants::all() const {
   std::vector<const Part*> parts = drivers;
-  parts.insert(parts.end(), layers.begin(), layers.end());
+  append(parts, layers);
   return parts;
 }
 
@@ -48,7 +48,7 @@ const Part* Participants::part_for(Member member) const {
 
 bool Participants::has_file() const {
   const std::vector<const Part*> parts = all();
-  return std::any_of(parts.begin(), parts.end(), [](const Part* part) { return !part->path.empty(); });
+  return std::ranges::any_of(parts, [](const Part* part) { return !part->path.empty(); });
 }
 
 bool wants_idle_driver(const Case& definition) {
@@ -98,19 +98,19 @@ std::vector<const Part*> absent_parts(const Case& definition, const Subject& sub
 }
 
 std::vector<Case> for_each_driver(std::vector<Case> cases, const Parts& vendors) {
-  const auto drivers = static_cast<std::size_t>(std::count_if(
-      vendors.begin(), vendors.end(), [](const Part& part) { return part.role == Role::driver; }));
+  const auto drivers = static_cast<std::size_t>(
+      std::ranges::count_if(vendors, [](const Part& part) { return part.role == Role::driver; }));
   std::vector<Case> all;
   for (Case& one : cases) {
-    if (drivers < 2 || !one.has_real(Role::driver) || !opens_a_driver(one)) {
-      all.push_back(std::move(one));
-      continue;
-    }
-    for (std::size_t number = 0; number < drivers; ++number) {
+    const bool has_several = drivers > 1 && one.has_real(Role::driver);
+    const bool is_only_apart = has_several && opens_a_driver(one);
+    const bool is_also_apart = has_several && one.has_step(Op::stop_caller);
+    for (std::size_t number = 0; (is_only_apart || is_also_apart) && number < drivers; ++number) {
       all.push_back(one);
       all.back().id += "/" + vendors[number].label;
       all.back().only_driver = number;
     }
+    if (!is_only_apart) all.push_back(std::move(one));
   }
   return all;
 }

@@ -29,7 +29,8 @@ bool takes_layers(const Case& definition);
 // The parts that the case is about, if none of them can take part in it.
 std::vector<const Part*> absent_parts(const Case& definition, const Subject& subject);
 
-// A case whose client acts as the loader becomes one for each driver, if there are several.
+// A case whose client acts as the loader becomes one for each driver, if there are several. A case that stops
+// a caller stays, and gets one for each driver beside it, since its thread mostly stops in the first.
 std::vector<Case> for_each_driver(std::vector<Case> cases, const Parts& vendors);
 
 }  // namespace clshutdown

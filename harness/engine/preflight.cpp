@@ -75,7 +75,7 @@ void try_loader(Part& loader, const Journal& journal) {
 std::string unplanned_caller_of_driver(const History& history) {
   for (const auto& frame : history.all<DeedFrame>()) {
     const ModuleInfo& module = history.modules[frame.place.module];
-    if (module.role == Role::driver || module.file_name().starts_with("libclshutdown_probe")) continue;
+    if (module.role == Role::driver || module.is_probe()) continue;
     return module.role == Role::other ? module.path : "";
   }
   return "";
@@ -142,10 +142,9 @@ void try_library(const Part& library, Subject& subject, const RunOnce& run) {
                   ending),
           "first-call", os::system)
           .front();
-  const auto began = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   const Journal journal = run(first_call, participants_for(first_call, subject));
-  subject.first_call_seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  subject.first_call_seconds = stopwatch.seconds();
   const History history(journal);
   const std::string function = subject.options.called_function();
   const auto give_up = [&](const std::string& why) {

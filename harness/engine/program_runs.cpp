@@ -16,14 +16,10 @@ constexpr double seconds_for_a_plain_ending = 30;
 
 template <class Holds>
 bool any_process(const std::vector<Journal>& journals, Holds holds) {
-  return std::any_of(journals.begin(), journals.end(),
-                     [&](const Journal& journal) { return holds(History(journal)); });
+  return std::ranges::any_of(journals, [&](const Journal& journal) { return holds(History(journal)); });
 }
 
-bool has_late_call(const History& history) {
-  return history.first<StillInCall>() ||
-         std::any_of(history.calls.begin(), history.calls.end(), [](const Call& call) { return call.late; });
-}
+bool has_late_call(const History& history) { return history.first<StillInCall>() || history.has_late_call(); }
 
 bool has_calling_threads(const History& history) {
   const auto* threads = history.first<ThreadsAlive>();
@@ -31,8 +27,7 @@ bool has_calling_threads(const History& history) {
 }
 
 bool has_refused_call(const History& history) {
-  return std::any_of(history.calls.begin(), history.calls.end(),
-                     [](const Call& call) { return call.ended && call.ended->code == invalid_operation; });
+  return std::ranges::any_of(history.calls, &Call::was_refused);
 }
 
 bool opens_its_loader(const History& history) {
@@ -42,7 +37,7 @@ bool opens_its_loader(const History& history) {
 }
 
 bool has_come_to_harm(const History& history) {
-  return history.crash || history.ending.is_crash() || history.ending.how == Ending::How::hung;
+  return history.crash || history.ending.is_crash() || history.ending.has_hung();
 }
 
 // The worst process comes first. One that never asked for what was withheld says nothing beside one that did.
@@ -52,9 +47,8 @@ Evidence evidence_of(std::vector<Journal> journals, const Case& definition) {
   for (Journal& journal : journals)
     judged.emplace_back(judge(journal, &definition).verdict, std::move(journal));
   const auto is_skip = [](const auto& one) { return one.first == Verdict::skip; };
-  if (!std::all_of(judged.begin(), judged.end(), is_skip)) std::erase_if(judged, is_skip);
-  std::stable_sort(judged.begin(), judged.end(),
-                   [](const auto& one, const auto& other) { return one.first > other.first; });
+  if (!std::ranges::all_of(judged, is_skip)) std::erase_if(judged, is_skip);
+  std::ranges::stable_sort(judged, std::greater(), &std::pair<Verdict, Journal>::first);
   Evidence evidence{std::move(judged.at(0).second), definition};
   for (std::size_t index = 1; index < judged.size(); ++index)
     evidence.others.push_back(std::move(judged[index].second));
@@ -64,9 +58,9 @@ Evidence evidence_of(std::vector<Journal> journals, const Case& definition) {
 }  // namespace
 
 ProgramRuns::ProgramRuns(SubjectOptions given) : options(std::move(given)) {
-  const auto began = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   plain = run_once(Provocation::none);
-  plain_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  plain_seconds = stopwatch.seconds();
   usual_endings[{Provocation::none, 0}] = plain.watched.ending;
   // Whatever a provocation did to a program that fails anyway, nobody could tell.
   const Evidence as_it_is = evidence_of(plain.journals, {.clients = {{.is_subject = true}}});
@@ -80,8 +74,7 @@ ProgramRuns::ProgramRuns(SubjectOptions given) : options(std::move(given)) {
 ProgramRuns::Run ProgramRuns::run_once(Provocation provocation, const Variables& variables) const {
   Watch watch{
       .subject = options, .command = options.program, .provocation = provocation, .is_attended = false};
-  for (const auto& [name, value] : variables)
-    watch.subject.variables.push_back(compose("{}={}", name, value));
+  for (const auto& [name, value] : variables) watch.subject.variables[name] = value;
   if (options.timeout == 0)
     watch.subject.timeout = provocation == Provocation::none
                                 ? seconds_for_a_plain_ending
@@ -128,8 +121,8 @@ void ProgramRuns::compare_with_usual(Provocation provocation, Run& provoked) {
     journal.header.had_usual_status =
         plain.watched.ending.status == options.status && !plain.watched.ending.is_crash();
   if (any_process(provoked.journals, has_come_to_harm)) return;
-  const auto refused = std::find_if(provoked.journals.begin(), provoked.journals.end(),
-                                    [](const Journal& one) { return has_refused_call(History(one)); });
+  const auto refused = std::ranges::find_if(
+      provoked.journals, [](const Journal& one) { return has_refused_call(History(one)); });
   (refused == provoked.journals.end() ? provoked.journals.back() : *refused).header.new_output =
       new_output(provoked.watched.ending, [&](int number) {
         return usual_ending(needs_acceptance ? Provocation::acceptance : Provocation::none, number);

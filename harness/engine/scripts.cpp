@@ -34,7 +34,7 @@ void write_scripts(const Case& definition, const ModuleTable& modules, const Par
   plan.trace = definition.trace;
   // Only a block's whole stack tells a library's loss from its driver's.
   if (plan.measures && definition.subject_client() != nobody) plan.trace.allocations = true;
-  std::fill(std::begin(plan.function), std::end(plan.function), '\0');
+  std::ranges::fill(plan.function, '\0');
   options.called_function().copy(plan.function, max_text - 1);
   plan.platform = definition.has_real(Role::driver) ? options.platform : 0;
   plan.device = definition.has_real(Role::driver) ? options.device : 0;

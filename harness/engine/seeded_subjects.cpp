@@ -5,13 +5,11 @@
 namespace clshutdown {
 
 bool SeededSubject::is_caught_in(const Judgement& judgement) const {
-  return std::any_of(judgement.findings.begin(), judgement.findings.end(),
-                     [&](const Finding& finding) { return finding.rule == rule; });
+  return find_by(judgement.findings, &Finding::rule, rule) != nullptr;
 }
 
 const Case& SeededSubject::case_among(const std::vector<Case>& cases) const {
-  for (const Case& one : cases)
-    if (one.id == case_id) return one;
+  if (const Case* one = find_by(cases, &Case::id, case_id)) return *one;
   throw SubjectError(compose("the installation lacks the case {}", case_id));
 }
 

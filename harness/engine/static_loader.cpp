@@ -13,7 +13,7 @@ void link(const Path& archive, const Path& output, const std::vector<Words>& par
   const Variables variables = os::environment();
   os::Command command{{variables.contains("CXX") ? variables.at("CXX") : "c++", "-o", utf8(output)},
                       variables};
-  for (const Words& part : parts) command.words.insert(command.words.end(), part.begin(), part.end());
+  for (const Words& part : parts) append(command.words, part);
   command.words.insert(command.words.end(), {"-pthread", "-ldl"});
   int status = 0;
   try {

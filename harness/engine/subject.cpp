@@ -20,7 +20,7 @@ std::optional<Id> built_in(const std::string& given, const std::string& kind,
   std::vector<std::string> names;
   names.reserve(count);
   for (const auto& fault : faults) names.push_back(compose("{}:{}", kind, fault.name));
-  const auto named = std::find(names.begin(), names.end(), given);
+  const auto named = std::ranges::find(names, given);
   if (named == names.end()) throw unknown("seeded fault", given, names);
   const SeededFault<Id>& fault = faults[named - names.begin()];
   if (!includes(fault.systems, os::system))
@@ -115,12 +115,7 @@ void set_variables(Subject& subject) {
            name == "LD_PRELOAD" || name == "LD_AUDIT";
   });
   subject.variables.merge(inherited);
-  for (const std::string& setting : subject.options.variables) {
-    const std::size_t equals = setting.find('=');
-    if (equals == 0 || equals == std::string::npos)
-      throw InputError(compose("--env takes NAME=VALUE, not \"{}\"", setting));
-    subject.variables[setting.substr(0, equals)] = setting.substr(equals + 1);
-  }
+  for (const auto& [name, value] : subject.options.variables) subject.variables[name] = value;
 }
 
 }  // namespace

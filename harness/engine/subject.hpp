@@ -14,11 +14,11 @@ struct SubjectOptions {
       drivers;                      // each a library, an .icd file, a folder of those, "mock" or "mock:FAULT"
   std::vector<std::string> layers;  // likewise, with .lay files
   bool installed = false;
-  std::string library;                 // a path, "mock" or "mock:FAULT"
-  std::string function;                // that it exports
-  std::vector<std::string> program;    // with its arguments
-  std::uint32_t status = 0;            // with which that usually ends
-  std::vector<std::string> variables;  // NAME=VALUE
+  std::string library;               // a path, "mock" or "mock:FAULT"
+  std::string function;              // that it exports
+  std::vector<std::string> program;  // with its arguments
+  std::uint32_t status = 0;          // with which that usually ends
+  Variables variables;
   std::string wrap;
   std::uint32_t platform = 0;
   std::uint32_t device = 0;
@@ -27,6 +27,8 @@ struct SubjectOptions {
   double timeout = 0;  // seconds; 0 for one that suits the subject
   std::string cache;   // the file of a FeatureCache
 
+  // From NAME=VALUE. Throws InputError.
+  void set_variable(const std::string& setting);
   bool has_mock_library() const { return library == "mock" || library.starts_with("mock:"); }
   std::string called_function() const { return function.empty() ? "work" : function; }  // the mock's
   bool names_client() const { return !library.empty() || !program.empty(); }
@@ -56,6 +58,7 @@ struct Part {
   // Whether the user is owed a verdict on it that the cases cannot give.
   bool is_unjudged() const { return !trouble.empty() && !is_repeated && !(is_idle && was_found); }
   bool is_model() const { return role == Role::loader && (name == "model" || name.starts_with("model:")); }
+  bool is_sound_mock() const { return name == (role == Role::loader ? "model" : "mock"); }
   void set_hash(std::string_view content);
 };
 

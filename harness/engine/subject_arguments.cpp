@@ -28,6 +28,13 @@ std::vector<std::string> shell_words(const std::string& text, System system) {
 
 }  // namespace
 
+void SubjectOptions::set_variable(const std::string& setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == 0 || equals == std::string::npos)
+    throw InputError(compose("--env takes NAME=VALUE, not \"{}\"", setting));
+  variables[setting.substr(0, equals)] = setting.substr(equals + 1);
+}
+
 std::string SubjectOptions::as_arguments() const {
   std::string text;
   const auto add = [&](const char* option, const std::string& value, bool is_given) {
@@ -37,7 +44,7 @@ std::string SubjectOptions::as_arguments() const {
   add("--second-loader", second_loader, !second_loader.empty());
   for (const std::string& driver : drivers) add("--driver", driver, true);
   for (const std::string& layer : layers) add("--layer", layer, true);
-  for (const std::string& setting : variables) add("--env", setting, true);
+  for (const auto& [name, value] : variables) add("--env", compose("{}={}", name, value), true);
   add("--library", library, !library.empty());
   add("--call", function, !function.empty());
   add("--program", program.empty() ? "" : program[0], !program.empty());
@@ -61,7 +68,7 @@ SubjectOptions SubjectOptions::from_arguments(const std::string& text, System sy
     if (option == "--second-loader") options.second_loader = value;
     if (option == "--driver") options.drivers.push_back(value);
     if (option == "--layer") options.layers.push_back(value);
-    if (option == "--env") options.variables.push_back(value);
+    if (option == "--env") options.set_variable(value);
     if (option == "--library") options.library = value;
     if (option == "--call") options.function = value;
     if (option == "--program") options.program = {value};

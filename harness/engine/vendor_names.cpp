@@ -12,7 +12,7 @@ std::vector<std::string> listings_in(const Path& folder, Role role) {
   std::vector<std::string> files;
   for (const auto& entry : std::filesystem::directory_iterator(folder))
     if (is_listing(entry.path(), role)) files.push_back(utf8(entry.path()));
-  std::sort(files.begin(), files.end());
+  std::ranges::sort(files);
   return files;
 }
 
@@ -35,10 +35,7 @@ std::string label_for(const Part& part) {
   std::string label = utf8(to_path(part.name).filename());
   label = label.substr(0, std::min<std::size_t>(label.find('.', 1), 40));
   if (label.starts_with("lib") && label.size() > 3) label.erase(0, 3);
-  std::replace_if(
-      label.begin(), label.end(),
-      [](unsigned char letter) { return letter >= 0x80 || !std::isalnum(letter); }, '-');
-  return label;
+  return plain_name(label, "", "-");
 }
 
 }  // namespace

@@ -18,18 +18,16 @@
 namespace clshutdown {
 namespace {
 
-using WatchClock = std::chrono::steady_clock;
 constexpr int milliseconds_between_looks = 50;
 // For a process that is still running once the program has ended.
-constexpr std::chrono::seconds time_for_stragglers{3};
+constexpr int seconds_for_stragglers = 3;
 constexpr std::size_t processes_always_kept = 8;
 
 // The parts that the user has named. find_subject needs a loader, which is dropped again if it was not named.
 Subject named_subject(SubjectOptions options, const std::vector<std::string>& command) {
   options.program = command;
   // The null device is for machines without OpenCL, which have no loader either.
-  const bool names_loader =
-      !options.loader.empty() || std::count(options.drivers.begin(), options.drivers.end(), "mock") != 0;
+  const bool names_loader = !options.loader.empty() || contains(options.drivers, "mock");
   if (options.loader.empty()) options.loader = "model";
   Subject subject = find_subject(options);
   if (subject.static_build) throw InputError("a static library cannot stand in for a program's loader");
@@ -54,9 +52,7 @@ os::StandIns stand_ins_of(const Subject& subject) {
 }
 
 Variables changes_for(const Subject& subject) {
-  Variables changes;
-  for (const std::string& setting : subject.options.variables)
-    changes[setting.substr(0, setting.find('='))] = setting.substr(setting.find('=') + 1);
+  Variables changes = subject.options.variables;
   if (subject.variables.contains(model_fault_variable))
     changes[model_fault_variable] = subject.variables.at(model_fault_variable);
   return changes;
@@ -158,7 +154,7 @@ class Watcher {
  private:
   struct Process {
     std::unique_ptr<os::WatchedSession> session;
-    std::optional<WatchClock::time_point> began_to_end;
+    std::optional<Stopwatch> ending_time;
     std::uint32_t waits_begun = 0;
     bool has_hung = false;
   };
@@ -209,13 +205,13 @@ class Watcher {
   // A process holds no lock for the moment in which it becomes another program, so one quiet look is not
   // enough.
   bool wait_for_stragglers() {
-    const WatchClock::time_point limit = WatchClock::now() + time_for_stragglers;
+    const Stopwatch waited;
     for (int quiet_looks = 0;;
          std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds_between_looks))) {
       const bool has_others = os::has_watched_processes(folder.path);
       look_at_sessions();
       quiet_looks = has_others || !open.empty() ? 0 : quiet_looks + 1;
-      if (quiet_looks == 2 || WatchClock::now() > limit) return quiet_looks != 0;
+      if (quiet_looks == 2 || waited.seconds() > seconds_for_stragglers) return quiet_looks != 0;
     }
   }
 
@@ -230,12 +226,12 @@ class Watcher {
     const bool is_to_the_end =
         live.fate == Fate::exiting || header.lacks_opencl() || watch.limits_the_whole_run;
     const bool is_another_wait = std::exchange(process.waits_begun, live.waits_begun) != live.waits_begun;
-    if (!is_to_the_end && (is_another_wait || live.waits_running == 0)) process.began_to_end.reset();
+    if (!is_to_the_end && (is_another_wait || live.waits_running == 0)) process.ending_time.reset();
     if (process.has_hung || (!is_to_the_end && live.waits_running == 0)) return;
-    if (!process.began_to_end) process.began_to_end = WatchClock::now();
-    const std::chrono::duration<double> taken = WatchClock::now() - *process.began_to_end;
-    process.has_hung = (watch.subject.timeout != 0 && taken.count() > watch.subject.timeout) ||
-                       process.session->is_deadlocked();
+    if (!process.ending_time) process.ending_time.emplace();
+    process.has_hung =
+        (watch.subject.timeout != 0 && process.ending_time->seconds() > watch.subject.timeout) ||
+        process.session->is_deadlocked();
     if (process.has_hung) process.session->end_hung_process();
   }
 
@@ -284,9 +280,8 @@ class Watcher {
     const std::unique_ptr<WatchSettings> settings = read_settings();
     const std::span killed(settings->killed,
                            std::min<std::size_t>(settings->kills, std::size(settings->killed)));
-    return std::any_of(killed.begin(), killed.end(), [&](std::int32_t one) {
-      return one < 1 || static_cast<std::uint32_t>(one) == process;
-    });
+    return std::ranges::any_of(
+        killed, [&](std::int32_t one) { return one < 1 || static_cast<std::uint32_t>(one) == process; });
   }
 
   // What is known of the program as a whole goes into the journal of its first process. That of a script has
@@ -301,12 +296,12 @@ class Watcher {
     if (!have_all_ended && open.empty())
       journal.header.unfollowed = compose(
           "a process that it had started was still running after {} more seconds, so its ending was not seen",
-          time_for_stragglers.count());
+          seconds_for_stragglers);
     journal.ending.output = seen.ending.output;
     journal.ending.output_flooded = seen.ending.output_flooded;
     if (!top_journal) journal.header.modules.adopt(utf8(program_file), Role::host);
     // A system call that ends the process at once, as Go makes it, leaves nothing to be seen.
-    const bool has_exited = seen.ending.how == Ending::How::exited && !seen.ending.is_crash();
+    const bool has_exited = seen.ending.has_exited();
     if (has_exited && !History(journal).exit && (!top_journal || os::system == System::on_linux))
       journal.add(module_in_place(0), ExitBegan{static_cast<std::int32_t>(seen.ending.status)});
     if (top_journal || journals.empty() || !has_exited || seen.ending.status != watch.subject.status ||
@@ -320,7 +315,7 @@ class Watcher {
         return part.role == module.role &&
                (part.path == to_path(module.path) || !subject.with_role(part.role).empty());
       };
-      if (module.real && std::none_of(seen.parts.begin(), seen.parts.end(), stands_for_it))
+      if (module.real && std::ranges::none_of(seen.parts, stands_for_it))
         seen.parts.push_back(part_for(module.role, to_path(module.path)));
     }
   }
@@ -366,8 +361,7 @@ Watched watch_program(const Watch& watch, std::vector<Journal>& journals) {
 }
 
 std::string last_output(const Ending& ending) {
-  const std::vector<std::string> lines = lines_of(ending.output_flooded ? ending.output_end : ending.output);
-  return join({lines.end() - std::min<std::ptrdiff_t>(std::ssize(lines), 5), lines.end()}, "\n");
+  return join(last_lines_of(ending.output_flooded ? ending.output_end : ending.output, 5), "\n");
 }
 
 }  // namespace clshutdown

@@ -43,7 +43,6 @@ Op step_for(LateCall call) {
 }
 
 Step create(Object object) { return step_on(Op::create, object); }
-void append(Steps& steps, const Steps& more) { steps.insert(steps.end(), more.begin(), more.end()); }
 
 class CaseBuilder {
  public:
@@ -68,8 +67,7 @@ class CaseBuilder {
 
  private:
   bool any_driver(DriverTrait trait) const {
-    return std::any_of(result.drivers.begin(), result.drivers.end(),
-                       [&](DriverTraits one) { return one.has(trait); });
+    return std::ranges::any_of(result.drivers, [&](DriverTraits one) { return one.has(trait); });
   }
   template <class Trait>
   bool is_foreign(const Set<Trait>& traits) const {
@@ -89,11 +87,9 @@ class CaseBuilder {
       result.drivers.push_back(driver);
     }
     const auto is_alone = [](DriverTraits one) { return any_is(one, TraitClass::alone); };
-    if (const auto alone = std::find_if(result.drivers.begin(), result.drivers.end(), is_alone);
-        alone != result.drivers.end())
+    if (const auto alone = std::ranges::find_if(result.drivers, is_alone); alone != result.drivers.end())
       result.drivers = {DriverTraits(*alone)};
-    if (std::none_of(result.drivers.begin(), result.drivers.end(), is_usable))
-      result.drivers.push_back(DriverTraits{}.add(icd1));
+    if (std::ranges::none_of(result.drivers, is_usable)) result.drivers.push_back(DriverTraits{}.add(icd1));
     if (any_driver(lacks_entries) || any_driver(lacks_every_entry) || any_driver(tags_only))
       result.needs.add(Feature::icd2);
   }
@@ -225,8 +221,7 @@ class CaseBuilder {
 
   std::vector<Member> libraries_by(std::uint8_t ClientAxes::*rank) {
     std::vector<Member> libraries = result.libraries();
-    std::stable_sort(libraries.begin(), libraries.end(),
-                     [&](Member left, Member right) { return axes_of(left).*rank < axes_of(right).*rank; });
+    std::ranges::stable_sort(libraries, {}, [&](Member library) { return axes_of(library).*rank; });
     return libraries;
   }
 
@@ -320,8 +315,7 @@ void set_crash_level(Case& definition) {
   for (const Client& client : definition.clients)
     for (const Steps& script : client.scripts)
       for (const Step& step : script)
-        if (may_crash_anywhere && std::find(excuses.begin(), excuses.end(), step) == excuses.end())
-          excuses.push_back(step);
+        if (may_crash_anywhere && !contains(excuses, step)) excuses.push_back(step);
 }
 
 Case case_of(Program program, System system, Target target) {

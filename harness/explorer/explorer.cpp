@@ -42,16 +42,16 @@ Explorer::Explorer(Engine& runner, const Settings& chosen, Listener to_tell)
 
 std::size_t Explorer::group_for(const Finding& finding) const {
   const auto explains = [&](const Group& group) { return group.finding.explains(finding); };
-  return static_cast<std::size_t>(std::find_if(groups.begin(), groups.end(), explains) - groups.begin());
+  return static_cast<std::size_t>(std::ranges::find_if(groups, explains) - groups.begin());
 }
 
 std::vector<Explorer::Sample> Explorer::next_batch() {
   // A program that would hang in a known way costs a time limit and can show nothing after the hang.
   const auto would_hang = [&](const Case& definition) {
-    return std::any_of(groups.begin(), groups.end(), [&](const Group& group) {
+    return std::ranges::any_of(groups, [&](const Group& group) {
       if (group.finding.kind != kinds::hang.name || group.tags.empty()) return false;
       const Tags tags = tags_of(definition);
-      return std::includes(tags.begin(), tags.end(), group.tags.begin(), group.tags.end());
+      return std::ranges::includes(tags, group.tags);
     });
   };
   // Batches start small, so that a hang is known before many programs have met it.
@@ -83,12 +83,10 @@ void Explorer::run(Sample& sample) const {
         !passages.contains(passage))
       sample.passages.push_back(passage);
   sample.findings = judgement.findings;
-  std::stable_sort(
-      sample.findings.begin(), sample.findings.end(), [](const Finding& one, const Finding& other) {
-        return std::pair(one.level, one.diagnosis.follows) < std::pair(other.level, other.diagnosis.follows);
-      });
-  if (std::any_of(sample.findings.begin(), sample.findings.end(),
-                  [&](const Finding& finding) { return group_for(finding) == groups.size(); }))
+  std::ranges::stable_sort(sample.findings, {},
+                           [](const Finding& one) { return std::pair(one.level, one.diagnosis.follows); });
+  if (std::ranges::any_of(sample.findings,
+                          [&](const Finding& finding) { return group_for(finding) == groups.size(); }))
     sample.evidence = std::move(evidence);
   sample.ran = true;
 }
@@ -102,8 +100,8 @@ std::size_t Explorer::add_group(const Sample& sample, const Finding& finding) {
   Group group{.finding = *same_finding(judgement, finding), .tags = tags_of(smallest)};
   if (const std::size_t index = group_for(group.finding); index < groups.size()) return index;
   const std::string stem = id_for(group.finding, group.tags);
-  const auto namesakes = std::count_if(
-      groups.begin(), groups.end(), [&](const Group& one) { return id_for(one.finding, one.tags) == stem; });
+  const auto namesakes =
+      std::ranges::count_if(groups, [&](const Group& one) { return id_for(one.finding, one.tags) == stem; });
   smallest.id = group.id = stem + (namesakes == 0 ? "" : compose("/{}", namesakes + 1));
   smallest.summary = compose("{} program that the explorer found to break {}.",
                              shrunk && !os::interrupted() ? "The smallest" : "A partly shrunk", finding.rule);

@@ -4,8 +4,7 @@ namespace clshutdown::explorer {
 namespace {
 
 bool is_active(const Axis& axis, const Program& program) {
-  return std::all_of(axis.needs.begin(), axis.needs.end(),
-                     [&](std::size_t need) { return program[need] != 0; });
+  return std::ranges::all_of(axis.needs, [&](std::size_t need) { return program[need] != 0; });
 }
 
 }  // namespace
@@ -16,7 +15,7 @@ Generator::Generator(std::uint64_t seed, bool exhaustive, Target target)
     for (std::uint8_t value = 0; value < axis.values; ++value) values.push_back({&axis, value});
   const auto rules_out = [](const Value& one, const Value& other) {
     const std::vector<std::size_t>& needs = other.axis->needs;
-    return one.value == 0 && std::find(needs.begin(), needs.end(), one.axis->offset) != needs.end();
+    return one.value == 0 && contains(needs, one.axis->offset);
   };
   for (const Value& one : values)
     for (const Value& other : values)
@@ -48,16 +47,13 @@ Program Generator::cover_more_pairs() {
   for (std::size_t first = 0; first < values.size(); first += values[first].axis->values) {
     const Axis& axis = *values[first].axis;
     if (&axis == seeds[0].axis || &axis == seeds[1].axis || !is_active(axis, program)) continue;
-    const bool is_needed = std::any_of(std::begin(seeds), std::end(seeds), [&](const Value& seed) {
-      return std::find(seed.axis->needs.begin(), seed.axis->needs.end(), axis.offset) !=
-             seed.axis->needs.end();
-    });
+    const bool is_needed = std::ranges::any_of(
+        seeds, [&](const Value& seed) { return contains(seed.axis->needs, axis.offset); });
     std::pair<std::size_t, std::size_t> best{0, 0};
     std::size_t best_place = first + (is_needed ? 1 : 0);
     for (std::size_t place = best_place; place < first + axis.values; ++place) {
       const auto opens = [&](std::size_t other) { return !covered[place * values.size() + other]; };
-      const std::pair<std::size_t, std::size_t> gain{std::count_if(chosen.begin(), chosen.end(), opens),
-                                                     below(1000)};
+      const std::pair<std::size_t, std::size_t> gain{std::ranges::count_if(chosen, opens), below(1000)};
       if (gain > best) std::tie(best, best_place) = std::pair{gain, place};
     }
     program[axis.offset] = values[best_place].value;

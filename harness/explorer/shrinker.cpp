@@ -10,7 +10,7 @@
 namespace clshutdown::explorer {
 namespace {
 
-constexpr std::chrono::seconds time_for_shrinking{30};
+constexpr double seconds_for_shrinking = 30;
 // A case whose outcome may vary must show the findings in each of this many runs.
 constexpr int runs_of_a_race = 3;
 
@@ -35,8 +35,8 @@ class Shrinker {
       while (cut_once_through(adjust)) {
       }
       // The cuts had a short time limit, so a hang is confirmed with the full one.
-      const bool has_hung = smallest.journal.ending.how == Ending::How::hung;
-      if (has_hung && !shows_findings(engine.run(smallest.scenario.value()))) return original;
+      if (smallest.journal.ending.has_hung() && !shows_findings(engine.run(smallest.scenario.value())))
+        return original;
     } catch (const Interrupted&) {
       // What has been cut so far stands.
     }
@@ -51,8 +51,8 @@ class Shrinker {
 
   bool shows_findings(const Evidence& evidence) const {
     const Judgement judgement = judge(evidence);
-    return std::all_of(findings.begin(), findings.end(),
-                       [&](const Finding& wanted) { return same_finding(judgement, wanted); });
+    return std::ranges::all_of(findings,
+                               [&](const Finding& wanted) { return same_finding(judgement, wanted); });
   }
 
   SoundOutcome on_sound_subject(const Case& definition) {
@@ -83,9 +83,9 @@ class Shrinker {
 
   // Quick runs are never cut short, so that a busy machine finds the same case.
   bool is_out_of_time() const {
-    const bool is_quick = engine.subject().runs_quickly(smallest.scenario.value()) &&
-                          smallest.journal.ending.how != Ending::How::hung;
-    return !is_quick && std::chrono::steady_clock::now() > deadline;
+    const bool is_quick =
+        engine.subject().runs_quickly(smallest.scenario.value()) && !smallest.journal.ending.has_hung();
+    return !is_quick && time_spent.seconds() > seconds_for_shrinking;
   }
 
   // Returns whether any cut held.
@@ -106,8 +106,7 @@ class Shrinker {
 
   const std::vector<Finding>& findings;
   Engine& engine;
-  const std::chrono::steady_clock::time_point deadline =
-      std::chrono::steady_clock::now() + time_for_shrinking;
+  const Stopwatch time_spent;
   std::optional<Engine> sound;
   SoundOutcome sound_original{};
   std::set<std::string> tried;

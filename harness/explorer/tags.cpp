@@ -51,7 +51,7 @@ Tags tags_of(const Case& definition) {
 
 std::string id_for(const Finding& finding, const Tags& tags) {
   const bool is_milder = finding.level != find_rule(finding.rule)->level;
-  std::string list = tags.empty() ? "plain" : join({tags.begin(), tags.end()}, "+");
+  std::string list = tags.empty() ? "plain" : join(tags, "+");
   // A program whose shrinking was cut short can have more tags than an id has room for.
   if (list.size() > 120) list = compose("{}+{:08x}", list.substr(0, 110), hash_of(list) >> 32U);
   return compose("explored.{}/{}{}{}", finding.rule, list, finding.kind == kinds::hang.name ? "/hang" : "",

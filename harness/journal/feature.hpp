@@ -40,8 +40,9 @@ struct Features {
   bool has(Feature feature) const { return known.contains(name_of(feature)) && known.at(name_of(feature)); }
   bool lacks(Feature feature) const { return known.contains(name_of(feature)) && !has(feature); }
   bool has_all(const Set<Feature>& wanted) const {
-    return std::all_of(feature_definitions.begin(), feature_definitions.end(),
-                       [&](const FeatureDefinition& one) { return !wanted.has(one.id) || has(one.id); });
+    return std::ranges::all_of(feature_definitions, [&](const FeatureDefinition& one) {
+      return !wanted.has(one.id) || has(one.id);
+    });
   }
   std::vector<std::string> those(bool present) const {
     std::vector<std::string> names;

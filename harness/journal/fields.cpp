@@ -115,7 +115,7 @@ struct Codec<Location> {
 template <>
 struct Codec<ModuleList> {
   static bool is_sound(const ModuleList& list, Modules modules) {
-    return std::all_of(list.all().begin(), list.all().end(), [&](Module one) { return modules.holds(one); });
+    return std::ranges::all_of(list.all(), [&](Module one) { return modules.holds(one); });
   }
   static std::string words(const ModuleList& list, Modules modules) {
     std::vector<std::string> names;
@@ -160,7 +160,7 @@ bool fields_agree(const Fields& /*fields*/) {
 bool fields_agree(const StepTaken& step) {
   if (step.number == 0 && definition_of(step.op).operand == Operand::none) return true;
   const std::vector<std::uint32_t> allowed = operands_of(step.op);
-  return std::find(allowed.begin(), allowed.end(), step.number) != allowed.end();
+  return contains(allowed, step.number);
 }
 
 template <class Fields>

@@ -30,9 +30,8 @@ const ModuleInfo& ModuleTable::operator[](Module module) const {
 }
 
 Module ModuleTable::with_key(std::string_view key) const {
-  for (const ModuleInfo& module : entries)
-    if (module.key == key) return module.id;
-  return Module::none;
+  const ModuleInfo* module = find_by(entries, &ModuleInfo::key, key);
+  return module ? module->id : Module::none;
 }
 
 std::vector<Module> ModuleTable::with_role(Role role) const {

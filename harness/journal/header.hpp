@@ -34,6 +34,7 @@ struct ModuleInfo {
   std::map<std::uint64_t, SourceLines> symbols;  // for each instruction that an event names
 
   std::string file_name() const { return last_part_of(path); }
+  bool is_probe() const { return file_name().starts_with("libclshutdown_probe"); }
   // Empty if nothing is known of it.
   SourceLines lines_at(const Location& place) const;
 };
@@ -79,6 +80,8 @@ struct Header {
   std::string lacks;               // what this build of the suite would need in order to run the case
   std::string control_failure;     // how the same steps failed inside main, if they did
   std::vector<std::string> control_reports;  // what a memory checker said of them even there
+  std::string
+      failure_with_mocks;  // how the case failed with sound mocks in the blamed parts' places, if it did
 
   // If the loader opens another: what that one did wrong in the same case, when it was alone.
   std::vector<std::string> wrapped_loaders_findings;

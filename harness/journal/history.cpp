@@ -18,10 +18,7 @@ struct Span {
   std::vector<std::size_t> faults;
 };
 
-bool opens_a_span(Kind kind) {
-  return std::any_of(std::begin(spans), std::end(spans),
-                     [&](const auto& span) { return span.first == kind; });
-}
+bool opens_a_span(Kind kind) { return find_by(spans, &std::pair<Kind, Kind>::first, kind) != nullptr; }
 
 Span enter(const Span& outer, const Event& event) {
   Span span{&event, outer.inside, outer.call};
@@ -151,7 +148,7 @@ void History::find_crash() {
   const auto has_recovered = [&](const EventOf<Faulted>& fault) {
     if (header.system == System::on_linux)
       return fault.fatal ? last_heard[fault.thread] > fault.at : !in_handlers.contains(fault.at);
-    const bool died = &fault == &faults.back() && !ended_as_planned() && ending.how != Ending::How::hung;
+    const bool died = &fault == &faults.back() && !ended_as_planned() && !ending.has_hung();
     return !fault.fatal && !unended[fault.at] && !died;
   };
   for (const auto& fault : faults) {
@@ -169,10 +166,15 @@ const Event* History::first_of(Kind kind, Module actor) const {
 
 const Event* History::last_of(Kind kind, Module actor, std::size_t before) const {
   const std::vector<const Event*>& all = by_kind[ordinal(kind)];
-  auto place =
-      std::partition_point(all.begin(), all.end(), [&](const Event* event) { return event->at < before; });
+  auto place = std::ranges::partition_point(all, [&](const Event* event) { return event->at < before; });
   while (place != all.begin())
     if (const Event* event = *--place; actor == Module::none || event->module == actor) return event;
+  return nullptr;
+}
+
+const EventOf<StepTaken>* History::first_step(Op op) const {
+  for (const auto& step : all<StepTaken>())
+    if (step.op == op) return &step;
   return nullptr;
 }
 
@@ -194,7 +196,7 @@ Events<FrameSeen> History::stack_after(const Event& event) const {
 
 const EventOf<Forked>* History::hung_child() const {
   const Events<Forked> forks = all<Forked>();
-  if (ending.how != Ending::How::hung || forks.empty()) return nullptr;
+  if (!ending.has_hung() || forks.empty()) return nullptr;
   const Event* ended = last_of(Kind::ChildEnded, Module::none, events.size());
   if (ended && ended->at > forks.back().at) return nullptr;
   for (const auto& frame : all<FrameSeen>())

@@ -31,6 +31,7 @@ struct Call {
   bool has_failed() const { return !ended->gave_pointer && (!has_code() || ended->code < 0); }
   // Whether the case cannot get to its point without it. A device may refuse a question about what it lacks.
   bool is_vital() const { return is(op, StepClass::work) && !late && began->entry != Entry::clGetDeviceInfo; }
+  bool was_refused() const { return ended && ended->code == invalid_operation; }
   bool is_release() const { return std::string_view(entry().name).starts_with("clRelease"); }
 };
 
@@ -78,6 +79,7 @@ class History {
     return static_cast<const EventOf<Fields>*>(last_of(Fields::own_kind, actor, event.at));
   }
 
+  const EventOf<StepTaken>* first_step(Op op) const;
   // The events of that kind that lie inside the call, on its thread.
   template <class Fields>
   Events<Fields> within(const Call& call) const {
@@ -91,6 +93,7 @@ class History {
   const Context& around(const Event& event) const { return contexts[event.at]; }
   bool during_exit(const Event& event) const { return exit && event.at > exit->at; }
   bool ended_as_planned() const;
+  bool has_late_call() const { return std::ranges::any_of(calls, &Call::late); }
   // The step in which the event happened. For a thread without one it is the ending, or else the latest step.
   const EventOf<StepTaken>* step_around(const Event& event) const;
   // The start of a child that the scenario has forked, if the process has hung waiting for that.

@@ -23,8 +23,8 @@ void take_events(Session& session, Journal& journal) {
   journal.events.reserve(std::min(reserved, capacity));
   std::vector<std::uint32_t> threads;
   const auto take = [&](const Record& record) {
-    const auto number = static_cast<std::uint32_t>(std::find(threads.begin(), threads.end(), record.thread) -
-                                                   threads.begin());
+    const auto number =
+        static_cast<std::uint32_t>(std::ranges::find(threads, record.thread) - threads.begin());
     if (!add_if_sound(journal, record.kind, record.module, number, record.fields)) {
       journal.add(Module::none, Unwritten{});
       journal.ending.journal_flooded = true;

@@ -42,8 +42,6 @@ Lines indented(Lines lines) {
 
 }  // namespace
 
-void append(Lines& lines, const Lines& more) { lines.insert(lines.end(), more.begin(), more.end()); }
-
 void CFile::guard() {
   facts.insert("guarded");
   for (const Handle& handle : handles) facts.insert(handle.name);
@@ -55,9 +53,7 @@ bool CFile::holds(const std::string& condition) const {
 }
 
 const CFile::Handle* CFile::find(const std::string& name) const {
-  const auto found =
-      std::find_if(handles.begin(), handles.end(), [&](const Handle& one) { return one.name == name; });
-  return found == handles.end() ? nullptr : &*found;
+  return find_by(handles, &Handle::name, name);
 }
 
 Lines CFile::expand(std::string_view text) {
@@ -66,8 +62,7 @@ Lines CFile::expand(std::string_view text) {
     std::string line(trimmed(given));
     if (line.starts_with('[')) {
       const Lines conditions = words_of(with_values(line.substr(1, line.find(']') - 1), values));
-      if (!std::all_of(conditions.begin(), conditions.end(), [&](const auto& one) { return holds(one); }))
-        continue;
+      if (!std::ranges::all_of(conditions, [&](const auto& one) { return holds(one); })) continue;
       line = trimmed(line.substr(line.find(']') + 1));
     }
     if (line.empty()) continue;
@@ -91,6 +86,8 @@ Lines CFile::statement(const std::string& line, bool opens_library) {
 Lines CFile::directive(const Lines& words) {
   const std::string& name = words.at(0);
   if (name == "release" && words.size() == 2) return let_go(words[1], true);
+  if (name == "finish") return finish_queues(words.at(1));
+  if (name == "retain") return retain(words.size() == 2 ? Lines{words[1]} : names_of<Object>());
   if (name == "forget") return let_go(words.at(1), false);
   if (name == "entry") return entry_call(words.at(1) == "held");
   if (name == "steps") return {"@steps"};
@@ -137,6 +134,27 @@ Lines CFile::unless_held(const std::string& name) {
   return lines;
 }
 
+Lines CFile::finish_queues(const std::string& prefix) {
+  Lines lines;
+  for (const Handle& one : std::vector(handles))
+    if (one.name.starts_with(prefix))
+      append(lines,
+             expand(compose("[{0} !guarded] clFinish({0});\n[guarded] if ({0}) clFinish({0});", one.name)));
+  return lines;
+}
+
+// Each of these objects that it holds gets a second handle, which `release all` releases.
+Lines CFile::retain(const Lines& names) {
+  Lines lines;
+  for (const std::string& name : names) {
+    if (!holds(name) || name == name_of(Object::platform)) continue;
+    const std::string type = find(name)->type;
+    append(lines, expand(compose("{0} retained_{1}$n = {1};\n{2}({1});", type, name,
+                                 handle_types().at(type).retainer)));
+  }
+  return lines;
+}
+
 // "everything" goes as in `release all`: first what the `use` steps have made, then children before parents.
 Lines CFile::let_go(const std::string& name, bool releases) {
   std::vector<Handle> chosen;
@@ -147,8 +165,7 @@ Lines CFile::let_go(const std::string& name, bool releases) {
     const std::optional<Object> object = find_named<Object>(one.name);
     return object ? ordinal(*object) : objects.size();
   };
-  std::stable_sort(chosen.begin(), chosen.end(),
-                   [&](const auto& one, const auto& other) { return rank(one) > rank(other); });
+  std::ranges::stable_sort(chosen, std::greater(), rank);
   Lines lines;
   for (const Handle& one : chosen) {
     const std::string releaser =
@@ -168,9 +185,9 @@ Lines CFile::let_go(const std::string& name, bool releases) {
 
 // As the clients make it: with the objects that they hold, and nothing for the rest.
 Lines CFile::entry_call(bool passes_objects) {
-  const auto named =
-      std::find_if(exported_entries.begin(), exported_entries.end(),
-                   [&](const EntryInfo& info) { return info.name == values["entry"] && info.since <= 300; });
+  const auto named = std::ranges::find_if(exported_entries, [&](const EntryInfo& info) {
+    return info.name == values["entry"] && info.since <= 300;
+  });
   if (named == exported_entries.end())
     return {"// The suite makes these calls from its table of entry points."};
   Lines arguments;
@@ -220,8 +237,8 @@ std::string CFile::finish(const Lines& functions) {
   put_in_front(functions);
   is_finishing = true;
   for (auto row = c_words().rbegin(); row != c_words().rend(); ++row) {
-    if (!row->words.empty() && std::none_of(row->words.begin(), row->words.end(),
-                                            [&](const auto& word) { return seen.contains(word); }))
+    if (!row->words.empty() &&
+        std::ranges::none_of(row->words, [&](const auto& word) { return seen.contains(word); }))
       continue;
     put_in_front(expand(row->text));
   }

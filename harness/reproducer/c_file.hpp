@@ -37,6 +37,8 @@ class CFile {
   Lines directive(const Lines& words);
   bool was_taken(const std::string& use) const;
   Lines unless_held(const std::string& name);
+  Lines finish_queues(const std::string& prefix);
+  Lines retain(const Lines& names);
   Lines let_go(const std::string& name, bool releases);
   Lines entry_call(bool passes_objects);
   std::string with_index(const std::string& line) const;
@@ -46,7 +48,5 @@ class CFile {
   bool is_in_loop = false;
   bool is_finishing = false;  // so a declaration is a helper's own
 };
-
-void append(Lines& lines, const Lines& more);
 
 }  // namespace clshutdown::reproducer

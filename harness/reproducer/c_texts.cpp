@@ -67,7 +67,7 @@ const std::map<std::string, HandleType>& handle_types() {
   static const std::map<std::string, HandleType> types{
       {"cl_platform_id", {"platform"}},
 #define CLSHUTDOWN_OBJECT(id, name, creator, retainer, releaser, classes, sentence, c_text) \
-  {parameters_of(Entry::releaser).at(0), {#id, #releaser}},
+  {parameters_of(Entry::releaser).at(0), {#id, #retainer, #releaser}},
 #include "protocol/objects.inc"
   };
   return types;

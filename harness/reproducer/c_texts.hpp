@@ -27,7 +27,8 @@ Lines parameters_of(Entry entry);
 
 struct HandleType {
   std::string object;
-  std::string releaser;  // empty for a platform
+  std::string retainer;  // these two are empty for a platform
+  std::string releaser;
 };
 // By the C type.
 const std::map<std::string, HandleType>& handle_types();

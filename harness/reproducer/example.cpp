@@ -14,10 +14,9 @@ void choose(Example& example, const std::string& id, const Path& folder) {
     if (result.id == id) example.result = result;
     if (!is_cause_id(id)) ids.push_back(result.id);
   }
-  std::copy_if(example.result.findings.begin(), example.result.findings.end(),
-               std::back_inserter(example.findings), [](const Finding& one) { return !one.declared; });
-  std::stable_sort(example.findings.begin(), example.findings.end(),
-                   [](const Finding& one, const Finding& other) { return one.level < other.level; });
+  std::ranges::copy_if(example.result.findings, std::back_inserter(example.findings),
+                       [](const Finding& one) { return !one.declared; });
+  std::ranges::stable_sort(example.findings, {}, &Finding::level);
   for (const Cause& cause : results.causes) {
     if (cause.id == id)
       std::tie(example.result, example.findings) =
@@ -26,7 +25,7 @@ void choose(Example& example, const std::string& id, const Path& folder) {
   }
   if (!example.result.id.empty()) return;
   const auto begins_so = [&](const std::string& one) { return one.starts_with(id); };
-  if (std::any_of(ids.begin(), ids.end(), begins_so)) std::erase_if(ids, std::not_fn(begins_so));
+  if (std::ranges::any_of(ids, begins_so)) std::erase_if(ids, std::not_fn(begins_so));
   throw InputError(compose("{}: the run has no {} \"{}\"{}", utf8(folder / "results.json"),
                            is_cause_id(id) ? "cause" : "case", id,
                            ids.empty() ? "" : compose("; did you mean \"{}\"?", nearest(id, ids))));
@@ -35,9 +34,8 @@ void choose(Example& example, const std::string& id, const Path& folder) {
 // A client that acts as the loader has only one of the run's drivers.
 Parts parts_in(const Parts& all, const ModuleTable& modules) {
   Parts parts;
-  std::copy_if(all.begin(), all.end(), std::back_inserter(parts), [&](const Part& part) {
-    return part.role == Role::loader ||
-           std::any_of(modules.begin(), modules.end(), [&](const ModuleInfo& module) {
+  std::ranges::copy_if(all, std::back_inserter(parts), [&](const Part& part) {
+    return part.role == Role::loader || std::ranges::any_of(modules, [&](const ModuleInfo& module) {
              const std::string fault = part.name.substr(part.name.find(':') + 1);
              return module.real && module.role == part.role &&
                     (module.label.empty() ||
@@ -74,8 +72,8 @@ void try_real_drivers(Example& example) {
       options.drivers = {driver};
       Engine engine(options);
       const std::vector<Finding> found = judge(engine.run(definition)).findings;
-      if (std::any_of(found.begin(), found.end(),
-                      [&](const Finding& one) { return one.rule == wanted.rule && one.kind == wanted.kind; }))
+      if (std::ranges::any_of(
+              found, [&](const Finding& one) { return one.rule == wanted.rule && one.kind == wanted.kind; }))
         example.real_drivers.push_back(engine.subject().parts.back().version);
     } catch (const SubjectError&) {
       // A driver that does not work here shows nothing.
@@ -85,15 +83,11 @@ void try_real_drivers(Example& example) {
 void try_without_each_variable(Example& example) {
   const Case& definition = example.evidence.scenario.value();
   const SubjectOptions options = options_for(example);
-  const auto name_in = [](const std::string& setting) { return setting.substr(0, setting.find('=')); };
-  std::set<std::string> names;
-  for (const auto& [name, value] : definition.variables) names.insert(name);
-  for (const std::string& setting : options.variables) names.insert(name_in(setting));
-  for (const std::string& name : names) try {
+  for (const auto& [name, value] : example.variables()) try {
       Case case_without = definition;
       case_without.variables.erase(name);
       SubjectOptions options_without = options;
-      std::erase_if(options_without.variables, [&](const std::string& one) { return name_in(one) == name; });
+      options_without.variables.erase(name);
       const Judgement judgement = judge(Engine(options_without).run(case_without));
       if (!explorer::same_finding(judgement, example.findings[0])) example.needed_variables.insert(name);
     } catch (const SubjectError&) {
@@ -133,8 +127,17 @@ std::string shrink(Example& example) {
 
 }  // namespace
 
+Variables Example::variables() const {
+  Variables all = evidence.scenario.value().variables;
+  all.insert(options.variables.begin(), options.variables.end());
+  return all;
+}
+
 Example find_example(const Path& folder, const std::string& id, bool shrinks) {
   Example example{load_results(folder)};
+  example.options = SubjectOptions::from_arguments(example.results.arguments, example.results.system);
+  if (example.options.names_client())
+    throw InputError("a library or program is its own reproducer: send it with the cause's `again` line");
   choose(example, id, folder);
   const CaseResult& result = example.result;
   const std::size_t run = example.findings.empty() ? result.shown : example.findings[0].run;
@@ -147,7 +150,6 @@ Example find_example(const Path& folder, const std::string& id, bool shrinks) {
         compose("\"{}\" is a watched program, and has no scenario. Run the scenario file that watch has "
                 "written, with --out, and reproduce that run",
                 result.id));
-  example.options = SubjectOptions::from_arguments(example.results.arguments, example.results.system);
   example.parts = parts_in(example.results.parts, example.evidence.journal.header.modules);
   if (shrinks && !example.findings.empty()) example.size = shrink(example);
   return example;

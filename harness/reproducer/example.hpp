@@ -16,6 +16,9 @@ struct Example {
   std::string size;                        // a sentence on whether the case was shrunk, or why not
   std::set<std::string> needed_variables;  // the case was run without each, and the finding went
   std::vector<std::string> real_drivers;   // of this machine, with which the case has the finding too
+
+  // Those of the case, and those of --env that it leaves alone.
+  Variables variables() const;
 };
 
 // Throws InputError.

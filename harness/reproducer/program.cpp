@@ -15,8 +15,8 @@ using Place = std::pair<Hook, std::uint32_t>;
 
 // For a // comment or a string, which a backslash, a quotation mark or a trigraph could end or prolong.
 std::string as_comment(std::string text) {
-  std::replace_if(
-      text.begin(), text.end(),
+  std::ranges::replace_if(
+      text,
       [](unsigned char letter) { return letter < ' ' || letter > '~' || std::strchr("\\\"?$", letter); },
       '_');
   return text;
@@ -37,7 +37,7 @@ std::string kernel_literal(const char* source) {
 // The code that the finding's call should have returned. It comes from a stored file, and becomes C as a
 // number only.
 std::optional<int> due_code(const Finding& finding) {
-  const std::string text = finding.details.contains("due") ? finding.details.at("due") : "";
+  const std::string text = value_in(finding.details, "due");
   if (text.empty()) return std::nullopt;
   int code = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), code);
@@ -257,7 +257,7 @@ class ClientWriter {
       const std::string library = step.library == nobody ? "" : identifier_of(definition, step.library);
       Lines lines = texts[place];
       const auto is_comment = [](const std::string& line) { return line.starts_with("//"); };
-      program.lacks_steps |= step.op == Op::sweep || std::any_of(lines.begin(), lines.end(), is_comment);
+      program.lacks_steps |= step.op == Op::sweep || std::ranges::any_of(lines, is_comment);
       if (!is(step.op, StepClass::loop))
         lines.insert(lines.begin(),
                      compose("// {}. {}", number_of(place), spell_step(step.op, step.number, library)));
@@ -274,8 +274,8 @@ class ClientWriter {
       return is(one.id, HookClass::armed_at_load) && !client[one.id].empty();
     };
     const auto calls_this = [&](const Client& one) { return one.count_steps(Op::call, member) != 0; };
-    if (hook == Hook::constructor) return std::any_of(hooks.begin(), hooks.end(), is_armed_at_load);
-    return hook == Hook::run && std::any_of(definition.clients.begin(), definition.clients.end(), calls_this);
+    if (hook == Hook::constructor) return std::ranges::any_of(hooks, is_armed_at_load);
+    return hook == Hook::run && std::ranges::any_of(definition.clients, calls_this);
   }
 
   Lines function_for(Hook hook, Program& program) {
@@ -310,7 +310,7 @@ std::string identifier_of(const Case& definition, Member client) {
   std::string name = definition.name(client);
   const bool is_plain = name.size() < 32 && name[0] >= 'a' &&
                         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
-  std::replace(name.begin(), name.end(), '-', '_');
+  std::ranges::replace(name, '-', '_');
   return is_plain && !matches("library?", name) ? name : client.key();
 }
 

@@ -22,7 +22,7 @@ std::optional<std::vector<std::string>> definitions_for(std::vector<std::string>
   const std::vector<std::string> known = words_of(source.substr(0, source.find("#include")));
   for (std::string& trait : traits) {
     for (char& letter : trait) letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
-    if (std::find(known.begin(), known.end(), trait) == known.end()) return std::nullopt;
+    if (!contains(known, trait)) return std::nullopt;
   }
   return traits;
 }
@@ -45,7 +45,7 @@ std::optional<MinimalMocks> minimal_mocks(const Example& example) {
     const std::vector<std::string> traits = member.role == Role::driver
                                                 ? names_in(definition.drivers[member.number])
                                                 : names_in(definition.layers[member.number]);
-    if (std::find(traits.begin(), traits.end(), name_of(DriverTrait::subject)) != traits.end()) {
+    if (contains(traits, name_of(DriverTrait::subject))) {
       ++files_lacking[member.role];
       continue;
     }
@@ -90,8 +90,7 @@ void add_parts(const Example& example, Json& project) {
   if ((definition.uses(the_loader) || copy == "subject") && !loader.is_model()) needed.emplace_back("LOADER");
   if (copy == "outdated") needed.emplace_back("OLD_LOADER");
   const auto links_static_loader = [](const Client& client) { return is_static(client.binding); };
-  if (std::any_of(definition.clients.begin(), definition.clients.end(), links_static_loader))
-    needed.emplace_back("STATIC_LOADER");
+  if (std::ranges::any_of(definition.clients, links_static_loader)) needed.emplace_back("STATIC_LOADER");
   for (const auto& [role, variable] : {std::pair{Role::driver, "DRIVER"}, std::pair{Role::layer, "LAYER"}}) {
     std::vector<std::string> mocks;
     bool has_file = false;
@@ -111,8 +110,7 @@ void add_parts(const Example& example, Json& project) {
 }
 
 bool has_vendors(const Example& example) {
-  return std::any_of(example.parts.begin(), example.parts.end(),
-                     [](const Part& part) { return is_driver_or_layer(part.role); });
+  return std::ranges::any_of(example.parts, [](const Part& part) { return is_driver_or_layer(part.role); });
 }
 
 double seconds_until_hung(const Example& example) {
@@ -190,7 +188,7 @@ std::string title_of(const Finding& finding, const std::vector<Stack>& stacks) {
   std::string title = finding.message;
   if (finding.kind == kinds::crash.name) {
     const Frame* place = stacks.empty() ? nullptr : likeliest_frame(stacks[0].frames);
-    const std::string entry = finding.details.contains("entry") ? finding.details.at("entry") : "";
+    const std::string entry = value_in(finding.details, "entry");
     const std::string function = !entry.empty() || !place ? entry : bare_name(place->function);
     title = compose(
         "{}{}{}", signature.what == used_after_free ? "use after free" : "crash",
@@ -239,9 +237,7 @@ Json describe_project(const Path& folder, const std::string& id, bool shrinks) {
   const Case& definition = example.evidence.scenario.value();
   const Program program = write_program(
       example.evidence, example.findings.empty() ? nullptr : example.findings.data(), example.options);
-  Variables variables = definition.variables;
-  for (const std::string& setting : example.options.variables)
-    variables.emplace(setting.substr(0, setting.find('=')), setting.substr(setting.find('=') + 1));
+
   Json project{{"id", example.result.id},
                {"summary", example.result.summary},
                {"origins", example.result.origins},
@@ -259,7 +255,7 @@ Json describe_project(const Path& folder, const std::string& id, bool shrinks) {
                {"has_vendors", has_vendors(example)},
                {"excuses_crashes", definition.crash_level == CrashLevel::observation},
                {"counted_rules", counted_rules(example)},
-               {"variables", variables},
+               {"variables", example.variables()},
                {"needed_variables", example.needed_variables},
                {"launcher", launcher_words(example.options.wrap)},
                {"platform", example.options.platform},

@@ -31,9 +31,7 @@ bool denies_survival(const Finding& finding) {
          finding.rule == "unloadable-claim-holds";
 }
 
-bool came_to_harm(const Row& row) {
-  return std::any_of(row.result->findings.begin(), row.result->findings.end(), denies_survival);
-}
+bool came_to_harm(const Row& row) { return std::ranges::any_of(row.result->findings, denies_survival); }
 
 // Why the case keeps the others from earning a yes, although it came to no harm.
 std::string doubt_about(const Row& row, bool any_forced) {
@@ -60,7 +58,7 @@ Answer answer_from(const Rows& rows, Answer answer) {
   answer.cases = judged.size();
   answer.answer = Answer::Is::no;
   if (!answer.reasons.empty()) return answer;
-  const bool any_forced = std::any_of(rows.begin(), rows.end(), std::mem_fn(&Row::was_forced));
+  const bool any_forced = std::ranges::any_of(rows, &Row::was_forced);
   for (const Row& row : rows) {
     std::string doubt = doubt_about(row, any_forced);
     if (doubt.empty() && judged.empty()) doubt = "no case could be taken: " + row.result->reason;
@@ -114,8 +112,7 @@ Answer unloadability_of(const Part& driver, const Rows& rows) {
   std::string stayed;
   for (const Row& row : rows) {
     for (const Finding& finding : row.result->findings)
-      if (kinds.insert(finding.kind + (finding.details.contains("what") ? finding.details.at("what") : ""))
-              .second)
+      if (kinds.insert(finding.kind + (value_in(finding.details, "what"))).second)
         claim.reasons.push_back(finding.message);
     if (row.driver_after_unloading() == "mapped")
       stayed = row.result->verdict == Verdict::skip ? row.result->reason : stays_mapped;
@@ -143,8 +140,9 @@ void mend_contradictions(std::map<std::string, Answer>& by_way) {
 // A loader unloads a driver that makes the claim, and what comes of that counts against the claim too.
 bool was_harmed_by_its_unloading(const Row& row, const Subject& subject) {
   return subject.with_role(Role::driver).size() == 1 && row.driver_after_unloading() == "unmapped" &&
-         std::any_of(row.result->findings.begin(), row.result->findings.end(),
-                     [](const Finding& one) { return denies_survival(one) && one.blame == Blame::driver; });
+         std::ranges::any_of(row.result->findings, [](const Finding& one) {
+           return denies_survival(one) && one.blame == Blame::driver;
+         });
 }
 
 }  // namespace
@@ -179,9 +177,9 @@ std::vector<Answer> vendor_answers(const std::vector<Case>& cases, const std::ve
       if (participants_for(unloadings[index], engine.subject()).drivers == std::vector{driver})
         own.push_back({&unloadings[index], &outcomes[index]});
     if (own.empty()) continue;
-    own.insert(own.end(), harmed_under_a_loader.begin(), harmed_under_a_loader.end());
+    append(own, harmed_under_a_loader);
     claims.push_back(unloadability_of(*driver, own));
-    unloaded.insert(unloaded.end(), own.begin(), own.end());
+    append(unloaded, own);
   }
 
   std::map<std::string, Answer> by_way;
@@ -191,7 +189,7 @@ std::vector<Answer> vendor_answers(const std::vector<Case>& cases, const std::ve
   std::vector<Answer> answers;
   answers.reserve(by_way.size() + claims.size());
   for (const auto& [way, answer] : by_way) answers.push_back(answer);
-  answers.insert(answers.end(), claims.begin(), claims.end());
+  append(answers, claims);
   return answers;
 }
 

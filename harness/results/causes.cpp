@@ -19,7 +19,8 @@ auto rank_as_example(const Occurrence& one, const std::string& what) {
 Cause cause_of(Occurrences group) {
   const Signature signature = shared_signature(group);
   Cause cause{.id = signature.id().text(), .signature = signature};
-  sort_by(group, [&](const Occurrence& one) { return rank_as_example(one, signature.what); });
+  std::ranges::stable_sort(group, {},
+                           [&](const Occurrence& one) { return rank_as_example(one, signature.what); });
   cause.finding = *group.front().finding;
   cause.row = group.front().row;
   std::set<std::string> seen;
@@ -62,7 +63,7 @@ void find_causes(Results& results) {
     if (const int number = ++namesakes[cause.id]; number > 1) cause.id += compose("/{}", number);
     for (const Occurrence& one : group) one.finding->cause = cause.id;
   }
-  sort_by(results.causes, rank_of);
+  std::ranges::stable_sort(results.causes, {}, rank_of);
 }
 
 void trace_cause(Cause& cause, const CaseResult& result, Case definition, Engine& engine) {

@@ -8,13 +8,10 @@ namespace clshutdown {
 namespace {
 
 bool is_among(const std::vector<const char*>& patterns, const std::string& id) {
-  return std::any_of(patterns.begin(), patterns.end(),
-                     [&](const char* pattern) { return names_case(pattern, id); });
+  return std::ranges::any_of(patterns, [&](const char* pattern) { return names_case(pattern, id); });
 }
 
-bool owns(const Claim& claim, const std::string& rule) {
-  return std::count(claim.own_rules.begin(), claim.own_rules.end(), rule) != 0;
-}
+bool owns(const Claim& claim, const std::string& rule) { return contains(claim.own_rules, rule); }
 
 bool counts_against(const Claim& claim, const CaseResult& result, const Finding& finding) {
   if (finding.declared) return false;
@@ -27,14 +24,13 @@ bool counts_against(const Claim& claim, const CaseResult& result, const Finding&
 bool bears_on(const Claim& claim, const CaseResult& result) {
   if (!is_among(claim.cases, result.id)) return false;
   return !claim.has_only_own_rules || !result.reached_its_point() ||
-         std::any_of(result.checked.begin(), result.checked.end(),
-                     [&](const std::string& rule) { return owns(claim, rule); });
+         std::ranges::any_of(result.checked, [&](const std::string& rule) { return owns(claim, rule); });
 }
 
 bool blames_the_subject(const Finding& finding, const Results& results) {
   if (finding.party == wrapped_loader) return false;
   if (results.is_of_a_client()) return finding.blame == Blame::client;
-  return !results.has_vendor() || finding.blame == Blame::driver || finding.blame == Blame::layer;
+  return !results.has_vendor() || finding.blames_a_vendor();
 }
 
 // Every case ends, so a bug at exit shows in the cases of other claims too, whatever those put to the test.
@@ -78,8 +74,7 @@ void weigh_findings(const Claim& claim, const Results& results, Tally& tally) {
 void weigh_other_answers(const Claim& claim, const Results& results, Tally& tally) {
   std::set<std::string> weighed;
   for (const CaseResult& result : results.cases)
-    if (std::any_of(result.findings.begin(), result.findings.end(), std::mem_fn(&Finding::is_damage)))
-      weighed.insert(result.id);
+    if (std::ranges::any_of(result.findings, &Finding::is_damage)) weighed.insert(result.id);
   for (const Answer& other : results.answers) {
     const bool is_about_harm = other.kind == Answer::Kind::survival || other.kind == Answer::Kind::client;
     if (!is_about_harm || other.answer == Answer::Is::yes) continue;
@@ -222,21 +217,17 @@ std::span<const Claim> all_claims() {
 
 std::string Claim::words() const {
   std::string text = id;
-  std::replace(text.begin(), text.end(), '-', ' ');
+  std::ranges::replace(text, '-', ' ');
   return text;
 }
 
 std::string describe_rules(const Claim& claim) {
-  const std::string own = join({claim.own_rules.begin(), claim.own_rules.end()}, ", ");
+  const std::string own = join(claim.own_rules, ", ");
   if (claim.has_only_own_rules) return own + ", in any case";
   return "every rule that no other claim names" + (own.empty() ? "" : compose("; {}, in any case", own));
 }
 
-const Claim* find_claim(std::string_view id) {
-  for (const Claim& claim : all_claims())
-    if (claim.id == id) return &claim;
-  return nullptr;
-}
+const Claim* find_claim(std::string_view id) { return find_by(all_claims(), &Claim::id, id); }
 
 std::vector<Answer> claims_of(const Results& results) {
   std::vector<Answer> answers;
@@ -253,7 +244,7 @@ std::vector<Answer> claims_of(const Results& results) {
 }
 
 bool earns(const Results& results, const std::string& claim) {
-  return std::any_of(results.answers.begin(), results.answers.end(), [&](const Answer& one) {
+  return std::ranges::any_of(results.answers, [&](const Answer& one) {
     return one.kind == Answer::Kind::claim && one.id == claim && one.answer == Answer::Is::yes;
   });
 }

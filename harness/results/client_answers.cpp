@@ -66,8 +66,7 @@ Answer answer_to(const Question& question, const std::string& name,
 }  // namespace
 
 bool is_clients_feature(const std::string& name) {
-  return std::any_of(std::begin(questions), std::end(questions),
-                     [&](const Question& one) { return name_of(one.feature) == name; });
+  return std::ranges::any_of(questions, [&](const Question& one) { return name_of(one.feature) == name; });
 }
 
 void add_client_answers(Results& results, const std::vector<Case>& whole_run) {
@@ -77,7 +76,7 @@ void add_client_answers(Results& results, const std::vector<Case>& whole_run) {
     std::vector<const CaseResult*> bearing;
     for (const Case& one : whole_run)
       if (question.rests_on(one)) bearing.push_back(by_id[one.id]);
-    if (bearing.empty() || std::count(bearing.begin(), bearing.end(), nullptr) != 0) continue;
+    if (bearing.empty() || contains(bearing, nullptr)) continue;
     const Answer answer = answer_to(question, last_part_of(results.judged().name), bearing);
     results.features.known[name_of(question.feature)] = answer.answer == Answer::Is::yes;
     results.answers.push_back(answer);

@@ -61,7 +61,7 @@ std::string growth_beyond(std::uint64_t size, const std::set<std::string>& items
 const Cause* same_bug_in(const Results& results, const Cause& cause, const Results& own) {
   const auto belongs_to_another = [&](const Cause& other) {
     return other.signature.has_place() && !other.signature.is_same_check(cause.signature) &&
-           std::any_of(own.causes.begin(), own.causes.end(), [&](const Cause& sibling) {
+           std::ranges::any_of(own.causes, [&](const Cause& sibling) {
              return sibling.signature.is_same_check(other.signature);
            });
   };
@@ -75,10 +75,8 @@ const Cause* same_bug_in(const Results& results, const Cause& cause, const Resul
 Presence presence_in(const Results& results, const Cause& cause, const Results& own) {
   if (same_bug_in(results, cause, own)) return Presence::present;
   for (const CaseResult& result : results.cases) {
-    const bool is_its_case = std::count(cause.cases.begin(), cause.cases.end(), result.id) != 0;
-    const bool checked_its_rule =
-        result.checked.empty() ||
-        std::count(result.checked.begin(), result.checked.end(), cause.finding.rule) != 0;
+    const bool is_its_case = contains(cause.cases, result.id);
+    const bool checked_its_rule = result.checked.empty() || contains(result.checked, cause.finding.rule);
     if (is_its_case && is_judged(result.verdict) && checked_its_rule) return Presence::absent;
   }
   return Presence::unchecked;
@@ -87,9 +85,8 @@ Presence presence_in(const Results& results, const Cause& cause, const Results& 
 std::vector<std::string> further_cases(const Cause& cause, const Cause& old, const Results& before) {
   const std::map<std::string, Verdict> were_run = worst_verdicts(before);
   std::vector<std::string> cases = cause.cases;
-  std::erase_if(cases, [&](const std::string& id) {
-    return !were_run.contains(id) || std::count(old.cases.begin(), old.cases.end(), id) != 0;
-  });
+  std::erase_if(cases,
+                [&](const std::string& id) { return !were_run.contains(id) || contains(old.cases, id); });
   return cases;
 }
 

@@ -48,8 +48,7 @@ void remove_traits(std::vector<Set<Trait>>& mocks, Role role, const std::string&
 // Nothing if what is left is no valid case.
 std::optional<Case> without(Case definition, const std::string& circumstance, const Diagnosis& diagnosis) {
   const auto is_failure = [](const std::string& name) { return name.starts_with(failure_prefix); };
-  const bool failure_is_neighbours =
-      std::none_of(diagnosis.to_try.begin(), diagnosis.to_try.end(), is_failure);
+  const bool failure_is_neighbours = std::ranges::none_of(diagnosis.to_try, is_failure);
   if (is_failure(circumstance) || (circumstance == unusual_neighbour && failure_is_neighbours))
     remove_failures(definition);
   if (circumstance == second_loader) definition = with_one_loader(definition);
@@ -76,10 +75,9 @@ void try_circumstances(Diagnosis& diagnosis, Case definition, Engine& engine) {
     const std::optional<Case> plainer = without(definition, circumstance, diagnosis);
     if (!plainer) continue;
     const Judgement judgement = judge(engine.run_plainly(*plainer));
-    const auto again =
-        std::find_if(judgement.findings.begin(), judgement.findings.end(), [&](const Finding& found) {
-          return found.diagnosis.signature.is_same_check(signature) && found.diagnosis.mock == diagnosis.mock;
-        });
+    const auto again = std::ranges::find_if(judgement.findings, [&](const Finding& found) {
+      return found.diagnosis.signature.is_same_check(signature) && found.diagnosis.mock == diagnosis.mock;
+    });
     if (again != judgement.findings.end()) {
       definition = *plainer;
       if (again->diagnosis.signature.mistake != signature.mistake) signature.mistake.clear();
@@ -100,16 +98,13 @@ struct CaseFinding {
 // The findings all have the same check and place. The plainest are tried, and answer for those that they
 // explain.
 void find_needs_among(std::vector<CaseFinding>& findings, Engine& engine) {
-  std::stable_sort(findings.begin(), findings.end(), [](const CaseFinding& one, const CaseFinding& other) {
-    return one.plainness() < other.plainness();
-  });
+  std::ranges::stable_sort(findings, {}, &CaseFinding::plainness);
   std::vector<std::pair<std::string, const Signature*>> tried;  // each with the mistake that it had before
   for (const CaseFinding& finding : findings) {
     Signature& signature = finding.diagnosis->signature;
-    const auto answer = std::find_if(tried.begin(), tried.end(), [&](const auto& one) {
+    const auto answer = std::ranges::find_if(tried, [&](const auto& one) {
       const Circumstances& needs = one.second->needs.value();
-      return one.first == signature.mistake &&
-             std::includes(signature.present.begin(), signature.present.end(), needs.begin(), needs.end());
+      return one.first == signature.mistake && std::ranges::includes(signature.present, needs);
     });
     if (answer != tried.end()) {
       signature.needs = answer->second->needs;
@@ -132,7 +127,7 @@ void find_needs(Results& results, const std::vector<Case>& cases, Engine& engine
   for (CaseResult& result : results.cases)
     for (Finding& finding : result.findings) {
       if (finding.declared || !by_id.contains(result.id)) continue;
-      auto group = std::find_if(groups.begin(), groups.end(), [&](const std::vector<CaseFinding>& members) {
+      auto group = std::ranges::find_if(groups, [&](const std::vector<CaseFinding>& members) {
         return members[0].diagnosis->signature.is_same_check(finding.diagnosis.signature);
       });
       if (group == groups.end()) group = groups.emplace(groups.end());

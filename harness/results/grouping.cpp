@@ -31,9 +31,8 @@ std::set<std::string> items_of(const Occurrences& group) {
 
 template <class Test>
 bool any_pair(const Occurrences& group, const Occurrences& other, Test test) {
-  return std::any_of(group.begin(), group.end(), [&](const Occurrence& first) {
-    return std::any_of(other.begin(), other.end(),
-                       [&](const Occurrence& second) { return test(first, second); });
+  return std::ranges::any_of(group, [&](const Occurrence& first) {
+    return std::ranges::any_of(other, [&](const Occurrence& second) { return test(first, second); });
   });
 }
 
@@ -58,7 +57,7 @@ bool is_a_special_case(const Occurrences& host, const Occurrences& group) {
     return one.finding->kind == host.front().signature().what;
   };
   return general_needs(host).empty() && group.front().signature().what != host.front().signature().what &&
-         std::any_of(group.begin(), group.end(), has_its_kind);
+         std::ranges::any_of(group, has_its_kind);
 }
 
 // A sweep only counts what a failure loses. A case that meets the same failure in every cycle shows where.
@@ -73,7 +72,7 @@ bool write_past_the_same_block(const Occurrences& host, const Occurrences& group
   const auto is_write = [](const Occurrence& one) { return one.finding->kind == kinds::wrote_freed.name; };
   const Signature& overflow = host.front().signature();
   return overflow.what == kinds::wrote_outside.name && overflow.has_place() &&
-         overflow.spot == group.front().signature().spot && std::all_of(group.begin(), group.end(), is_write);
+         overflow.spot == group.front().signature().spot && std::ranges::all_of(group, is_write);
 }
 
 // Where the thread that crashed was started. Empty if that is a client's thread, or not known.
@@ -114,28 +113,28 @@ bool are_one_bug(const Occurrences& host, const Occurrences& group) {
 
 // The plainest signatures come first, so that each takes in those that it explains.
 std::vector<Occurrences> grouped(Occurrences all) {
-  sort_by(all, [](const Occurrence& one) {
+  std::ranges::stable_sort(all, {}, [](const Occurrence& one) {
     const Signature& signature = one.signature();
     return std::tuple(!signature.mistake.empty(), needs_of(signature), !signature.moment.empty(),
                       !signature.has_place(), signature.id().text(), signature.check, signature.spot);
   });
   std::vector<Occurrences> groups;
   for (const Occurrence& one : all) {
-    auto group = std::find_if(groups.begin(), groups.end(), [&](const Occurrences& members) {
+    auto group = std::ranges::find_if(groups, [&](const Occurrences& members) {
       return members.front().signature().explains(one.signature());
     });
     if (group == groups.end()) group = groups.emplace(groups.end());
     group->push_back(one);
   }
   // The largest of the groups that fail names those that join it.
-  sort_by(groups, [](const Occurrences& members) {
+  std::ranges::stable_sort(groups, {}, [](const Occurrences& members) {
     const auto fails = [](const Occurrence& one) { return one.finding->fails(false); };
-    return std::pair(std::none_of(members.begin(), members.end(), fails), -std::ssize(members));
+    return std::pair(std::ranges::none_of(members, fails), -std::ssize(members));
   });
   std::vector<Occurrences> joined;
   for (const Occurrences& group : groups) {
-    auto host = std::find_if(joined.begin(), joined.end(),
-                             [&](const Occurrences& members) { return are_one_bug(members, group); });
+    auto host =
+        std::ranges::find_if(joined, [&](const Occurrences& members) { return are_one_bug(members, group); });
     if (host == joined.end()) host = joined.emplace(joined.end());
     host->insert(host->end(), group.begin(), group.end());
   }
@@ -146,8 +145,8 @@ std::vector<Occurrences> grouped(Occurrences all) {
 Signature shared_signature(const Occurrences& group) {
   Signature shared = group.front().signature();
   const auto all_have = [&](const std::string& need) {
-    return std::all_of(group.begin(), group.end(),
-                       [&](const Occurrence& one) { return one.signature().present.contains(need); });
+    return std::ranges::all_of(group,
+                               [&](const Occurrence& one) { return one.signature().present.contains(need); });
   };
   for (const Occurrence& one : group)
     if (shared.moment != one.signature().moment) shared.moment.clear();

@@ -20,13 +20,13 @@ std::string late_release(const CaseResult& result) {
   std::set<std::string> codes;
   for (const auto& [name, code] : result.observations)
     if (name.starts_with("late clRelease")) codes.insert(code);
-  return harm_in(result).empty() ? join({codes.begin(), codes.end()}, ", ") : harm_in(result);
+  return harm_in(result).empty() ? join(codes, ", ") : harm_in(result);
 }
 
 std::string outcome(const CaseResult& result) {
   if (!harm_in(result).empty()) return harm_in(result);
-  const bool fails = std::any_of(result.findings.begin(), result.findings.end(),
-                                 [](const Finding& one) { return one.fails(false); });
+  const bool fails =
+      std::ranges::any_of(result.findings, [](const Finding& one) { return one.fails(false); });
   return fails ? "fails" : "works";
 }
 
@@ -70,8 +70,8 @@ LoaderQuestion use(const char* id, const char* about, std::vector<const char*> c
 }
 
 bool is_asked_in(const LoaderQuestion& question, const CaseResult& result) {
-  return std::any_of(question.cases.begin(), question.cases.end(),
-                     [&](const char* pattern) { return names_case(pattern, result.id); });
+  return std::ranges::any_of(question.cases,
+                             [&](const char* pattern) { return names_case(pattern, result.id); });
 }
 
 // The other cases of such a layer run in legacy mode, so their answers say nothing of the loader's usual
@@ -134,7 +134,7 @@ std::span<const LoaderQuestion> loader_questions() {
 bool LoaderQuestion::is_pinned() const { return value_in != outcome; }
 
 bool LoaderQuestion::is_worse(const std::string& before, const std::string& after) const {
-  return std::find(ranking.begin(), ranking.end(), after) > std::find(ranking.begin(), ranking.end(), before);
+  return std::ranges::find(ranking, after) > std::ranges::find(ranking, before);
 }
 
 std::string LoaderQuestion::words() const { return compose("{}, {}", heading, about); }

@@ -17,7 +17,7 @@ void CaseResult::add(Judgement run) {
       findings.push_back(std::move(finding));
   }
   for (std::string& rule : run.checked)
-    if (std::find(checked.begin(), checked.end(), rule) == checked.end()) checked.push_back(std::move(rule));
+    if (!contains(checked, rule)) checked.push_back(std::move(rule));
   size = std::max(size, run.size);
   by_chance = by_chance || run.by_chance;
   if (runs == 0 || run.verdict > verdict) {
@@ -32,8 +32,8 @@ void CaseResult::add(Judgement run) {
 }
 
 bool CaseResult::fails_the_run(bool strict) const {
-  return !gone.empty() || std::any_of(findings.begin(), findings.end(),
-                                      [&](const Finding& one) { return one.fails_the_run(strict); });
+  return !gone.empty() ||
+         std::ranges::any_of(findings, [&](const Finding& one) { return one.fails_the_run(strict); });
 }
 
 bool CaseResult::was_scheduled() const { return observations.contains(stopped_threads); }
@@ -94,7 +94,7 @@ bool Results::has_judged_something() const {
   const auto counts = [](const CaseResult& result) {
     return is_judged(result.verdict) || !result.accepted.empty();
   };
-  return (exploration && exploration->judged != 0) || std::any_of(cases.begin(), cases.end(), counts);
+  return (exploration && exploration->judged != 0) || std::ranges::any_of(cases, counts);
 }
 
 ExitStatus Results::exit_status() const {
@@ -108,12 +108,6 @@ ExitStatus Results::exit_status() const {
   return has_judged_something() && !untested && complete ? nothing_failed : not_tested;
 }
 
-std::string quoted_command(const std::vector<std::string>& words) {
-  std::vector<std::string> quoted(words.size());
-  std::transform(words.begin(), words.end(), quoted.begin(), os::shell_word);
-  return join(quoted, " ");
-}
-
 static std::string today() {
   const std::chrono::year_month_day date(
       std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now()));
@@ -122,14 +116,15 @@ static std::string today() {
 }
 
 Results results_for(const Subject& subject) {
-  Results results{.parts = subject.parts,
+  Results results{.version = CLSHUTDOWN_VERSION,
+                  .parts = subject.parts,
                   .system = os::system,
                   .wine = os::wine_version(),
                   .machine = os::describe_machine(),
                   .date = today(),
                   .arguments = subject.options.as_arguments()};
   results.features = subject.features;
-  results.program = quoted_command(subject.options.program);
+  results.program = os::command_line(subject.options.program);
   for (const Part& part : subject.parts)
     if (part.is_unjudged()) results.unjudged.push_back(part.trouble);
   for (const Rule& rule : all_rules())

@@ -27,9 +27,7 @@ struct CaseResult : Judgement {
   bool is_explored() const { return id.starts_with("explored."); }
   bool is_intermittent() const { return by_chance || worst_runs < runs; }
   // Empty if it has no such observation.
-  std::string observed(const std::string& name) const {
-    return observations.contains(name) ? observations.at(name) : "";
-  }
+  std::string observed(const std::string& name) const { return value_in(observations, name); }
   // A case that warns may have had a reason to skip as well.
   bool reached_its_point() const {
     return is_judged(verdict) && (verdict != Verdict::warn || reason.empty());
@@ -90,7 +88,7 @@ constexpr const char* spellings(Answer::Kind /*tag*/) { return "behaviour surviv
 constexpr const char* spellings(Answer::Is /*tag*/) { return "yes no unknown"; }
 
 struct Results {
-  std::string version = CLSHUTDOWN_VERSION;
+  std::string version;
   Parts parts;
   System system = System::on_linux;
   std::size_t bits = 8 * sizeof(void*);
@@ -132,7 +130,6 @@ struct Results {
   ExitStatus exit_status() const;
 };
 
-std::string quoted_command(const std::vector<std::string>& words);
 Results results_for(const Subject& subject);
 
 }  // namespace clshutdown

@@ -22,7 +22,7 @@ bool leaves_work_unfinished(const Case& definition) {
 }
 
 bool has_failures(const Case& definition) {
-  return std::any_of(step_definitions.begin(), step_definitions.end(), [&](const StepDefinition& step) {
+  return std::ranges::any_of(step_definitions, [&](const StepDefinition& step) {
     return step.operand == Operand::failure && definition.has_step(step.id);
   });
 }

@@ -21,9 +21,7 @@ Module likeliest_vendor(const History& history, const FindingKind& kind, const E
   for (const auto& modules :
        {where ? modules_near(history, *where) : std::vector<Module>{}, vendors_of(history)}) {
     for (const Module module : modules)
-      if (const auto& alone = history.modules[module].found_alone;
-          std::count(alone.begin(), alone.end(), kind.name) != 0)
-        return module;
+      if (const auto& alone = history.modules[module].found_alone; contains(alone, kind.name)) return module;
     for (const Module module : modules)
       if (is_vendors(history.modules[module])) return module;
   }
@@ -75,6 +73,16 @@ bool was_unloaded(const History& history, Module module) {
   for (const auto& ending : history.all<Finalising>())
     if (ending.module == module && (!ending.exiting || history.around(ending).is_closing())) return true;
   return false;
+}
+
+// The loader's request, if the harm is a crash in a library that it has unloaded while the process exits.
+const Event* unloading_at_exit_behind(const History& history, const Event& harm) {
+  const auto* fault = harm.as<Faulted>();
+  if (!fault || fault->site != FaultSite::unloaded_code) return nullptr;
+  for (const auto& unload : history.all<UnloadRequested>())
+    if (unload.exiting && unload.target == fault->target && !history.around(unload).is_closing())
+      return &unload;
+  return nullptr;
 }
 
 }  // namespace
@@ -194,6 +202,8 @@ Module blame_for_damage(const History& history, const FindingKind& kind, const E
       fault && vendors.empty() && history.role(fault->target) == Role::loader)
     return fault->target;
   if (vendors.empty()) return loader_at(history, where);
+  if (const Event* unload = where ? unloading_at_exit_behind(history, *where) : nullptr)
+    return unload->module;
   if (where && history.role(where->module) == Role::loader) {
     // While it is alive, a loader that crashes in a call has tripped over the vendor's object.
     const auto* ended = history.last_before<Finalising>(*where, where->module);

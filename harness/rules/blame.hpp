@@ -1,8 +1,7 @@
 // Which module is to blame for an event.
 #pragma once
 
-#include "journal/history.hpp"
-#include "rules/finding_kind.hpp"
+#include "rules/rule.hpp"
 
 namespace clshutdown {
 
@@ -31,6 +30,16 @@ Module unsound_by_design(const History& history);
 
 // For a crash, a hang or a wrong result. `where` is null if no event shows the place.
 Module blame_for_damage(const History& history, const FindingKind& kind, const Event* where = nullptr);
+// The usual two violations: the loader at work has done it, or the subject as a whole.
+inline Outcome broken_by_loader(const History& history, const Event& event, const FindingKind& kind,
+                                Details details = {}) {
+  return broken(event, loader_at(history, &event), kind, std::move(details));
+}
+inline Outcome broken_by_subject(const History& history, const Event& event, const FindingKind& kind,
+                                 Details details = {}) {
+  return broken(event, blame_for_damage(history, kind), kind, std::move(details));
+}
+
 // For a call that was refused on its way to a mock driver. A vendor's layer does not say what it passes on.
 Module blame_for_lost_call(const History& history, const Call& call, const FindingKind& kind);
 // The driver or layer in whose code the event lies, if a watched program called it after Windows had detached

@@ -63,10 +63,10 @@ Outcome late_call_answers(const History& history) {
   for (const Call& call : history.calls) {
     if (!call.late || !call.ended || loader_answers(call.entry().entry)) continue;
     if (call.answer && call.answer->code != call.ended->code)
-      outcome.add(broken(*call.ended, loader_at(history, call.ended), kinds::late_answer_changed,
-                         {{"answer", std::to_string(call.answer->code)}}));
+      outcome.add(broken_by_loader(history, *call.ended, kinds::late_answer_changed,
+                                   {{"answer", std::to_string(call.answer->code)}}));
     if (!call.answer && !call.has_failed())
-      outcome.add(broken(*call.ended, loader_at(history, call.ended), kinds::late_success_faked));
+      outcome.add(broken_by_loader(history, *call.ended, kinds::late_success_faked));
     outcome.applies = true;
   }
   return outcome;
@@ -81,12 +81,12 @@ Outcome missing_entry_is_stub(const History& history) {
       continue;
     const auto* crash = history.crash;
     if (crash && crash->address == 0 && history.around(*crash).call == &call)
-      outcome.add(broken(*crash, loader_at(history, crash), kinds::called_null_entry,
-                         {{"entry", call.entry().name}}));
+      outcome.add(
+          broken_by_loader(history, *crash, kinds::called_null_entry, {{"entry", call.entry().name}}));
     if (!call.ended || call.ended->code <= runtime_loader_errors) continue;
     if (!call.has_failed() || (call.ended->code != 0 && call.ended->code != invalid_operation))
-      outcome.add(broken(*call.ended, loader_at(history, call.ended), kinds::wrong_stub_answer,
-                         {{"due", call.has_code() ? std::to_string(invalid_operation) : ""}}));
+      outcome.add(broken_by_loader(history, *call.ended, kinds::wrong_stub_answer,
+                                   {{"due", call.has_code() ? std::to_string(invalid_operation) : ""}}));
     outcome.applies = true;
   }
   return outcome;

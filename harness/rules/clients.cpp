@@ -51,7 +51,7 @@ Outcome assertions_hold(const History& history) {
   const Variables seen = observe(history);
   Outcome outcome;
   for (const auto& [name, wanted] : history.header.assertions) {
-    const std::string value = seen.contains(name) ? seen.at(name) : "";
+    const std::string value = value_in(seen, name);
     if (value == wanted) continue;
     outcome.violations.push_back(
         {history.events.empty() ? nullptr : &history.events.back(),

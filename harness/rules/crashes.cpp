@@ -89,12 +89,14 @@ std::uint32_t main_thread(const History& history) {
 Outcome crashed(const History& history, const EventOf<Faulted>& fault) {
   const Event* forked = history.last_before<Forked>(fault);
   const Event* ended = history.last_before<ChildEnded>(fault);
-  // The parent only waits meanwhile, but may have threads of a driver. A child of `fail each` has its own.
+  // The parent only waits meanwhile, but may have threads of a driver. A child of `fail each` stands for a
+  // whole process, and has its own.
   const auto* step = history.last_before<StepTaken>(fault);
   const bool is_in_sweep = step && step->op == Op::fail_each && forked && (!ended || ended->at < forked->at);
-  const bool in_child = is_in_sweep || (forked && forked->thread == fault.thread);
-  Details details{{"other_thread", truth(fault.thread != main_thread(history))},
-                  {"hidden", truth(history.ended_as_planned() && !in_child)}};
+  const bool in_child = !is_in_sweep && forked && forked->thread == fault.thread;
+  Details details{
+      {"other_thread", truth(fault.thread != (is_in_sweep ? forked->thread : main_thread(history)))},
+      {"hidden", truth(history.ended_as_planned() && !in_child && !is_in_sweep)}};
   if (in_child) details["in_child"] = truth(true);
   if (const Call* call = history.around(fault).call) details["entry"] = call->name();
   if (fault.site == FaultSite::freed_memory && fault.target != Module::none)
@@ -107,8 +109,10 @@ Outcome crashed(const History& history, const EventOf<Faulted>& fault) {
 // The last thing that the main thread was seen to do, or the forked child that it waits for. For a hang it is
 // the top of that stack if there is one.
 const Event* last_seen(const History& history) {
-  const Event* child = history.hung_child();
-  const std::uint32_t thread = child ? child->thread : main_thread(history);
+  const Event* stand_in = history.hung_child();
+  // After pthread_exit, the thread that has seen the main one end runs the exit.
+  if (!stand_in) stand_in = history.first<MainEnded>();
+  const std::uint32_t thread = stand_in ? stand_in->thread : main_thread(history);
   const Event* last = nullptr;
   for (const Event& event : history.events)
     if (event.thread == thread && !event.as<Unwritten>() && !event.as<DeedFrame>() &&
@@ -134,11 +138,10 @@ Outcome ends_as_planned(const History& history) {
 
   const Ending& ending = history.ending;
   // Without OpenCL a client may give up, and a status that it changes during exit has a rule of its own.
-  const bool has_exited = ending.how == Ending::How::exited && !ending.is_crash();
-  if (has_exited && (history.header.lacks_opencl() || history.first<StatusChanged>())) return held();
-  const FindingKind& kind = ending.is_crash()                 ? kinds::killed
-                            : ending.how == Ending::How::hung ? kinds::hang
-                                                              : kinds::wrong_status;
+  if (ending.has_exited() && (history.header.lacks_opencl() || history.first<StatusChanged>())) return held();
+  const FindingKind& kind = ending.is_crash()   ? kinds::killed
+                            : ending.has_hung() ? kinds::hang
+                                                : kinds::wrong_status;
   Violation violation{last_seen(history), blame_for_damage(history, kind), kind};
   // The top of a stack shows where a vendor's library hangs, but not in a loader that is waiting for one.
   if (violation.event && violation.event->as<FrameSeen>() &&
@@ -147,7 +150,7 @@ Outcome ends_as_planned(const History& history) {
     violation.blamed = blame_for_damage(history, kind, violation.event);
   if (ending.is_crash()) {
     violation.details = {{"signal", describe_signal(ending.status, history.header.system)}};
-  } else if (ending.how != Ending::How::hung) {
+  } else if (!ending.has_hung()) {
     violation.details = {{"status", std::to_string(ending.status)}, {"was_ending", truth(history.exit)}};
     if (history.exit) violation.details["planned"] = std::to_string(history.exit->status);
   }
@@ -173,8 +176,7 @@ Outcome ends_cleanly(const History& history) {
     const auto* crash = crash_of(child, history);
     if (crash == own_crash) own_crash = nullptr;
     outcome.add(crash ? crashed(history, *crash)
-                      : broken(child, blame_for_damage(history, kinds::forked_child_failed),
-                               kinds::forked_child_failed));
+                      : broken_by_subject(history, child, kinds::forked_child_failed));
   }
   // The parent may die of the same fault as its child.
   for (const auto& fault : history.all<Faulted>())
@@ -188,8 +190,9 @@ Outcome no_call_into_dead_code(const History& history) {
   Outcome outcome = held();
   for (const auto& call : history.all<LayerCalled>())
     if (call.after_deinit)
-      outcome.add(broken(call, loader_at(history, &call), kinds::entered_ended_layer,
-                         {{"entry", info_of(call.entry).name}, {"layer", history.name(call.module)}}));
+      outcome.add(
+          broken_by_loader(history, call, kinds::entered_ended_layer,
+                           {{"entry", info_of(call.entry).name}, {"layer", history.name(call.module)}}));
   const FaultSite site = history.crash ? history.crash->site : FaultSite::elsewhere;
   if (site == FaultSite::freed_memory || site == FaultSite::unloaded_code)
     outcome.add(crashed(history, *history.crash));
@@ -213,7 +216,7 @@ Outcome checker_is_quiet(const History& history) {
   // A checker puts its own allocator in the probe's place.
   Outcome outcome = held_if(!history.header.observed.has(Instrument::heap));
   for (const CheckerReport& report : history.ending.checker_reports)
-    if (std::find(anyway.begin(), anyway.end(), report.key()) == anyway.end())
+    if (!contains(anyway, report.key()))
       outcome.add({.violations = {{history.crash ? history.crash : last_seen(history),
                                    blame_for_damage(history, kinds::checker_report),
                                    kinds::checker_report,
@@ -223,8 +226,7 @@ Outcome checker_is_quiet(const History& history) {
 
 Outcome work_is_right(const History& history) {
   for (const auto& result : history.all<ResultChecked>())
-    if (!result.right)
-      return broken(result, blame_for_damage(history, kinds::wrong_result), kinds::wrong_result);
+    if (!result.right) return broken_by_subject(history, result, kinds::wrong_result);
   return held_if(history.first<ResultChecked>());
 }
 

@@ -101,16 +101,15 @@ int platforms_of(const History& history, Module driver, const Event& listed) {
 }
 
 Outcome malformed_driver_ignored(const History& history) {
-  Outcome outcome =
-      held_if(history.first<PlatformsListed>() &&
-              std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
-                return is_malformed(module.driver, history, Module::none);
-              }));
+  Outcome outcome = held_if(history.first<PlatformsListed>() &&
+                            std::ranges::any_of(history.modules, [&](const ModuleInfo& module) {
+                              return is_malformed(module.driver, history, Module::none);
+                            }));
   for (const auto& seen : history.all<PlatformSeen>())
     if (const ModuleInfo& driver = history.modules[seen.target];
         is_from_loader(history, seen) &&
         (is_malformed(driver.driver, history, loader_at(history, &seen)) || was_disqualified(history, seen)))
-      outcome.add(broken(seen, loader_at(history, &seen), kinds::malformed_listed, about(driver)));
+      outcome.add(broken_by_loader(history, seen, kinds::malformed_listed, about(driver)));
   return outcome;
 }
 
@@ -125,7 +124,7 @@ Outcome valid_driver_listed(const History& history) {
     for (const ModuleInfo& module : history.modules) {
       if (!must_be_listed(history, module) || was_failed(history, module.id, listed)) continue;
       if (platforms_of(history, module.id, listed) < platforms_due(module))
-        outcome.add(broken(listed, loader_at(history, &listed), kinds::platform_left_out, about(module)));
+        outcome.add(broken_by_loader(history, listed, kinds::platform_left_out, about(module)));
       outcome.applies = true;
     }
   }
@@ -134,7 +133,7 @@ Outcome valid_driver_listed(const History& history) {
 
 Outcome announced_twice_starts_once(const History& history) {
   const auto taken_twice = [&](const Event& event, const ModuleInfo& module) {
-    return broken(event, loader_at(history, &event), kinds::taken_twice, {{"module", module.name}});
+    return broken_by_loader(history, event, kinds::taken_twice, {{"module", module.name}});
   };
   Outcome outcome = not_applicable();
   for (const ModuleInfo& module : history.modules) {
@@ -162,8 +161,8 @@ Outcome switched_off_stays_out(const History& history) {
     outcome.add(held_if(history.first<PlatformsListed>()));
     const Event* loaded = history.first<Loaded>(module.id);
     if (!loaded || is_opened_by_client(history, module.id)) continue;
-    outcome.add(broken(*loaded, loader_at(history, loaded), kinds::switched_off_loaded,
-                       {{"module", module.name}, {"traits", traits_of(module)}}));
+    outcome.add(broken_by_loader(history, *loaded, kinds::switched_off_loaded,
+                                 {{"module", module.name}, {"traits", traits_of(module)}}));
     // No text says how a layer is switched off.
     outcome.violations.back().only_advisory = module.role == Role::layer;
   }
@@ -178,9 +177,9 @@ Outcome no_platforms_is_an_error(const History& history) {
         !is_from_loader(history, listed) || was_failed(history, Module::none, listed))
       continue;
     if (listed.code != platform_not_found)
-      outcome.add(
-          broken(listed, loader_at(history, &listed), kinds::no_platform_error,
-                 {{"code", std::to_string(listed.code)}, {"due", std::to_string(platform_not_found)}}));
+      outcome.add(broken_by_loader(
+          history, listed, kinds::no_platform_error,
+          {{"code", std::to_string(listed.code)}, {"due", std::to_string(platform_not_found)}}));
     outcome.applies = true;
   }
   return outcome;
@@ -206,7 +205,7 @@ Outcome dispatch_data_set(const History& history) {
         !is_from_loader(history, event))
       continue;
     if (!current.platforms_set.contains(seen->handle))
-      outcome.add(broken(event, loader_at(history, &event), kinds::data_not_set, about(driver)));
+      outcome.add(broken_by_loader(history, event, kinds::data_not_set, about(driver)));
     outcome.applies = true;
   }
   return outcome;
@@ -224,15 +223,15 @@ Outcome starts_once(const History& history) {
     if (event.as<PlatformsGiven>()) {
       if (!first_given) first_given = &event;
       if (event.thread != first_given->thread)
-        outcome.add(broken(event, loader_at(history, &event), kinds::started_twice));
+        outcome.add(broken_by_loader(history, event, kinds::started_twice));
     }
     if (const auto* list = event.as<PlatformsListed>()) {
       if (!first_list) first_list = list;
       // Two initialisations at once are enough to make the lists differ.
       if (list->digest != first_list->digest && !outcome.is_broken())
-        outcome.add(
-            broken(event, loader_at(history, &event), kinds::lists_differ,
-                   {{"first", std::to_string(first_list->count)}, {"second", std::to_string(list->count)}}));
+        outcome.add(broken_by_loader(
+            history, event, kinds::lists_differ,
+            {{"first", std::to_string(first_list->count)}, {"second", std::to_string(list->count)}}));
     }
   }
   return outcome;
@@ -242,8 +241,8 @@ Outcome icd_entry_points_hidden(const History& history) {
   Outcome outcome = held_if(history.first<LookedUp>());
   for (const auto& lookup : history.all<LookedUp>())
     if (lookup.found && is_from_loader(history, lookup))
-      outcome.add(broken(lookup, loader_at(history, &lookup), kinds::icd_function_given,
-                         {{"request", std::string(lookup.request.view())}}));
+      outcome.add(broken_by_loader(history, lookup, kinds::icd_function_given,
+                                   {{"request", std::string(lookup.request.view())}}));
   return outcome;
 }
 

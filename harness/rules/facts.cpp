@@ -11,6 +11,12 @@ std::vector<Module> vendors_of(const History& history) {
   return vendors;
 }
 
+std::size_t platforms_due(const History& history) {
+  return std::ranges::count_if(vendors_of(history), [&](Module one) {
+    return history.role(one) == Role::driver && !history.modules[one].driver.has(DriverTrait::no_platforms);
+  });
+}
+
 bool was_left_to_chance(const History& history) {
   if (vendors_of(history).empty() || history.header.watched) return false;
   bool stops_a_caller = false;
@@ -26,14 +32,13 @@ bool was_left_to_chance(const History& history) {
 }
 
 bool drivers_are_visible(const History& history) {
-  return !history.header.watched &&
-         std::none_of(history.modules.begin(), history.modules.end(),
-                      [](const ModuleInfo& module) { return module.role == Role::driver && module.real; });
+  return !history.header.watched && std::ranges::none_of(history.modules, [](const ModuleInfo& module) {
+    return module.role == Role::driver && module.real;
+  });
 }
 
 bool has_direct_client(const History& history) {
-  return std::any_of(history.modules.begin(), history.modules.end(),
-                     [](const ModuleInfo& module) { return module.binding == Binding::direct; });
+  return find_by(history.modules, &ModuleInfo::binding, Binding::direct) != nullptr;
 }
 
 std::string traits_of(const ModuleInfo& mock) {
@@ -47,16 +52,14 @@ bool consents_to_unloading(const DriverTraits& driver) {
 }
 
 Setting setting_of(const History& history, const char* name) {
-  const auto found = history.header.switches.find(name);
-  const std::string value = found == history.header.switches.end() ? "" : found->second;
+  const std::string value = value_in(history.header.switches, name);
   if (value == "1" || value == "true") return Setting::on;
   if (value == "T" || value == "True") return Setting::on_for_khronos;
   return value.empty() || value == "0" || lower_case(value) == "false" ? Setting::off : Setting::unclear;
 }
 
 bool is_opened_by_client(const History& history, Module driver) {
-  return std::any_of(history.modules.begin(), history.modules.end(),
-                     [&](const ModuleInfo& one) { return one.source == driver; });
+  return find_by(history.modules, &ModuleInfo::source, driver) != nullptr;
 }
 
 bool should_take(const History& history, const ModuleInfo& layer) {

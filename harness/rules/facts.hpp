@@ -10,6 +10,8 @@ namespace clshutdown {
 // A real driver or layer, as opposed to a mock that reports on itself.
 inline bool is_vendors(const ModuleInfo& module) { return module.real && is_driver_or_layer(module.role); }
 std::vector<Module> vendors_of(const History& history);
+// One for each real driver that has its hardware.
+std::size_t platforms_due(const History& history);
 // Whether a vendor's threads, or the scenario's inside a vendor's library, ran beside what the case is about.
 bool was_left_to_chance(const History& history);
 // Whether every driver is a mock, so that each call that arrives is in the journal.

@@ -9,14 +9,14 @@ constexpr std::size_t fewest_cycles_compared_in_pairs = 8;
 // Fewer bytes, while the blocks do not grow, may be the allocator's rounding or a debug heap's headers.
 constexpr std::uint64_t fewest_bytes_of_a_growing_block = 256;
 
+}  // namespace
+
 Events<Measured> counts_of(const History& history, Resource resource) {
   Events<Measured> counts;
   for (const auto& count : history.all<Measured>())
     if (count.resource == resource) counts.add(count);
   return counts;
 }
-
-}  // namespace
 
 bool was_measured(const History& history, Resource resource) {
   const bool is_heap = resource == Resource::heap_blocks || resource == Resource::heap_bytes;

@@ -10,6 +10,7 @@ struct Growth {
   std::uint64_t per_cycle;
 };
 
+Events<Measured> counts_of(const History& history, Resource resource);
 // Whether the resource was counted often enough to see it grow.
 bool was_measured(const History& history, Resource resource);
 // If it grew by `least` or more in every cycle after the first few, in which caches fill.

@@ -46,22 +46,22 @@ Outcome host_is_left_alone(const History& history) {
   Outcome outcome = held_if(history.first<HostChecked>());
   for (const auto& check : history.all<HostChecked>())
     if (check.changed)
-      outcome.add(broken(check, blame_for_damage(history, kinds::host_changed), kinds::host_changed,
-                         {{"what", name_of(check.what)}, {"name", std::string(check.name.view())}}));
+      outcome.add(
+          broken_by_subject(history, check, kinds::host_changed,
+                            {{"what", name_of(check.what)}, {"name", std::string(check.name.view())}}));
   // What a close of the client's leaves behind is a matter of whether the library could be unloaded.
   if (history.first<CloseEnded>()) return outcome;
   for (const auto& left : history.all<LeftBehind>())
     if (left.dangling)
-      outcome.add(broken(left, blame_for_damage(history, kinds::left_dangling), kinds::left_dangling,
-                         {{"what", phrase_of(left.what)}, {"leftover", name_of(left.what)}}));
+      outcome.add(broken_by_subject(history, left, kinds::left_dangling,
+                                    {{"what", phrase_of(left.what)}, {"leftover", name_of(left.what)}}));
   return outcome;
 }
 
 // A change that is put back harms only a program whose other thread looks just then.
 Outcome host_settings_untouched(const History& history) {
-  Outcome outcome = not_applicable();
-  if (vendors_of(history).empty()) return outcome;
-  for (const auto& step : history.all<StepTaken>()) outcome.add(held_if(step.op == Op::guard_settings));
+  if (vendors_of(history).empty()) return not_applicable();
+  Outcome outcome = held_if(history.first_step(Op::guard_settings));
   Set<HostSetting> lasting;
   for (const auto& touch : history.all<SettingTouched>())
     if (touch.lasts) lasting.add(touch.what);
@@ -85,8 +85,8 @@ Outcome unused_loads_nothing(const History& history) {
   for (const auto& loaded : history.all<Loaded>())
     if (!is_opened_by_client(history, loaded.module) &&
         !history.modules[loaded.module].driver.has(DriverTrait::interposer))
-      outcome.add(broken(loaded, loader_at(history, &loaded), kinds::loaded_unasked,
-                         {{"module", history.name(loaded.module)}}));
+      outcome.add(broken_by_loader(history, loaded, kinds::loaded_unasked,
+                                   {{"module", history.name(loaded.module)}}));
   return outcome;
 }
 
@@ -98,8 +98,8 @@ Outcome exports_are_not_called(const History& history) {
     outcome.add(held_if(history.first<Loaded>(tool.id) && !history.calls.empty()));
     for (const auto& call : history.all<DriverCalled>())
       if (call.module == tool.id)
-        outcome.add(broken(call, loader_at(history, &call), kinds::called_own_export,
-                           {{"entry", info_of(call.entry).name}}));
+        outcome.add(
+            broken_by_loader(history, call, kinds::called_own_export, {{"entry", info_of(call.entry).name}}));
   }
   return outcome;
 }

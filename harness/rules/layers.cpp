@@ -65,7 +65,7 @@ namespace {
 Outcome violation_about(const History& history, Module layer, const Event& event, const FindingKind& kind,
                         Details details = {}) {
   details["layer"] = history.name(layer);
-  return broken(event, loader_at(history, &event), kind, std::move(details));
+  return broken_by_loader(history, event, kind, std::move(details));
 }
 
 // What that loader last told a client. Another loader in the process may have other platforms.
@@ -166,7 +166,7 @@ Outcome layer_ends_in_deinit(const History& history) {
   for (const auto& call : history.all<DriverCalled>()) {
     const Context& context = history.around(call);
     if (context.call || context.in_layer_end || call.thread != 0) continue;
-    const bool in_destructor = std::find(layers.begin(), layers.end(), context.finalising) != layers.end();
+    const bool in_destructor = contains(layers, context.finalising);
     const bool in_exit_handler = handlers_done && history.during_exit(call) && call.at < handlers_done->at &&
                                  !context.is_closing() && !context.in_teardown;
     if (in_destructor || in_exit_handler)

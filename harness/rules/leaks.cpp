@@ -36,7 +36,7 @@ Outcome grows(const History& history, bool handles) {
   if (growth.empty())
     return held_if(was_measured(history, handles ? Resource::handles : Resource::heap_blocks));
   const Event& count = *growth.front().last_count;
-  return broken(count, loader_at(history, &count), kinds::leak, details_of(growth));
+  return broken_by_loader(history, count, kinds::leak, details_of(growth));
 }
 
 Outcome reload_leaks_nothing(const History& history) { return grows(history, false); }
@@ -51,8 +51,7 @@ struct Round {
 std::vector<Round> rounds_of(const History& history, Resource resource) {
   std::vector<Round> rounds;
   const EventOf<Measured>* earlier = nullptr;
-  for (const auto& count : history.all<Measured>()) {
-    if (count.resource != resource) continue;
+  for (const auto& count : counts_of(history, resource)) {
     const auto* failure = history.last_before<FailureInjected>(count);
     if (earlier && failure && failure->at < earlier->at) failure = nullptr;
     rounds.push_back({failure, earlier ? static_cast<std::int64_t>(count.count - earlier->count) : 0});
@@ -76,8 +75,8 @@ Outcome failures_leak_nothing(const History& history) {
       if (!failure || !rounds[at - 1].failure || rounds[at - 1].failure->nth != failure->nth) continue;
       if (const std::int64_t lost = rounds[at].growth - std::max<std::int64_t>(rounds.back().growth, 0);
           lost > 0)
-        outcome.add(broken(*failure, loader_at(history, failure), kinds::failure_leak,
-                           {{name_of(resource), std::to_string(lost)}}));
+        outcome.add(broken_by_loader(history, *failure, kinds::failure_leak,
+                                     {{name_of(resource), std::to_string(lost)}}));
       outcome.applies = true;
     }
   }

@@ -59,8 +59,7 @@ Outcome loading_starts_nothing(const History& history) {
   if (!history.header.watched || !history.first<StepTaken>()) return not_applicable();
   const auto* first = history.first<FirstCalled>();
   if (!first || history.during_exit(*first) || history.last_before<CloseBegan>(*first)) return held();
-  for (const auto& step : history.all<StepTaken>())
-    if (step.op == Op::call && step.at < first->at) return held();
+  if (const Event* call = history.first_step(Op::call); call && call->at < first->at) return held();
   return broken(*first, first->module, kinds::called_while_loading, {{"entry", info_of(first->entry).name}});
 }
 
@@ -83,13 +82,11 @@ std::vector<Growth> net_growth(const History& history) {
   constexpr std::size_t cycles = 4;
   std::vector<Growth> growth;
   for (const Resource resource : {Resource::heap_blocks, Resource::heap_bytes, Resource::handles}) {
-    std::vector<const EventOf<Measured>*> counts;
-    for (const auto& count : history.all<Measured>())
-      if (count.resource == resource) counts.push_back(&count);
+    const Events<Measured> counts = counts_of(history, resource);
     if (counts.size() <= cycles) continue;
-    const std::uint64_t before = counts[counts.size() - 1 - cycles]->count;
-    if (counts.back()->count >= before + cycles)
-      growth.push_back({counts.back(), (counts.back()->count - before) / cycles});
+    const std::uint64_t before = counts[counts.size() - 1 - cycles].count;
+    if (counts.back().count >= before + cycles)
+      growth.push_back({&counts.back(), (counts.back().count - before) / cycles});
   }
   return growth;
 }

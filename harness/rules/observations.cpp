@@ -11,8 +11,6 @@ namespace {
 
 constexpr std::size_t most_calls_named = 10;
 
-std::string listed(const std::set<std::string>& values) { return join({values.begin(), values.end()}, ", "); }
-
 void observe_calls(const History& history, Variables& seen) {
   std::map<std::pair<std::string, bool>, std::set<std::string>>
       answers;  // by the entry point, and whether late
@@ -33,13 +31,11 @@ void observe_calls(const History& history, Variables& seen) {
   }
   if (answers.size() <= most_calls_named)
     for (const auto& [call, values] : answers)
-      seen[compose("{}{}", call.second ? "late " : "", call.first)] = listed(values);
+      seen[compose("{}{}", call.second ? "late " : "", call.first)] = join(values, ", ");
   else
     for (const auto& [answer, count] : totals) seen["calls answered " + answer] = std::to_string(count);
-  const bool any_late =
-      std::any_of(history.calls.begin(), history.calls.end(), [](const Call& call) { return call.late; });
-  if (any_late && drivers_are_visible(history))
-    seen["late calls reach"] = reached.empty() ? "no driver" : listed(reached);
+  if (history.has_late_call() && drivers_are_visible(history))
+    seen["late calls reach"] = reached.empty() ? "no driver" : join(reached, ", ");
 }
 
 void observe_modules(const History& history, Variables& seen) {
@@ -86,7 +82,7 @@ void observe_events(const History& history, Variables& seen) {
 void observe_threads(const History& history, Variables& seen) {
   std::set<std::string> stopped;
   for (const auto& stop : history.all<Stopped>()) stopped.insert(stop.is_worker ? "a worker" : "a caller");
-  if (!stopped.empty()) seen[stopped_threads] = listed(stopped);
+  if (!stopped.empty()) seen[stopped_threads] = join(stopped, ", ");
   if (const auto* ended = history.first<MainEnded>())
     seen[after_pthread_exit] = ended->workers == 0 ? process_ends
                                : ended->for_good   ? process_never_ends
@@ -122,7 +118,7 @@ Variables observe(const History& history) {
   else if (ending.how == Ending::How::unseen)
     seen["ending"] = "unseen";
   else
-    seen["ending"] = ending.how == Ending::How::hung ? "hang" : compose("status {}", ending.status);
+    seen["ending"] = ending.has_hung() ? "hang" : compose("status {}", ending.status);
   observe_calls(history, seen);
   observe_modules(history, seen);
   observe_events(history, seen);

@@ -40,8 +40,8 @@ Outcome null_objects_are_refused(const History& history) {
     if (sent.takes_default && call.answer) continue;
     const bool has_one_answer = call.has_code() && !sent.takes_default;
     if (call.answer || !call.has_failed() || (has_one_answer && call.ended->code != sent.refusal))
-      outcome.add(broken(*call.ended, loader_at(history, call.ended), kinds::null_not_refused,
-                         {{"due", has_one_answer ? std::to_string(sent.refusal) : ""}}));
+      outcome.add(broken_by_loader(history, *call.ended, kinds::null_not_refused,
+                                   {{"due", has_one_answer ? std::to_string(sent.refusal) : ""}}));
     outcome.applies = true;
   }
   return outcome;
@@ -87,8 +87,8 @@ Outcome first_call_is_like_any(const History& history) {
         history.last_before<FailureInjected>(*again->ended))
       continue;
     if (again->ended->code != call->ended->code || again->ended->gave_pointer != call->ended->gave_pointer)
-      outcome.add(broken(*call->ended, loader_at(history, call->ended), kinds::first_call_differs,
-                         {{"later", history.says(*again->ended)}}));
+      outcome.add(broken_by_loader(history, *call->ended, kinds::first_call_differs,
+                                   {{"later", history.says(*again->ended)}}));
     outcome.applies = true;
   }
   return outcome;
@@ -103,8 +103,8 @@ Outcome loader_answers_are_right(const History& history) {
                        !history.during_exit(answer) && !history.around(answer).in_teardown;
     if (!is_up || history.last_before<FailureInjected>(answer)) continue;
     if (!answer.right)
-      outcome.add(broken(answer, loader_at(history, &answer), kinds::wrong_own_answer,
-                         {{"wanted", std::string(answer.wanted.view())}}));
+      outcome.add(broken_by_loader(history, answer, kinds::wrong_own_answer,
+                                   {{"wanted", std::string(answer.wanted.view())}}));
     outcome.applies = true;
   }
   return outcome;

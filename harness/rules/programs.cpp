@@ -92,8 +92,7 @@ std::vector<Group> groups_of_late_calls(const History& history) {
     if (has_failed(call) && !has_failed(*group.shown)) group.shown = &call;
     const Module loader = call.watched ? call.began->owner : history.modules[call.began->module].source;
     group.is_after_loader = group.is_after_loader || late.finalised.has(loader);
-    if (std::count(group.entries.begin(), group.entries.end(), call.name()) == 0)
-      group.entries.emplace_back(call.name());
+    if (!contains(group.entries, call.name())) group.entries.emplace_back(call.name());
     group.count += late.count;
   }
   return groups;
@@ -132,7 +131,7 @@ Outcome no_late_calls(const History& history) {
     const auto is_told = [&](const Violation& one) {
       return one.is(kinds::thread_in_opencl) && one.blamed == busy.module;
     };
-    if (std::none_of(outcome.violations.begin(), outcome.violations.end(), is_told))
+    if (std::ranges::none_of(outcome.violations, is_told))
       outcome.violations.push_back({&busy,
                                     busy.module,
                                     kinds::thread_in_opencl,

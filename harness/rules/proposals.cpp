@@ -37,7 +37,7 @@ namespace {
 Outcome about_driver(const History& history, const Event& event, Module driver, const FindingKind& kind,
                      Details details = {}) {
   details["driver"] = history.name(driver);
-  return broken(event, loader_at(history, &event), kind, std::move(details));
+  return broken_by_loader(history, event, kind, std::move(details));
 }
 
 Outcome instances_are_private(const History& history) {
@@ -73,12 +73,11 @@ Outcome instances_are_private(const History& history) {
 }
 
 Outcome layer_version_decides(const History& history) {
-  Outcome outcome =
-      held_if(std::any_of(history.modules.begin(), history.modules.end(), [&](const ModuleInfo& module) {
-        return module.layer.has_any(LayerTrait::layer_api_200, LayerTrait::unknown_version,
-                                    LayerTrait::failing) &&
-               history.first<Loaded>(module.id);
-      }));
+  Outcome outcome = held_if(std::ranges::any_of(history.modules, [&](const ModuleInfo& module) {
+    return module.layer.has_any(LayerTrait::layer_api_200, LayerTrait::unknown_version,
+                                LayerTrait::failing) &&
+           history.first<Loaded>(module.id);
+  }));
   for (const auto& started : history.all<LayerInitialised>()) {
     const ModuleInfo& layer = history.modules[started.module];
     const auto* failure = history.last_before<FailureInjected>(started, layer.id);
@@ -89,8 +88,8 @@ Outcome layer_version_decides(const History& history) {
     const bool is_started_wrongly = layer.layer.has(LayerTrait::layer_api_200) && !started.with_properties &&
                                     is_off(history, legacy_switch);
     if (is_unknown || is_started_wrongly)
-      outcome.add(broken(started, loader_at(history, &started), kinds::wrong_layer_start,
-                         {{"layer", layer.name}, {"known", truth(!is_unknown)}}));
+      outcome.add(broken_by_loader(history, started, kinds::wrong_layer_start,
+                                   {{"layer", layer.name}, {"known", truth(!is_unknown)}}));
   }
   return outcome;
 }

@@ -38,7 +38,7 @@ namespace {
 std::vector<const Call*> refused_calls(const History& history) {
   std::vector<const Call*> refused;
   for (const Call& call : history.calls)
-    if (call.watched && call.ended && call.ended->code == invalid_operation) refused.push_back(&call);
+    if (call.watched && call.was_refused()) refused.push_back(&call);
   return refused;
 }
 
@@ -47,7 +47,7 @@ Outcome status_is_kept(const History& history) {
   const Header& header = history.header;
   const Ending& ending = history.ending;
   if (!header.watched || header.lacks_opencl() || !history.exit) return not_applicable();
-  if (history.crash || ending.how != Ending::How::exited || ending.is_crash()) return held();
+  if (history.crash || !ending.has_exited()) return held();
   const bool differs =
       header.had_usual_status && header.usual_status && ending.status != *header.usual_status;
   const auto* change = history.first<StatusChanged>();
@@ -69,7 +69,7 @@ const Call* call_complained_of(const History& history) {
   const std::string output = join(history.header.new_output, "\n");
   std::vector<const Call*> calls = refused_calls(history);
   const auto is_named = [&](const Call* call) { return output.find(call->name()) != std::string::npos; };
-  if (std::any_of(calls.begin(), calls.end(), is_named)) std::erase_if(calls, std::not_fn(is_named));
+  if (std::ranges::any_of(calls, is_named)) std::erase_if(calls, std::not_fn(is_named));
   for (const Call* call : calls)
     if (call->watched->owner != calls[0]->watched->owner ||
         call->watched->hook_address != calls[0]->watched->hook_address)

@@ -43,7 +43,7 @@ struct Outcome {
   bool is_broken() const { return !violations.empty(); }
   void add(const Outcome& more) {
     applies = applies || more.applies;
-    violations.insert(violations.end(), more.violations.begin(), more.violations.end());
+    append(violations, more.violations);
   }
 };
 
@@ -85,8 +85,7 @@ using Rules = std::vector<Rule>;
 
 const Rules& all_rules();
 const Rule* find_rule(std::string_view id);
-std::vector<std::string> rule_ids();
-std::vector<std::string> rule_ids(RuleClass wanted);
+std::vector<std::string> rule_ids(std::optional<RuleClass> wanted = {});
 
 // How far each text binds. The bases of the rules end with these.
 #define CLSHUTDOWN_INFORMATIVE \

@@ -66,8 +66,8 @@ Outcome no_unload_during_exit(const History& history) {
     // A client that closes the loader, or makes its first call, during exit has brought the unloading about.
     const Context& context = history.around(unload);
     if (unload.exiting && !context.is_closing() && !context.call && may_do_harm(history, unload))
-      outcome.add(broken(unload, loader_at(history, &unload), kinds::unloaded_during_exit,
-                         {{"module", history.name(unload.target)}}));
+      outcome.add(broken_by_loader(history, unload, kinds::unloaded_during_exit,
+                                   {{"module", history.name(unload.target)}}));
   }
   return outcome;
 }
@@ -76,12 +76,11 @@ Outcome resident_driver_stays(const History& history) {
   const auto must_stay = [&](const ModuleInfo& module) {
     return module.role == Role::driver && !module.real && !consents_to_unloading(module.driver);
   };
-  Outcome outcome = held_if(history.first<PlatformSeen>() &&
-                            std::any_of(history.modules.begin(), history.modules.end(), must_stay));
+  Outcome outcome = held_if(history.first<PlatformSeen>() && std::ranges::any_of(history.modules, must_stay));
   for (const auto& unloading : unloadings(history))
     if (must_stay(history.modules[unloading.module]))
-      outcome.add(broken(unloading, loader_at(history, &unloading), kinds::unloaded_without_consent,
-                         {{"module", history.name(unloading.module)}}));
+      outcome.add(broken_by_loader(history, unloading, kinds::unloaded_without_consent,
+                                   {{"module", history.name(unloading.module)}}));
   return outcome;
 }
 
@@ -105,14 +104,14 @@ Outcome unloadable_driver_unloads(const History& history) {
     return module.role == Role::loader && !module.real;
   };
   if (!is_off(history, legacy_switch) || !is_off(history, no_unloading_switch) ||
-      std::any_of(history.modules.begin(), history.modules.end(), is_other_loader))
+      std::ranges::any_of(history.modules, is_other_loader))
     return not_applicable();
   Outcome outcome = not_applicable();
   for (const auto& close : history.closes)
     for (const ModuleInfo& module : history.modules) {
       if (!loaders_are_gone(history, close) || !should_go(history, module, close)) continue;
       if (close.mapped.has(module.id))
-        outcome.add(broken(close, loader_at(history, &close), kinds::left_mapped, {{"module", module.name}}));
+        outcome.add(broken_by_loader(history, close, kinds::left_mapped, {{"module", module.name}}));
       outcome.applies = true;
     }
   return outcome;
@@ -121,8 +120,8 @@ Outcome unloadable_driver_unloads(const History& history) {
 Outcome nothing_unloaded_under(const History& history, const char* name) {
   Outcome outcome = held();
   for (const auto& unloading : unloadings(history))
-    outcome.add(broken(unloading, loader_at(history, &unloading), kinds::unloaded_despite_switch,
-                       {{"module", history.name(unloading.module)}, {"switch", name}}));
+    outcome.add(broken_by_loader(history, unloading, kinds::unloaded_despite_switch,
+                                 {{"module", history.name(unloading.module)}, {"switch", name}}));
   return outcome;
 }
 
@@ -137,9 +136,8 @@ Outcome under_switch(const History& history, const char* name, Outcome (*check)(
 }
 
 bool was_refused_late(const History& history, const Call& call) {
-  const bool was_refused = call.ended && call.ended->code == invalid_operation && !call.answer;
-  return call.late && call.is_release() && was_refused && drivers_are_visible(history) &&
-         driver_has_entry(history, call);
+  return call.late && call.is_release() && call.was_refused() && !call.answer &&
+         drivers_are_visible(history) && driver_has_entry(history, call);
 }
 
 bool old_layer_was_left_out(const History& history, const ModuleInfo& module) {
@@ -154,18 +152,18 @@ Outcome terminates_as_before(const History& history) {
   Outcome outcome = held();
   for (const auto& ending : history.all<LayerEnding>())
     if (ending.in_deinit)
-      outcome.add(broken(ending, loader_at(history, &ending), kinds::deinitialised_despite_switch,
-                         {{"switch", legacy_switch}}));
+      outcome.add(broken_by_loader(history, ending, kinds::deinitialised_despite_switch,
+                                   {{"switch", legacy_switch}}));
   outcome.add(nothing_unloaded_under(history, legacy_switch));
   for (const Call& call : history.calls)
     if (was_refused_late(history, call))
-      outcome.add(broken(*call.ended, loader_at(history, call.ended), kinds::refused_despite_switch,
-                         {{"entry", call.entry().name}, {"switch", legacy_switch}, {"due", "0"}}));
+      outcome.add(broken_by_loader(history, *call.ended, kinds::refused_despite_switch,
+                                   {{"entry", call.entry().name}, {"switch", legacy_switch}, {"due", "0"}}));
   const Event* listed = history.first<PlatformsListed>();
   for (const ModuleInfo& module : history.modules)
     if (listed && old_layer_was_left_out(history, module))
-      outcome.add(broken(*listed, loader_at(history, listed), kinds::old_layer_left_out,
-                         {{"layer", module.name}, {"switch", legacy_switch}}));
+      outcome.add(broken_by_loader(history, *listed, kinds::old_layer_left_out,
+                                   {{"layer", module.name}, {"switch", legacy_switch}}));
   return outcome;
 }
 
@@ -176,10 +174,10 @@ Outcome off_is_as_unset(const History& history) {
   Outcome outcome = held_if(history.first<LayerInitialised>());
   for (const auto& started : history.all<LayerInitialised>())
     if (!started.with_properties)
-      outcome.add(broken(started, loader_at(history, &started), kinds::legacy_despite_switch,
-                         {{"layer", history.name(started.module)},
-                          {"switch", legacy_switch},
-                          {"value", history.header.switches.at(legacy_switch)}}));
+      outcome.add(broken_by_loader(history, started, kinds::legacy_despite_switch,
+                                   {{"layer", history.name(started.module)},
+                                    {"switch", legacy_switch},
+                                    {"value", history.header.switches.at(legacy_switch)}}));
   return outcome;
 }
 

@@ -177,8 +177,7 @@ Outcome unloadable_claim_holds(const History& history) {
 Outcome leaks(const History& history) {
   const std::vector<Growth> growth = steady_growth(history);
   if (growth.empty()) return held_if(was_measured(history, Resource::heap_blocks));
-  return broken(*growth.front().last_count, blame_for_damage(history, kinds::leak), kinds::leak,
-                details_of(growth));
+  return broken_by_subject(history, *growth.front().last_count, kinds::leak, details_of(growth));
 }
 
 // Through a loader, growth is the subject's only if neither the loader nor the client has any.
@@ -193,9 +192,8 @@ Outcome driver_reload_leaks_nothing(const History& history) {
   const Events<Measured> counts = history.all<Measured>();
   if (vendors.empty() || counts.empty() || !only_the_subject_can_leak(history)) return not_applicable();
   const auto has_gone = [&](Module vendor) { return had_gone(history, vendor, counts.back()); };
-  return unloads_without_claim(history) || std::all_of(vendors.begin(), vendors.end(), has_gone)
-             ? leaks(history)
-             : not_applicable();
+  return unloads_without_claim(history) || std::ranges::all_of(vendors, has_gone) ? leaks(history)
+                                                                                  : not_applicable();
 }
 
 Outcome released_work_leaks_nothing(const History& history) {
@@ -210,8 +208,7 @@ Outcome released_work_leaks_nothing(const History& history) {
 
 Outcome host_signals_stay(const History& history) {
   for (const auto& check : history.all<SignalChecked>())
-    if (!check.ignored)
-      return broken(check, blame_for_damage(history, kinds::sigpipe_changed), kinds::sigpipe_changed);
+    if (!check.ignored) return broken_by_subject(history, check, kinds::sigpipe_changed);
   return held_if(history.first<SignalChecked>());
 }
 
@@ -225,8 +222,8 @@ Outcome lost_handlers(const History& history, bool on_two_threads, const Finding
   }
   Outcome outcome = held_if(history.first<HandlerChecked>());
   for (std::size_t index = 0; index < lost.size(); ++index)
-    outcome.add(broken(lost[index], blame_for_damage(history, kind), kind,
-                       {{"signals", join(signals, ", ")}, {"signal", signals[index]}}));
+    outcome.add(broken_by_subject(history, lost[index], kind,
+                                  {{"signals", join(signals, ", ")}, {"signal", signals[index]}}));
   return outcome;
 }
 

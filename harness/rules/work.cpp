@@ -21,18 +21,6 @@ const FindingKind& work_failed = define({
 
 namespace {
 
-std::size_t real_drivers(const History& history) {
-  const std::vector<Module> vendors = vendors_of(history);
-  return std::count_if(vendors.begin(), vendors.end(),
-                       [&](Module one) { return history.role(one) == Role::driver; });
-}
-
-const Event* first_step(const History& history, Op op) {
-  for (const auto& step : history.all<StepTaken>())
-    if (step.op == op) return &step;
-  return nullptr;
-}
-
 // How an event's circumstances differ from the control run's.
 struct Circumstance {
   const char* words = nullptr;  // null if they do not
@@ -41,7 +29,7 @@ struct Circumstance {
 
 Circumstance circumstance_at(const History& history, const Event& event) {
   if (history.during_exit(event) || history.around(event).in_teardown) return {};
-  if (const Event* unloaded = first_step(history, Op::unload_compiler); unloaded && unloaded->at < event.at)
+  if (const Event* unloaded = history.first_step(Op::unload_compiler); unloaded && unloaded->at < event.at)
     return {"after the compiler was unloaded"};
   // POSIX allows the child of a program with threads very little, so such a program is an unusual one.
   if (history.last_before<ChildEnded>(event)) return {"after a forked child had ended", true};
@@ -51,9 +39,9 @@ Circumstance circumstance_at(const History& history, const Event& event) {
     if (history.last_before<Finalised>(event, loader)) return {"after the loader was reloaded", true};
   if (const auto* close = history.last_before<CloseEnded>(event))
     return {history.role(close->target) == Role::library ? "after a plugin was unloaded" : "after a reload"};
-  if (const Event* started = first_step(history, Op::start_thread); started && started->at < event.at)
+  if (const Event* started = history.first_step(Op::start_thread); started && started->at < event.at)
     return {event.thread == started->thread ? "after another thread had used it" : "on a second thread"};
-  return {real_drivers(history) > 1 ? "beside the other drivers" : nullptr};
+  return {platforms_due(history) > 1 ? "beside the other drivers" : nullptr};
 }
 
 Outcome stopped_working(const Event& event, Module blamed, Circumstance circumstance, Details details = {}) {
@@ -67,8 +55,7 @@ Outcome check_lists(const History& history) {
   for (const auto& listed : history.all<PlatformsListed>()) {
     const Circumstance circumstance = circumstance_at(history, listed);
     if (!circumstance.words) continue;
-    const bool is_idle = history.modules[vendors_of(history).back()].driver.has(DriverTrait::no_platforms);
-    if (listed.count < (has_direct_client(history) ? first->count : is_idle ? 0 : real_drivers(history)))
+    if (listed.count < (has_direct_client(history) ? first->count : platforms_due(history)))
       return stopped_working(listed, blame_for_damage(history, kinds::work_failed), circumstance);
     was_tested = true;
   }
@@ -80,10 +67,9 @@ Outcome work_succeeds(const History& history) {
   if (vendors_of(history).empty() || !history.first<StepTaken>() || history.first<FailureInjected>())
     return not_applicable();
   if (const Event* failed = history.first<StageFailed>())
-    return broken(*failed, blame_for_damage(history, kinds::lost_a_race), kinds::lost_a_race);
+    return broken_by_subject(history, *failed, kinds::lost_a_race);
   if (const Event* changed = history.first<AnswerChanged>())
-    return broken(*changed, blame_for_damage(history, kinds::lost_a_race), kinds::lost_a_race,
-                  {{"has_answer", truth(true)}});
+    return broken_by_subject(history, *changed, kinds::lost_a_race, {{"has_answer", truth(true)}});
   Outcome outcome = check_lists(history);
   if (outcome.is_broken()) return outcome;
   for (const Call& call : history.calls) {
@@ -98,7 +84,7 @@ Outcome work_succeeds(const History& history) {
           circumstance, {{"due", call.has_code() ? "0" : ""}});
     outcome.applies = true;
   }
-  return held_if(outcome.applies || first_step(history, Op::race_stages));
+  return held_if(outcome.applies || history.first_step(Op::race_stages));
 }
 
 }  // namespace

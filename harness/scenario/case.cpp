@@ -43,23 +43,20 @@ std::string Case::name(Member member) const {
 }
 
 bool Case::uses(Member loader) const {
-  return std::any_of(clients.begin(), clients.end(),
-                     [&](const Client& one) { return one.source == loader || one.links_to(loader); });
+  return std::ranges::any_of(clients,
+                             [&](const Client& one) { return one.source == loader || one.links_to(loader); });
 }
 
 bool Case::has_binding(Binding binding) const {
-  return std::any_of(clients.begin(), clients.end(),
-                     [&](const Client& one) { return one.binding == binding; });
+  return std::ranges::any_of(clients, [&](const Client& one) { return one.binding == binding; });
 }
 
 bool Case::has_step(Op op) const {
-  return std::any_of(clients.begin(), clients.end(),
-                     [&](const Client& one) { return one.count_steps(op) != 0; });
+  return std::ranges::any_of(clients, [&](const Client& one) { return one.count_steps(op) != 0; });
 }
 
 bool Case::has_step(StepClass wanted) const {
-  return std::any_of(clients.begin(), clients.end(),
-                     [&](const Client& one) { return one.count_steps(wanted) != 0; });
+  return std::ranges::any_of(clients, [&](const Client& one) { return one.count_steps(wanted) != 0; });
 }
 
 bool Case::has_real(Role role) const {

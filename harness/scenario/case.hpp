@@ -61,7 +61,7 @@ struct Client {
 
   Steps& operator[](Hook hook) { return scripts[ordinal(hook)]; }
   const Steps& operator[](Hook hook) const { return scripts[ordinal(hook)]; }
-  bool links_to(Member member) const { return std::find(links.begin(), links.end(), member) != links.end(); }
+  bool links_to(Member member) const { return contains(links, member); }
   std::size_t count_steps(Op op, Member library = nobody) const;
   std::size_t count_steps(StepClass wanted) const;
   bool operator==(const Client&) const = default;

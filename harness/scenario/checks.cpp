@@ -21,7 +21,7 @@ template <class Leads>
 bool reaches(const Case& definition, Member from, Member to, Leads leads, std::size_t depth = 0) {
   if (depth > max_libraries) return false;
   const std::vector<Member> all = definition.client_members();
-  return std::any_of(all.begin(), all.end(), [&](Member next) {
+  return std::ranges::any_of(all, [&](Member next) {
     return leads(definition.client(from), next) &&
            (next == to || reaches(definition, next, to, leads, depth + 1));
   });
@@ -40,8 +40,8 @@ void check_library(const Case& definition, Member member) {
           compose("\"{}\" calls itself, directly or in a circle", library.name));
   require(reaches(definition, the_host, member, loads),
           compose("nothing links or opens \"{}\"", library.name));
-  const bool is_called = std::any_of(definition.clients.begin(), definition.clients.end(),
-                                     [&](const Client& one) { return calls(one, member); });
+  const bool is_called =
+      std::ranges::any_of(definition.clients, [&](const Client& one) { return calls(one, member); });
   for (const auto& hook : hooks)
     require(library[hook.id].empty() || !is(hook.id, HookClass::needs_call) || is_called,
             compose("\"{}\" has {} steps, but nothing calls it", library.name, hook.name));
@@ -50,7 +50,7 @@ void check_library(const Case& definition, Member member) {
 void check_binding(const Case& definition, Member member) {
   const Client& client = definition.client(member);
   for (const Steps& script : client.scripts)
-    require(client.binding != Binding::none || std::none_of(script.begin(), script.end(), needs_loader),
+    require(client.binding != Binding::none || std::ranges::none_of(script, needs_loader),
             "a client with loader = \"none\" cannot call OpenCL");
   const bool opens = client.binding == Binding::opened || client.binding == Binding::direct;
   require(opens || client.count_steps(StepClass::handles_loader) == 0,
@@ -86,8 +86,7 @@ void confine_by_traits(Case& definition, const Set<Trait>& traits) {
 void check_subject_client(Case& definition) {
   const Member subject = definition.subject_client();
   if (subject == nobody) return;
-  require(std::count_if(definition.clients.begin(), definition.clients.end(),
-                        [](const Client& one) { return one.is_subject; }) == 1,
+  require(std::ranges::count_if(definition.clients, [](const Client& one) { return one.is_subject; }) == 1,
           "only one client can be the subject");
   confine(definition, definition.provocation == Provocation::poison, Systems::linux_only,
           "Windows has no poisoning of a program's heap.");
@@ -194,12 +193,11 @@ void check_case(Case& definition) {
   require(definition.layers.empty() || !definition.uses(the_static_loader),
           "layers cannot be combined with a static loader");
 
-  require(std::any_of(definition.clients.begin(), definition.clients.end(),
-                      [](const Client& one) { return one.binding != Binding::none; }),
-          "no client calls OpenCL");
+  require(
+      std::ranges::any_of(definition.clients, [](const Client& one) { return one.binding != Binding::none; }),
+      "no client calls OpenCL");
   const auto any_driver = [&](auto... traits) {
-    return std::any_of(definition.drivers.begin(), definition.drivers.end(),
-                       [&](DriverTraits one) { return one.has_any(traits...); });
+    return std::ranges::any_of(definition.drivers, [&](DriverTraits one) { return one.has_any(traits...); });
   };
   require(!definition.has_step(Op::wake_driver_thread) || any_driver(thread),
           "no driver has a thread to wake");

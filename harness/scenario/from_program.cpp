@@ -17,7 +17,7 @@ std::optional<Object> released_by(Entry entry) {
 
 template <class Element>
 void add_once(std::vector<Element>& list, const Element& element) {
-  if (std::find(list.begin(), list.end(), element) == list.end()) list.push_back(element);
+  if (!contains(list, element)) list.push_back(element);
 }
 
 // A library or the program, as the owner of hooks that make late calls.
@@ -39,9 +39,8 @@ std::vector<Owner> owners_in(const History& history) {
   for (const Call& call : history.calls) {
     if (!call.watched || !history.during_exit(*call.began)) continue;
     const Module module = owner_of(call, history);
-    auto owner =
-        std::find_if(owners.begin(), owners.end(), [&](const Owner& one) { return one.module == module; });
-    if (owner == owners.end()) owner = owners.insert(owner, {module});
+    Owner* owner = find_by(owners, &Owner::module, module);
+    if (!owner) owner = &owners.emplace_back(Owner{module});
     owner->calls.push_back(&call);
     owner->was_opened = call.watched->owner_was_opened;
     if (call.watched->finalised.has(call.began->owner) && call.watched->hook != Hook::thread)
@@ -89,13 +88,9 @@ class ScenarioMaker {
   Member add_library(Module module) {
     if (members.contains(module)) return members.at(module);
     if (made.clients.size() == max_clients) return nobody;
-    std::string name = history.name(module).substr(0, history.name(module).find('.'));
-    std::erase_if(name, [](unsigned char letter) {
-      return letter >= 0x80 || (!std::isalnum(letter) && letter != '_');
-    });
-    const auto is_taken = [&](const Client& one) { return one.name == name; };
+    std::string name = plain_name(history.name(module).substr(0, history.name(module).find('.')), "_", "");
     if (name.empty() || is_reserved_name(name) || name == "extensions" ||
-        std::any_of(made.clients.begin(), made.clients.end(), is_taken))
+        find_by(made.clients, &Client::name, name))
       name += compose("_{}", made.clients.size());
     made.clients.push_back({.name = name, .binding = Binding::opened, .source = the_loader});
     return members[module] = {Role::library, made.clients.size() - 2};
@@ -128,9 +123,7 @@ class ScenarioMaker {
     for (const Object object : needed) client[Hook::run].push_back(step_on(Op::create, object));
 
     const auto is_from_thread = [](const Call* call) { return call->watched->hook == Hook::thread; };
-    if (made.has_step(Op::start_busy_thread) ||
-        std::none_of(owner.calls.begin(), owner.calls.end(), is_from_thread))
-      return;
+    if (made.has_step(Op::start_busy_thread) || std::ranges::none_of(owner.calls, is_from_thread)) return;
     client[Hook::run].insert(client[Hook::run].end(),
                              {step_on(Op::create, Object::device), {Op::start_busy_thread}});
     client[Hook::thread] = {{Op::query_device}};
@@ -145,11 +138,8 @@ class ScenarioMaker {
   // A library that links the loader is finalised before it on both systems.
   void connect(const Owner& owner) {
     const Module caller = owner.calls.front()->began->module;
-    const auto is_caller = [&](const Owner& one) { return one.module == caller; };
-    const Member adapter =
-        history.role(caller) == Role::library && std::none_of(owners.begin(), owners.end(), is_caller)
-            ? add_library(caller)
-            : nobody;
+    const bool is_adapter = history.role(caller) == Role::library && !find_by(owners, &Owner::module, caller);
+    const Member adapter = is_adapter ? add_library(caller) : nobody;
     Client& client = made.client(owner.member);
     if (adapter != nobody) {
       client.binding = Binding::via;

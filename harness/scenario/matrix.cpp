@@ -24,7 +24,7 @@ std::string label_of(const std::string& value) {
   const auto is_odd = [](unsigned char letter) {
     return letter < 0x80 && !std::isalnum(letter) && letter != '_';
   };
-  std::replace_if(label.begin(), label.end(), is_odd, '-');
+  std::ranges::replace_if(label, is_odd, '-');
   return label.empty() ? "none" : label;
 }
 

@@ -18,7 +18,7 @@ void check_id(const std::string& id) {
     return letter >= 0x80 || std::isalnum(letter) ||
            std::string_view("._-/+").find(static_cast<char>(letter)) != std::string_view::npos;
   };
-  if (id.empty() || id.size() > longest_id || id[0] == '-' || !std::all_of(id.begin(), id.end(), is_allowed))
+  if (id.empty() || id.size() > longest_id || id[0] == '-' || !std::ranges::all_of(id, is_allowed))
     throw InputError(
         compose("an id has 1 to {} letters, digits and . _ - / + and does not begin with -", longest_id));
 }
@@ -143,7 +143,7 @@ class CaseReader {
 
     for (const auto& entry : in_file_order(table)) {
       const std::string key = at(*entry.second, [&] { return choice.fill(entry.first); });
-      const auto index = static_cast<std::size_t>(std::find(keys.begin(), keys.end(), key) - keys.begin());
+      const auto index = static_cast<std::size_t>(std::ranges::find(keys, key) - keys.begin());
       if (index == keys.size()) throw error_at(entry.second->source(), unknown("key", key, keys).what());
       if (index >= hooks.size()) continue;
       each(table, entry.first,
@@ -173,8 +173,7 @@ class CaseReader {
     if (client.links_to(the_loader)) return parse_binding("linked", client, result);
     if (client.links_to(the_copy)) return parse_binding("linked copy", client, result);
     for (const Steps& script : client.scripts)
-      if (std::any_of(script.begin(), script.end(), needs_loader))
-        return parse_binding("opened", client, result);
+      if (std::ranges::any_of(script, needs_loader)) return parse_binding("opened", client, result);
   }
 
   // A library or program gets the real drivers, unless the scenario names others.
@@ -199,8 +198,7 @@ class CaseReader {
          [&](const std::string& level) { result.crash_level = parse_named<CrashLevel>("level", level); });
     each(scenario, "expect", [&](const std::string& rule) {
       const std::vector<std::string> allowed = rule_ids(RuleClass::client_may_declare);
-      if (std::find(allowed.begin(), allowed.end(), rule) == allowed.end())
-        throw unknown("rule for clients", rule, allowed);
+      if (!contains(allowed, rule)) throw unknown("rule for clients", rule, allowed);
       result.expects.push_back(rule);
     });
     result.order =

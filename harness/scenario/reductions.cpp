@@ -10,8 +10,8 @@ using Cases = std::vector<Case>;
 void add_fewer_members(const Case& from, Cases& cases) {
   for (const Member member : from.members()) {
     const bool is_subject = is_driver_or_layer(member.role) && from.has_real(member.role);
-    const bool is_source = std::any_of(from.clients.begin(), from.clients.end(),
-                                       [&](const Client& client) { return client.source == member; });
+    const bool is_source =
+        std::ranges::any_of(from.clients, [&](const Client& client) { return client.source == member; });
     if ((member.role == Role::library || is_driver_or_layer(member.role)) && !is_subject && !is_source)
       cases.push_back(without_member(from, member));
   }
@@ -54,7 +54,7 @@ void add_fewer_steps(const Case& from, Member member, Hook hook, Cases& cases) {
   for (auto step = script.rbegin(); step != script.rend(); ++step)
     for (const Steps& lesser : lesser_than(*step)) {
       Steps changed(script.begin(), step.base() - 1);
-      changed.insert(changed.end(), lesser.begin(), lesser.end());
+      append(changed, lesser);
       changed.insert(changed.end(), step.base(), script.end());
       with(changed);
     }
@@ -70,7 +70,7 @@ void add_no_thread(const Case& from, Member member, Cases& cases) {
     Steps run;
     for (const Step& step : client[Hook::run])
       if (is(step.op, StepClass::runs_thread_hook))
-        run.insert(run.end(), in_its_place.begin(), in_its_place.end());
+        append(run, in_its_place);
       else if (step.op != Op::finish_thread)
         run.push_back(step);
     client[Hook::run] = run;
@@ -117,7 +117,7 @@ Case with_one_loader(Case definition) {
     if (is_static(client.binding)) client.binding = Binding::opened;
     if (client.source.role == Role::loader) client.source = the_loader;
     if (client.links_to(the_loader)) std::erase(client.links, the_copy);
-    std::replace(client.links.begin(), client.links.end(), the_copy, the_loader);
+    std::ranges::replace(client.links, the_copy, the_loader);
   }
   definition.copy = Copy::subject;
   std::erase_if(definition.order, [](const Mark& mark) { return mark.member.role == Role::loader; });

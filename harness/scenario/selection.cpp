@@ -16,7 +16,7 @@ std::vector<Path> files_in(const Path& path) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(path))
     if (entry.path().extension() == ".toml") files.push_back(entry.path());
   if (files.empty()) throw InputError(compose("{}: the folder holds no .toml file", utf8(path)));
-  std::sort(files.begin(), files.end());
+  std::ranges::sort(files);
   return files;
 }
 
@@ -56,17 +56,16 @@ std::vector<Case> select_cases(std::vector<Case> all, const std::vector<std::str
   // A case's own id names it alone, also where other ids begin with it.
   std::set<std::string> exact;
   for (const Case& one : all)
-    if (std::find(patterns.begin(), patterns.end(), one.id) != patterns.end()) exact.insert(one.id);
+    if (contains(patterns, one.id)) exact.insert(one.id);
   const auto is_named = [&](const std::string& pattern, const Case& one) {
     return includes(one.systems, system) &&
            (exact.contains(pattern) ? pattern == one.id : names_case(pattern, one.id));
   };
   for (const std::string& pattern : patterns)
-    if (std::none_of(all.begin(), all.end(), [&](const Case& one) { return is_named(pattern, one); }))
+    if (std::ranges::none_of(all, [&](const Case& one) { return is_named(pattern, one); }))
       throw no_match(pattern, all);
   std::erase_if(all, [&](const Case& one) {
-    return std::none_of(patterns.begin(), patterns.end(),
-                        [&](const std::string& pattern) { return is_named(pattern, one); });
+    return std::ranges::none_of(patterns, [&](const std::string& pattern) { return is_named(pattern, one); });
   });
   return all;
 }

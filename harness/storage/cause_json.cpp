@@ -74,8 +74,7 @@ Signature read_signature(const Json& object) {
                       .mistake = object.at("topic"),
                       .present = object.value("present", suspects)};
   if (object.value("tried", true)) signature.needs = suspects;
-  if (!object.contains("tried") && signature.has_name())
-    signature.moment = join({suspects.begin(), suspects.end()}, "+");
+  if (!object.contains("tried") && signature.has_name()) signature.moment = join(suspects, "+");
   if (find_mistake(signature.what)) signature.mistake = signature.what;
   return signature;
 }

@@ -109,8 +109,7 @@ void add_owner_of_gap(Json& call, const ModuleTable& modules) {
   const auto has_gap = [&](Module driver) {
     return modules[driver].driver.has(DriverTrait::icd2) && lacks_entry(modules[driver].driver, entry);
   };
-  if (!drivers.empty() && std::all_of(drivers.begin(), drivers.end(), has_gap))
-    call["owner"] = modules[drivers.front()].key;
+  if (!drivers.empty() && std::ranges::all_of(drivers, has_gap)) call["owner"] = modules[drivers.front()].key;
 }
 
 void add_operands(Json& step, const Case& scenario) {
@@ -151,7 +150,7 @@ Json event(const Json& line, Evidence& so_far) {
   const std::string text = line.value("text", "");
   const std::int32_t code = line.value("code", 0);
   Json event = line;
-  const std::vector<std::string> names = words_of(renamed.contains(kind) ? renamed.at(kind) : "");
+  const std::vector<std::string> names = words_of(value_in(renamed, kind));
   for (std::size_t at = 0; at < names.size(); at += 2)
     if (line.contains(names[at])) event[names[at + 1]] = line[names[at]];
 
@@ -184,13 +183,11 @@ void finish(Journal& journal) {
   Set<Instrument>& observed = journal.header.observed = {Instrument::unloads};
   if (journal.header.system == System::on_windows) observed.add({Instrument::loads, Instrument::registry});
   // Under a memory checker the probe counted no block at all.
-  const bool had_checker =
-      !journal.ending.checker_reports.empty() ||
-      std::any_of(journal.events.begin(), journal.events.end(),
-                  [](const std::shared_ptr<const Event>& event) {
-                    const auto* count = event->as<Measured>();
-                    return count && count->resource == Resource::heap_blocks && count->count == 0;
-                  });
+  const bool had_checker = !journal.ending.checker_reports.empty() ||
+                           std::ranges::any_of(journal.events, [](const std::shared_ptr<const Event>& event) {
+                             const auto* count = event->as<Measured>();
+                             return count && count->resource == Resource::heap_blocks && count->count == 0;
+                           });
   if (!had_checker) observed.add({Instrument::heap, Instrument::frees});
 }
 

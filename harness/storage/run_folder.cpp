@@ -19,14 +19,7 @@ constexpr std::size_t reserved_bytes = 1U << 20U;
 // The hash keeps apart ids that differ only in case or in what is cut off. The name is short, since many
 // Windows programs cannot open a path of more than 260 characters.
 std::string file_stem(const std::string& id) {
-  std::string stem = id.substr(0, 24);
-  std::replace_if(
-      stem.begin(), stem.end(),
-      [](unsigned char letter) {
-        return letter >= 0x80 || (!std::isalnum(letter) && letter != '.' && letter != '-');
-      },
-      '_');
-  return compose("{}-{:016x}", stem, hash_of(id));
+  return compose("{}-{:016x}", plain_name(id.substr(0, 24), ".-", "_"), hash_of(id));
 }
 
 std::vector<CaseResult> earlier_results(const Path& folder) {
@@ -42,7 +35,7 @@ bool is_in_a_subfolder(const std::string& name) { return matches(R"(run-????????
 std::vector<std::string> files_of(const std::vector<CaseResult>& results) {
   std::vector<std::string> names;
   for (const CaseResult& result : results) {
-    names.insert(names.end(), result.journals.begin(), result.journals.end());
+    append(names, result.journals);
     names.push_back(result.scenario_file);
   }
   std::erase_if(names, std::not_fn(is_in_a_subfolder));
@@ -57,7 +50,7 @@ void remove_unfinished_runs(const Path& folder, const std::vector<std::string>& 
     const auto lies_there = [&](const std::string& name) { return name.starts_with(prefix); };
     const bool is_unfinished = is_in_a_subfolder(prefix) && !entry.is_symlink(ignored) &&
                                fs::is_regular_file(entry.path() / reserve_file, ignored);
-    if (is_unfinished && std::none_of(stored_files.begin(), stored_files.end(), lies_there))
+    if (is_unfinished && std::ranges::none_of(stored_files, lies_there))
       fs::remove_all(entry.path(), ignored);
   }
 }

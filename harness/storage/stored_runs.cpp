@@ -12,7 +12,7 @@ std::vector<Path> runs_in(const Path& folder) {
   if (!std::filesystem::exists(folder / "results.json", no_folder))
     for (const auto& entry : std::filesystem::directory_iterator(folder, no_folder))
       if (std::filesystem::exists(entry.path() / "results.json", no_folder)) runs.push_back(entry.path());
-  std::sort(runs.begin(), runs.end());
+  std::ranges::sort(runs);
   return runs.empty() ? std::vector{folder} : runs;
 }
 

@@ -21,8 +21,7 @@ SubjectOptions options_of(const Results& results) {
 }
 
 bool has_part(const Results& results, Role role) {
-  return std::any_of(results.parts.begin(), results.parts.end(),
-                     [&](const Part& part) { return part.role == role; });
+  return find_by(results.parts, &Part::role, role) != nullptr;
 }
 
 std::string identity_with(const Parts& parts, const Results& results) {
@@ -38,7 +37,7 @@ std::string identity_with(const Parts& parts, const Results& results) {
 
 // A run of a driver and a layer leaves out the one that its cases do not use. Its neighbour has both.
 void restore_unused_parts(std::vector<StoredRun>& neighbours) {
-  const auto whole = std::find_if(neighbours.begin(), neighbours.end(), [](const StoredRun& run) {
+  const auto whole = std::ranges::find_if(neighbours, [](const StoredRun& run) {
     return has_part(run.results, Role::driver) && has_part(run.results, Role::layer);
   });
   if (whole == neighbours.end()) return;
@@ -111,9 +110,8 @@ std::vector<Answer> worst_answers(const std::vector<StoredRun>& runs) {
       if (is_new) answers.push_back(one);
       if (is_worse(one, answers[place->second])) answers[place->second] = one;
     }
-  const bool has_claim = std::any_of(answers.begin(), answers.end(),
-                                     [](const Answer& one) { return one.kind == Answer::Kind::unloadable; });
-  if (options_of(runs[0].results).assume_unloadable && !has_claim)
+  if (options_of(runs[0].results).assume_unloadable &&
+      !find_by(answers, &Answer::kind, Answer::Kind::unloadable))
     answers.insert(answers.begin(), {Answer::Kind::unloadable,
                                      may_claim,
                                      "the driver",
@@ -128,7 +126,7 @@ bool are_all_shards_of_a_loader(const SubjectRuns& subject) {
     return run.results.whole_suite && run.results.version == CLSHUTDOWN_VERSION;
   };
   return subject.merged.complete && subject.merged.judged().role == Role::loader &&
-         std::all_of(subject.runs.begin(), subject.runs.end(), is_a_share);
+         std::ranges::all_of(subject.runs, is_a_share);
 }
 
 // A run of a few cases earns no claim, but what it finds counts against those that a whole run has earned.
@@ -218,10 +216,7 @@ std::string settings_of(const Results& results) {
   options.program = {};
   options.drivers = options.layers = {};
   options.timeout = 0;
-  Variables last_by_name;
-  for (const std::string& setting : std::exchange(options.variables, {}))
-    last_by_name[setting.substr(0, setting.find('='))] = setting;
-  for (const auto& [name, setting] : last_by_name) options.variables.push_back(setting);
+
   const bool is_poisoned =
       !results.program.empty() && results.arguments.find(" --poison") != std::string::npos;
   return options.as_arguments() + (is_poisoned ? " --poison" : "");
@@ -239,10 +234,9 @@ std::map<std::string, CaseStatus> statuses_of(const Results& merged) {
 
 std::string command_for(const Answer& answer, const Results& results) {
   if (answer.kind == Answer::Kind::claim) return results.command("", " --require " + answer.id);
-  const auto shown = std::find_if(results.cases.begin(), results.cases.end(), [&](const CaseResult& one) {
-    return !answer.shown_by.empty() && one.id == answer.shown_by.front();
-  });
-  if (answer.answer == Answer::Is::yes || shown == results.cases.end()) return results.command();
+  const CaseResult* shown =
+      answer.shown_by.empty() ? nullptr : find_by(results.cases, &CaseResult::id, answer.shown_by.front());
+  if (answer.answer == Answer::Is::yes || !shown) return results.command();
   // These answers come from running the cases once more, with the unloading forced.
   const bool was_forced = answer.kind == Answer::Kind::unloadable || answer.about == being_unloaded;
   if (was_forced && !options_of(results).assume_unloadable)

@@ -1,6 +1,7 @@
 // Everything that the harness needs from the operating system. linux/ and windows/ each supply all of it.
 #pragma once
 
+#include <chrono>
 #include <memory>
 
 #include "protocol/session.hpp"
@@ -21,6 +22,9 @@ inline constexpr const char* private_folder_prefix = "clshutdown-";
 
 inline constexpr std::size_t most_output_kept = 65536;
 inline constexpr std::size_t most_output_read = 16U << 20U;
+
+// A journal from Linux may be read on another system.
+inline constexpr std::uint32_t linux_abort_signal = 6;
 
 // How a child ended.
 struct Ending {
@@ -56,6 +60,8 @@ struct Ending {
     const bool is_exception = status >> 28U == 0xC || status >> 28U == 0xE || is_trap;
     return how == How::signalled || (how == How::exited && is_exception);
   }
+  bool has_exited() const { return how == How::exited && !is_crash(); }
+  bool has_hung() const { return how == How::hung; }
   bool operator==(const Ending&) const = default;
 };
 constexpr const char* spellings(Ending::How /*tag*/) { return "exited signalled hung not-started unseen"; }
@@ -63,6 +69,16 @@ constexpr const char* spellings(Ending::How /*tag*/) { return "exited signalled 
 // A child that is still getting somewhere at its time limit is given up to this many times as long for one
 // step.
 inline constexpr int patience = 20;
+
+class Stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+};
 
 // Thrown out of a run when the user asks the program to stop.
 struct Interrupted {};
@@ -91,6 +107,11 @@ Path make_private_folder(const Path& parent);
 bool is_private_folder(const Path& path);
 // One word of a command line, as this system's shell reads it.
 std::string shell_word(const std::string& word);
+inline std::string command_line(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_word(word);
+  return line;
+}
 
 // supervisor.cpp: call it before any thread is started. From then on the program never takes a process that
 // it has inherited for its own, and those that it starts end with it even if it is killed. `clear_up` runs

@@ -19,8 +19,8 @@ std::string function_in(const std::string& line) {
 }
 
 bool holds_any(const std::string& text, std::initializer_list<std::string_view> marks) {
-  return std::any_of(marks.begin(), marks.end(),
-                     [&](std::string_view mark) { return text.find(mark) != std::string::npos; });
+  return std::ranges::any_of(marks,
+                             [&](std::string_view mark) { return text.find(mark) != std::string::npos; });
 }
 
 // glibc's dynamic linker reads strings a word at a time, past their ends, with routines that Valgrind does
@@ -38,7 +38,7 @@ bool is_a_checkers(std::string_view mark, const std::string& before) {
   const std::size_t numbers_at = before.find_last_not_of("0123456789:. ") + 1;
   const std::string numbers = before.substr(numbers_at);
   if (mark.starts_with("==")) return !numbers.empty() && before.substr(0, numbers_at).ends_with("==");
-  const bool has_line_and_column = std::count(numbers.begin(), numbers.end(), ':') == 2;
+  const bool has_line_and_column = std::ranges::count(numbers, ':') == 2;
   return !mark.starts_with(':') || has_line_and_column || holds_any(before, {"+0x", "<unknown>"});
 }
 
@@ -71,8 +71,7 @@ std::vector<CheckerReport> checker_reports(const std::string& output) {
     while (frame < std::min(lines.size(), at + lines_before_stack) &&
            (report.function = function_in(lines[frame])).empty())
       ++frame;
-    if (!is_linkers_noise(report, std::span(lines).subspan(frame)) &&
-        std::find(reports.begin(), reports.end(), report) == reports.end())
+    if (!is_linkers_noise(report, std::span(lines).subspan(frame)) && !contains(reports, report))
       reports.push_back(std::move(report));
   }
   return reports;

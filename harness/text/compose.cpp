@@ -53,8 +53,8 @@ bool steers_the_display(char32_t code) {
   constexpr std::pair<char32_t, char32_t> ranges[] = {{0, 0x8},        {0xB, 0x1F},      {0x7F, 0x9F},
                                                       {0x61C, 0x61C},  {0x200E, 0x200F}, {0x2028, 0x202E},
                                                       {0x2066, 0x2069}};
-  return std::any_of(std::begin(ranges), std::end(ranges),
-                     [&](const auto& range) { return code >= range.first && code <= range.second; });
+  return std::ranges::any_of(ranges,
+                             [&](const auto& range) { return code >= range.first && code <= range.second; });
 }
 
 }  // namespace

@@ -18,6 +18,10 @@ std::string compose(fmt::format_string<const Arguments&...> pattern, const Argum
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+template <class Texts>
+std::string join(const Texts& parts, std::string_view separator) {
+  return join(std::vector<std::string>(parts.begin(), parts.end()), separator);
+}
 // "a and b", or "a and 5 more".
 std::string a_few_of(const std::vector<std::string>& names);
 // "1 case", "2 cases".

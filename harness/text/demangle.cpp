@@ -72,7 +72,7 @@ std::string name_for_quotation(const std::string& words, const std::string& scop
 // A PDB's name, as near to GCC's as it comes. No compiler quotes so often that the recursion would be deep.
 std::string without_quotations(std::string_view function) {
   constexpr int most_quotations = 64;
-  if (std::count(function.begin(), function.end(), '`') > most_quotations) return std::string(function);
+  if (std::ranges::count(function, '`') > most_quotations) return std::string(function);
   std::string name;
   for (std::size_t at = 0; (at = function.find('`')) != std::string_view::npos;) {
     const std::size_t length = length_of_quotation(function.substr(at));

@@ -12,7 +12,7 @@ using Json = nlohmann::ordered_json;
 
 // Bytes that are not UTF-8 become U+FFFD.
 std::string dump(const Json& value, int indent = -1);
-// Throws InputError if the values are nested too deeply.
+// Throws InputError if the values are nested too deeply, or a number is not whole.
 Json parse_json(std::string_view text);
 
 // Of results and journals. Each earlier format is migrated as it is read.

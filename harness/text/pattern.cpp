@@ -1,5 +1,7 @@
 #include "text/pattern.hpp"
 
+#include "text/lists.hpp"
+
 namespace clshutdown {
 namespace {
 
@@ -16,8 +18,7 @@ std::size_t find_outside_braces(std::string_view text, char wanted) {
 
 std::string fill_one(std::string_view inside, const Details& details) {
   const std::size_t mark = inside.find_first_of("?#");
-  const auto found = details.find(std::string(inside.substr(0, mark)));
-  std::string value = found == details.end() ? "" : found->second;
+  std::string value = value_in(details, std::string(inside.substr(0, mark)));
   if (mark == std::string_view::npos) return value;
   const std::string_view rest = inside.substr(mark + 1);
   if (inside[mark] == '#') return value + " " + std::string(rest) + (value == "1" ? "" : "s");

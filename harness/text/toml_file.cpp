@@ -64,8 +64,7 @@ const toml::node& required(const toml::table& table, std::string_view key) {
 
 void allow_only(const toml::table& table, const std::vector<std::string>& keys) {
   for (const auto& [key, value] : table)
-    if (std::find(keys.begin(), keys.end(), key.str()) == keys.end())
-      throw error_at(key.source(), unknown("key", key.str(), keys).what());
+    if (!contains(keys, key.str())) throw error_at(key.source(), unknown("key", key.str(), keys).what());
 }
 
 void check_format(const toml::table& file, int newest) {
@@ -81,9 +80,7 @@ void check_format(const toml::table& file, int newest) {
 std::vector<std::pair<std::string, const toml::node*>> in_file_order(const toml::table& table) {
   std::vector<std::pair<std::string, const toml::node*>> entries;
   for (const auto& [key, value] : table) entries.emplace_back(key.str(), &value);
-  std::sort(entries.begin(), entries.end(), [](const auto& left, const auto& right) {
-    return left.second->source().begin < right.second->source().begin;
-  });
+  std::ranges::sort(entries, std::less(), [](const auto& entry) { return entry.second->source().begin; });
   return entries;
 }
 

@@ -43,14 +43,14 @@ const std::string& name_of(Enum value) {
 template <class Enum>
 std::string phrase_of(Enum value) {
   std::string name = name_of(value);
-  std::replace(name.begin(), name.end(), '-', ' ');
+  std::ranges::replace(name, '-', ' ');
   return name;
 }
 
 template <class Enum>
 std::optional<Enum> find_named(std::string_view name) {
   const auto& names = names_of<Enum>();
-  const auto found = std::find(names.begin(), names.end(), name);
+  const auto found = std::ranges::find(names, name);
   return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
 }
 

@@ -13,16 +13,6 @@ namespace {
 constexpr std::string_view blanks = " \t\r\n";
 constexpr std::size_t longest_compared = 100;
 
-std::vector<std::string> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string> parts;
-  for (std::size_t begin = 0;
-       (begin = text.find_first_not_of(separators, begin)) != std::string_view::npos;) {
-    parts.emplace_back(text.substr(begin, text.find_first_of(separators, begin) - begin));
-    begin += parts.back().size();
-  }
-  return parts;
-}
-
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -39,8 +29,23 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> parts;
+  for (std::size_t begin = 0;
+       (begin = text.find_first_not_of(separators, begin)) != std::string_view::npos;) {
+    parts.emplace_back(text.substr(begin, text.find_first_of(separators, begin) - begin));
+    begin += parts.back().size();
+  }
+  return parts;
+}
+
 std::vector<std::string> words_of(std::string_view text) { return split(text, blanks); }
 std::vector<std::string> lines_of(std::string_view text) { return split(text, "\r\n"); }
+
+std::vector<std::string> last_lines_of(std::string_view text, std::ptrdiff_t count) {
+  const std::vector<std::string> lines = lines_of(text);
+  return {lines.end() - std::min(std::ssize(lines), count), lines.end()};
+}
 
 std::string_view trimmed(std::string_view text) {
   const std::size_t begin = text.find_first_not_of(blanks);
@@ -55,6 +60,16 @@ std::vector<std::size_t> offsets_of(std::string_view text, std::string_view cont
   for (const char* at = search(content.data(), end).first; at != end; at = search(at + 1, end).first)
     offsets.push_back(static_cast<std::size_t>(at - content.data()));
   return offsets;
+}
+
+std::string plain_name(std::string_view text, std::string_view kept, std::string_view replacement) {
+  std::string name;
+  for (const char& letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    const bool is_plain = (code < 0x80 && std::isalnum(code) != 0) || contains(kept, letter);
+    name += is_plain ? std::string_view(&letter, 1) : replacement;
+  }
+  return name;
 }
 
 std::string lower_case(std::string_view text) {

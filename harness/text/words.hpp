@@ -7,18 +7,25 @@
 #include <vector>
 
 #include "text/errors.hpp"
+#include "text/lists.hpp"
 
 namespace clshutdown {
 
 // Values by name, as in an environment.
 using Variables = std::map<std::string, std::string>;
 
+// No part is empty.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::vector<std::string> words_of(std::string_view text);
 std::vector<std::string> lines_of(std::string_view text);
+std::vector<std::string> last_lines_of(std::string_view text, std::ptrdiff_t count);
 std::string_view trimmed(std::string_view text);
 
 // Where `text` stands in the bytes of a file.
 std::vector<std::size_t> offsets_of(std::string_view text, std::string_view content);
+
+// Each byte that is no ASCII letter or digit, and is not among `kept`, becomes `replacement`.
+std::string plain_name(std::string_view text, std::string_view kept, std::string_view replacement);
 
 // Of the ASCII letters.
 std::string lower_case(std::string_view text);

@@ -114,14 +114,14 @@ bool is_planned_point(const Case& scenario, const History& history, std::size_t 
   if (scenario.excuses.empty())
     return !history.during_exit(event) || (!scenario.order.empty() && last_mark >= history.exit->at);
   const auto* step = history.step_around(event);
-  return step && std::any_of(scenario.excuses.begin(), scenario.excuses.end(), [&](const Step& excused) {
+  return step && std::ranges::any_of(scenario.excuses, [&](const Step& excused) {
            return excused.op == step->op && excused.number == step->number &&
                   module_of(history, excused.library) == step->library;
          });
 }
 
 bool misses_its_unmapping(const Case& scenario, const History& history, Module module) {
-  return std::any_of(scenario.order.begin(), scenario.order.end(), [&](const Mark& mark) {
+  return std::ranges::any_of(scenario.order, [&](const Mark& mark) {
     return mark.moment == Moment::unmapped && module_of(history, mark.member) == module &&
            find_mark(history, mark, 0) == history.events.size();
   });
@@ -218,15 +218,14 @@ std::string point_missed(const Case& scenario, const History& history, const Jud
   const bool was_cut_short = history.crash || !history.ended_as_planned();
   // So is work that fails after a provocation, and succeeds without it.
   const bool has_stopped_working =
-      std::any_of(so_far.findings.begin(), so_far.findings.end(),
-                  [](const Finding& one) { return one.rule == "work-succeeds"; });
+      std::ranges::any_of(so_far.findings, [](const Finding& one) { return one.rule == "work-succeeds"; });
   if (std::string reason = was_cut_short || has_stopped_working ? order_not_seen(scenario, history)
                                                                 : course_not_taken(scenario, history);
       !reason.empty())
     return reason;
   for (const std::string& rule : scenario.expects)
-    if (std::none_of(so_far.findings.begin(), so_far.findings.end(),
-                     [&](const Finding& one) { return one.declared && one.rule == rule; }))
+    if (std::ranges::none_of(so_far.findings,
+                             [&](const Finding& one) { return one.declared && one.rule == rule; }))
       return compose("the client did not break {}, as the scenario says it does", rule);
   for (const auto& [name, wanted] : scenario.shows)
     if (const auto seen = so_far.observations.find(name);

@@ -15,9 +15,7 @@ struct Allowances {
   std::function<bool(const Event&)> is_planned_point;  // the level holds there and nowhere else
   std::vector<std::string> declared;                   // the rules that its client breaks on purpose
 
-  bool declares(std::string_view rule) const {
-    return std::find(declared.begin(), declared.end(), rule) != declared.end();
-  }
+  bool declares(std::string_view rule) const { return contains(declared, rule); }
 };
 Allowances allowances(const Case& scenario, const History& history);
 

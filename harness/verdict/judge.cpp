@@ -90,7 +90,7 @@ void apply_rules(const History& history, const Allowances& allowed, bool saw_end
     result.findings[index].diagnosis = std::move(diagnoses[index]);
   const std::vector<std::string>& inner = history.header.wrapped_loaders_findings;
   for (Finding& finding : result.findings)
-    if (finding.blame == Blame::loader && std::count(inner.begin(), inner.end(), finding.gist()) != 0)
+    if (finding.blame == Blame::loader && contains(inner, finding.gist()))
       finding.party = finding.diagnosis.signature.party = wrapped_loader;
 }
 
@@ -137,8 +137,7 @@ Judgement judge(const Journal& journal, const Case* scenario, bool strict) {
   apply_rules(history, scenario ? allowances(*scenario, history) : Allowances{}, missed.empty(), result);
   if (!result.findings.empty()) result.size = size_of_program(history);
   const auto any_fails = [&](bool strictly) {
-    return std::any_of(result.findings.begin(), result.findings.end(),
-                       [&](const Finding& one) { return one.fails(strictly); });
+    return std::ranges::any_of(result.findings, [&](const Finding& one) { return one.fails(strictly); });
   };
   if (any_fails(false)) {
     settle(Verdict::fail, containment(journal.ending));

@@ -47,6 +47,7 @@ struct Finding {
   std::string gist() const {
     return is_damage() ? kind : kind == kinds::leak.name ? diagnosis.signature.function : message;
   }
+  bool blames_a_vendor() const { return blame == Blame::driver || blame == Blame::layer; }
   // Nothing shows that its holder would ever follow such a pointer.
   bool is_doubtful() const {
     return details.contains("may_be_stale") && details.at("may_be_stale") == truth(true);

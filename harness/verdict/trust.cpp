@@ -25,11 +25,8 @@ bool was_stopped_from_outside(const Ending& ending, System system) {
   constexpr std::uint32_t control_c_exit = 0xC000013A;
   constexpr std::uint32_t linux_crash_signals[] = {4, 5, 6, 7, 8, 11, 31};
   if (system == System::on_windows) return ending.status == control_c_exit;
-  return ending.how == Ending::How::signalled &&
-         std::count(std::begin(linux_crash_signals), std::end(linux_crash_signals), ending.status) == 0;
+  return ending.how == Ending::How::signalled && !contains(linux_crash_signals, ending.status);
 }
-
-bool is_probe(const ModuleInfo& module) { return module.file_name().starts_with("libclshutdown_probe"); }
 
 bool is_counting(const Context& context) { return context.step && context.step->op == Op::measure; }
 
@@ -44,18 +41,18 @@ bool may_come_from_a_subject(const History& history, const EventOf<Faulted>& fau
     if (module.real || is_static(module.binding)) return true;
     if (!caller && module.id != fault.place.module) caller = &module;
   }
-  const bool is_called_by_suite = caller && (is_client(caller->role) || is_probe(*caller));
+  const bool is_called_by_suite = caller && (is_client(caller->role) || caller->is_probe());
   return !is_counting(context) && !is_called_by_suite;
 }
 
 // A mock layer is left out, since it keeps a pointer that the loader has given it.
 bool is_fault_of_the_suite(const History& history, const EventOf<Faulted>& fault) {
-  constexpr std::uint32_t linux_abort = 6;
-  const bool was_provoked = fault.site != FaultSite::elsewhere || fault.signal == linux_abort ||
+  const bool was_provoked = fault.site != FaultSite::elsewhere || fault.signal == linux_abort_signal ||
                             unsound_by_design(history) != Module::none;
   if (history.header.watched || was_provoked || may_come_from_a_subject(history, fault)) return false;
   const ModuleInfo& owner = history.modules[fault.place.module];
-  return is_probe(owner) || (owner.role == Role::driver && !owner.real) || is_counting(history.around(fault));
+  return owner.is_probe() || (owner.role == Role::driver && !owner.real) ||
+         is_counting(history.around(fault));
 }
 
 }  // namespace
@@ -76,9 +73,13 @@ std::string harness_failure(const History& history) {
 std::string wrong_subject(const History& history) {
   if (!history.header.control_failure.empty())
     return "the same steps fail inside main too: " + history.header.control_failure;
+  if (!history.header.failure_with_mocks.empty())
+    return (history.header.watched
+                ? "with this loader and these drivers the suite's sound library fails too: "
+                : "under this loader the suite's sound mocks fail too: ") +
+           history.header.failure_with_mocks;
   // A crash or hang is plain to see without the journal. Anything else would rest on events that are missing.
-  if (const Ending& ending = history.ending;
-      ending.journal_flooded && ending.how == Ending::How::exited && !ending.is_crash())
+  if (history.ending.journal_flooded && history.ending.has_exited())
     return "the journal overflowed or was written over";
   for (const auto& bound : history.all<Bound>()) {
     const ModuleInfo& wanted = history.modules[history.modules[bound.module].source];
@@ -101,7 +102,7 @@ std::string wrong_subject(const History& history) {
 std::string ending_missed(const History& history) {
   const Ending& ending = history.ending;
   // A scenario has an ending of its own, and a first call of its library has succeeded before.
-  if (history.first<StepTaken>() || ending.how == Ending::How::hung) return "";
+  if (history.first<StepTaken>() || ending.has_hung()) return "";
   const std::string how = how_it_ended(ending, history.header.system);
   if (ending.how == Ending::How::unseen || was_stopped_from_outside(ending, history.header.system))
     return compose("the process {}, so its ending was not seen", how);
@@ -152,13 +153,11 @@ std::string missing_feature(const History& history) {
       return compose("the loader does not take {} ({})", layer.name, traits_of(layer));
   if (const auto* armed = history.first<FailureArmed>(); armed && !history.first<FailureInjected>())
     return compose("the probe saw no {} to fail", fallible_name(armed->what));
-  for (const auto& step : history.all<StepTaken>())
-    if (step.op == Op::give_way && !history.first<Stalled>())
-      return "the library makes too few calls on the thread that calls it";
-  for (const auto& step : history.all<StepTaken>())
-    if ((step.op == Op::guard_starts || step.op == Op::guard_ends) &&
-        !history.header.observed.has(Instrument::heap))
-      return "a memory checker guards the heap in the probe's place";
+  if (history.first_step(Op::give_way) && !history.first<Stalled>())
+    return "the library makes too few calls on the thread that calls it";
+  const bool has_guards = history.first_step(Op::guard_starts) || history.first_step(Op::guard_ends);
+  if (has_guards && !history.header.observed.has(Instrument::heap))
+    return "a memory checker guards the heap in the probe's place";
   return "";
 }
 

@@ -34,7 +34,7 @@ std::set<const Frame*> leading_frames(const Frames& frames) {
   }
   if (!shown.empty() || frames.empty()) return shown;
   if (const Frame* likeliest = likeliest_frame(frames)) return {likeliest};
-  const auto own = std::find_if_not(frames.begin(), frames.end(), is_runtime);
+  const auto own = std::ranges::find_if_not(frames, is_runtime);
   return {own == frames.end() ? &frames.front() : &*own};
 }
 
@@ -52,8 +52,7 @@ std::string describe_cause(const Cause& cause, const Results& results, const Pat
   };
   for (const std::string& line : finding.diagnosis.last_words) add("output", line.substr(0, 200));
   if (finding.items.size() > 1)
-    add("with", in_full ? join({finding.items.begin(), finding.items.end()}, ", ")
-                        : a_few_of({finding.items.begin(), finding.items.end()}));
+    add("with", in_full ? join(finding.items, ", ") : a_few_of({finding.items.begin(), finding.items.end()}));
   add("shows", describe_needs(cause.signature));
   add("grown", finding.grown);
   add("known", finding.known);

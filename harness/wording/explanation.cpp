@@ -65,8 +65,8 @@ std::string rate_of(const CaseResult& result) {
 std::string explain_findings(const CaseResult& result, const std::vector<Journal>& journals) {
   std::string text;
   const Finding* previous = nullptr;
-  const bool has_graver = std::any_of(result.findings.begin(), result.findings.end(),
-                                      [](const Finding& one) { return one.fails(false); });
+  const bool has_graver =
+      std::ranges::any_of(result.findings, [](const Finding& one) { return one.fails(false); });
   for (const Finding& finding : result.findings) {
     if (finding.declared || !finding.known.empty()) continue;
     const Verdict verdict =
@@ -116,7 +116,7 @@ std::string describe_subject(const Results& results) {
 std::string describe_troubles(const Results& results) {
   std::string text;
   for (const Part& part : results.parts) {
-    const bool is_unjudged = std::count(results.unjudged.begin(), results.unjudged.end(), part.trouble) != 0;
+    const bool is_unjudged = contains(results.unjudged, part.trouble);
     if (!part.trouble.empty())
       text += compose("{} {}\n", is_unjudged ? "UNJUDGED" : "NOTE", one_line(part.trouble));
   }
@@ -146,7 +146,7 @@ std::string summarise(const Results& results) {
     ++all;
     const auto is_new = [](const Finding& one) { return one.fails(true) && one.known.empty(); };
     if ((result.verdict == Verdict::warn || result.verdict == Verdict::fail) &&
-        std::none_of(result.findings.begin(), result.findings.end(), is_new))
+        std::ranges::none_of(result.findings, is_new))
       ++known;
     known += result.accepted.empty() ? 0 : 1;
     gone += result.gone.size();
@@ -168,8 +168,8 @@ std::string summarise(const Results& results) {
   if (const auto& explored = results.exploration)
     total = compose("{} run, {} judged, {} seen; {}", counted(explored->cases, "case"), explored->judged,
                     counted(explored->orders, "distinct order"), counted(results.cases.size(), "group"));
-  const auto known = std::count_if(results.causes.begin(), results.causes.end(),
-                                   [](const Cause& cause) { return !cause.finding.known.empty(); });
+  const auto known =
+      std::ranges::count_if(results.causes, [](const Cause& cause) { return !cause.finding.known.empty(); });
   const std::string causes = compose("{}{}\n", counted(results.causes.size(), "cause"),
                                      known == 0 ? "" : compose(" ({} known)", known));
   return compose("{}{}{}{}{}", results.causes.empty() ? "" : causes, total, parts.empty() ? "" : ": ",

@@ -158,7 +158,7 @@ bool on_device_query() {
   if (faulty(answers_too_soon) && device_queries++ == 0) allocate(2), has_devices = true;
   if (!faulty(races_for_devices) && !faulty(races_briefly_for_devices)) return true;
   if (device_queries++ != 0) return has_devices;
-  faulty(races_for_devices) ? probe::doze(100) : allocate(2);
+  faulty(races_for_devices) ? probe::doze(200) : allocate(2);
   return has_devices = true;
 }
 

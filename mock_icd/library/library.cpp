@@ -46,7 +46,7 @@ cl_device_id first_device() {
   cl_platform_id platform = nullptr;
   cl_device_id device = nullptr;
   if (clGetPlatformIDs(1, &platform, nullptr) != CL_SUCCESS && faulty(trusts_the_platform))
-    return *hidden_from_optimiser(reinterpret_cast<cl_device_id*>(platform));
+    return *hidden_from_optimiser(reinterpret_cast<volatile cl_device_id*>(platform));
   if (platform) clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr);
   return device;
 }

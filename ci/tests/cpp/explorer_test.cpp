@@ -40,7 +40,7 @@ TEST(Generator, CoversEveryPairOfValuesFirst) {
   EXPECT_LT(programs.size(), 5000) << "a default run must get past the pairs";
   for (const Axis& one : axes())
     for (const Axis& other : axes()) {
-      if (&one >= &other || std::count(other.needs.begin(), other.needs.end(), one.offset) != 0) continue;
+      if (&one >= &other || std::ranges::count(other.needs, one.offset) != 0) continue;
       std::set<std::pair<int, int>> seen{{0, 0}};
       for (const Program& program : programs) seen.emplace(program[one.offset], program[other.offset]);
       ASSERT_EQ(seen.size(), one.values * other.values) << one.offset << " and " << other.offset;

@@ -144,8 +144,8 @@ std::string mistake_in(const MistakeExample& example, bool is_proven) {
 
 TEST(Mistakes, EachIsNamedOnlyWhereTheJournalProvesIt) {
   for (const Mistake& mistake : known_mistakes()) {
-    const auto example = std::find_if(mistake_examples.begin(), mistake_examples.end(),
-                                      [&](const MistakeExample& one) { return one.name == mistake.name; });
+    const auto example = std::ranges::find_if(
+        mistake_examples, [&](const MistakeExample& one) { return one.name == mistake.name; });
     ASSERT_NE(example, mistake_examples.end()) << mistake.name;
     EXPECT_EQ(mistake_in(*example, true), mistake.name);
     EXPECT_EQ(mistake_in(*example, false), "") << mistake.name;

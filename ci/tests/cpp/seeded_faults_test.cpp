@@ -19,7 +19,7 @@ std::vector<Seeded> faults_here() {
   std::vector<Seeded> faults;
   for (const SeededSubject& fault : seeded_subjects(os::system)) {
     std::string label = compose("{}_{}", name_of(fault.role), fault.name.substr(fault.name.find(':') + 1));
-    std::replace(label.begin(), label.end(), '-', '_');
+    std::ranges::replace(label, '-', '_');
     faults.push_back({fault, label});
   }
   return faults;

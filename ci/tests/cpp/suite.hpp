@@ -36,8 +36,7 @@ inline std::vector<Case> cases_of(const std::string& body, System system = os::s
 }
 
 inline bool breaks(const Judgement& judgement, std::string_view rule) {
-  return std::any_of(judgement.findings.begin(), judgement.findings.end(),
-                     [&](const Finding& one) { return one.rule == rule; });
+  return std::ranges::any_of(judgement.findings, [&](const Finding& one) { return one.rule == rule; });
 }
 
 template <class Fields>

@@ -31,7 +31,7 @@ TEST(Verdict, AnOrderThatDidNotHappenIsInconclusive) {
   Evidence run = run_on_model(shipped("static-release.cache-outlives-loader/icd2"));
   ASSERT_EQ(verdict_of(run), "pass");
   EXPECT_EQ(judge(run).observations.at("late clReleaseKernel"), "-59");
-  std::reverse(run.scenario->order.begin(), run.scenario->order.end());
+  std::ranges::reverse(run.scenario->order);
   EXPECT_EQ(judge(run).reason,
             "the journal does not show \"loader finalised\" after \"cache static-destructor\"");
 }
@@ -103,7 +103,7 @@ TEST(Verdict, ACrashInTheLoaderIsTheDriversUnlessTheLoaderHasEndedAndFreedIt) {
 }
 
 TEST(Verdict, ASwitchFromTheCommandLineCountsAsOneFromTheScenario) {
-  Engine engine({.loader = "model", .variables = {compose("{}=1", no_unloading_switch)}});
+  Engine engine({.loader = "model", .variables = {{no_unloading_switch, "1"}}});
   EXPECT_EQ(verdict_of(engine.run(shipped("unload.loader/icd2-unloadable"))), "pass");
 }
 

@@ -70,6 +70,7 @@ def test_a_loader_may_drop_a_platform_that_refused_the_set_call(clshutdown, wrap
     assert done.returncode == 0 and "INCONCLUSIVE" not in done.stdout
 
 
+@pytest.mark.slow
 def test_the_model_is_not_blamed_for_a_preloaded_thread_sanitizer(clshutdown):
     runtime = subprocess.run(["gcc", "-print-file-name=libtsan.so"], capture_output=True, text=True).stdout
     done = clshutdown("run", "threads", "--loader", "model", "--env", f"LD_PRELOAD={runtime.strip()}")

@@ -39,6 +39,7 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "habit, verdict, report",
     [
@@ -94,7 +95,7 @@ def test_a_hang_inside_dlclose_shows_every_thread(clshutdown, scenario, build_dr
     driver = build_driver("-DDEADLOCKS")
     _, stacks = stacks_of_the_hang(clshutdown, [*words, "--driver", driver], tmp_path / "out")
     assert list(stacks) == ["thread 0 in", "thread 1 in"]
-    assert "end" in stacks["thread 0 in"] and any("pause" in name for name in stacks["thread 1 in"])
+    assert "end" in stacks["thread 0 in"] and any("thread_once" in name for name in stacks["thread 1 in"])
 
 
 def test_a_hang_in_a_forked_child_shows_the_childs_stack(clshutdown, scenario, build_driver, tmp_path):

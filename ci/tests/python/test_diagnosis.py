@@ -26,6 +26,13 @@ SEVERAL_CAUSES = {
     "driver mock:works-after-reporting": (2, "the thread that it never joins is also lost in each cycle"),
     "driver mock:searches-a-freed-table": (2, "the thread that it never joins is also lost in each cycle"),
     "driver mock:never-joins-a-helper": (2, "the thread that it never joins is also lost in each cycle"),
+    "driver mock:child-ends-the-session": (2, "it also loses the session's page in each cycle"),
+    "driver mock:handles-one-fault": (2, "its handler also stays when it is unloaded"),
+    "driver mock:leaks-address-space": (2, "it also crashes if it gets none"),
+    "driver mock:leaves-a-timer": (2, "the timer is also lost in each cycle"),
+    "driver mock:leaves-an-exit-handler": (2, "the handler is also lost in each cycle"),
+    "driver mock:leaves-a-variable": (2, "it also changes the program's environment"),
+    "driver mock:unloads-its-variable": (2, "it also changes the program's environment"),
     "layer mock:calls-from-destructor": (3, "it uses atexit, and calls OpenCL there, also without a loader"),
     "layer mock:loses-its-state": (2, "it also uses atexit"),
 }
@@ -131,15 +138,77 @@ def test_a_lock_in_freed_memory_is_told_with_its_free(causes, build_driver):
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", ["model:stops-at-a-bad-driver", "model:forgets-a-terminator",
                                    "model:swallows-releases", "model:bypasses-lower-layers",
-                                   "driver mock:deadlocks-at-exit"])
+                                   "model:unloads-during-exit", "driver mock:deadlocks-at-exit",
+                                   "driver mock:half-tagged"])
 def test_one_bug_with_many_symptoms_is_one_cause(causes, fault):
     assert len(causes("run", *options_for(fault))) == 1
+
+
+def test_a_driver_that_never_gave_a_platform_has_not_stopped_working(causes):
+    found = causes("run", "driver.*/enumerated*", "--driver=mock:half-tagged", "--driver=mock")
+    assert [one["id"] for one in found] == ["mock-half-tagged:malformed"]
+
+
+@pytest.mark.parametrize("others, party", [
+    ([], "driver"), (["--driver=mock"], "mock-leaves-an-exit-handler")])
+def test_a_crash_in_a_leftover_is_one_cause_with_it_after_a_reload(causes, others, party):
+    driver = "--driver=mock:leaves-an-exit-handler"
+    (cause,) = causes("run", "driver.plugin-releases/*/idle", *others, driver)
+    assert cause["id"] == f"{party}:left-behind+exit-handler"
+
+
+def test_a_leftover_that_points_into_no_library_is_blamed_on_who_set_it(causes):
+    parts = ["--layer=mock", "--driver=mock:unloads-its-variable"]
+    found = causes("run", "driver.loader-reload/launched", *parts)
+    assert [one["id"] for one in found] == ["driver:left-dangling+variable"]
+
+
+def test_a_driver_is_not_blamed_for_being_unloaded_during_exit(causes):
+    parts = ["--loader=model:unloads-during-exit", "--driver=mock"]
+    (cause,) = causes("run", "workload.released-late/command-buffer", *parts)
+    assert cause["blame"] == "loader" and "crashed" in cause["message"]
+
+
+@pytest.mark.parametrize("driver, status", [("mock", 125), ("mock:crashes-on-leaks", 1)])
+def test_a_loaders_race_is_not_blamed_on_the_driver_and_hides_nothing_else(clshutdown, driver, status):
+    cases = ["schedule.race/4", "driver.leak/launched"]
+    done = clshutdown("run", *cases, "--loader=model:does-not-wait", "--driver", driver)
+    assert "INCONCLUSIVE schedule.race/4: under this loader the suite's sound mocks fail too" in done.stdout
+    assert done.returncode == status
+
+
+def test_a_drivers_harm_is_not_blamed_on_the_library_and_hides_nothing_else(clshutdown):
+    cases = ["library.unload/everything", "library.refused/opened"]
+    parts = ["--library=mock:aborts-on-refusal", "--driver=mock:unloads-its-variable"]
+    done = clshutdown("run", *cases, *parts)
+    assert "INCONCLUSIVE library.unload/everything: with this loader and these drivers" in done.stdout
+    assert "FAIL library.refused/opened" in done.stdout and done.returncode == 1
+
+
+def test_a_librarys_two_threads_do_not_meet_in_a_slow_driver(clshutdown):
+    parts = ["--library=mock", "--driver=mock:races-for-devices"]
+    assert "5 cases: 5 pass" in clshutdown("run", "library.first-use-race", *parts).stdout
+
+
+def test_a_drivers_hang_after_pthread_exit_is_the_one_that_it_has_after_return(causes):
+    parts = ["--library=mock", "--driver=mock:deadlocks-at-exit"]
+    (cause,) = causes("run", "library.exit/linked-before-loader/*", *parts)
+    assert cause["blame"] == "driver" and any(case.endswith("/pthread_exit") for case in cause["cases"])
+
+
+def test_a_handler_is_still_known_once_its_driver_is_back_at_another_address(causes):
+    # The fault's worker, which is left in unmapped code, ends some of the runs before the driver is back.
+    driver = "--driver=mock:hides-a-worker-crash"
+    found = causes("run", "driver.plugin-releases/*/idle", driver, "--repeat=10")
+    assert [one["id"] for one in found if "signal" in one["id"]] == ["driver:left-behind+signal-handler"]
 
 
 @pytest.mark.skipif(not os.environ.get("CLSHUTDOWN_SLOW_TESTS"), reason="it takes minutes")
 def test_each_seeded_fault_is_one_cause_in_a_whole_run(clshutdown):
     def listed(*flags):
-        return [line.split()[0] for line in clshutdown("faults", *flags).stdout.splitlines()]
+        lines = clshutdown("faults", *flags).stdout.splitlines()
+        # A run takes a sweep only if it is named.
+        return [line.split()[0] for line in lines if " in sweep." not in line]
 
     faults = [name if name.startswith("model:") else f"driver {name}" for name in listed()]
     faults += [f"layer {name}" for name in listed("--layers")]

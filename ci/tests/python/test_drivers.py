@@ -55,6 +55,7 @@ def test_a_deadlock_is_seen_without_the_time_limit(clshutdown, build_driver):
     assert "the process hung" in done.stdout and re.search(r"thread 0 in .* habits.c:\d+", done.stdout)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("habit, limit", [("-DSLEEPS=600000", 0.2), ("-DWAITS_WITH_A_LIMIT", 0.5),
                                           ("-DAWAITS_ALARM", 30), ("-DAWAITS_CHILD", 30)])
 def test_a_driver_that_will_wake_has_not_hung(clshutdown, build_driver, habit, limit):
@@ -62,6 +63,7 @@ def test_a_driver_that_will_wake_has_not_hung(clshutdown, build_driver, habit, l
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seconds, status, words", [(0.03, 125, "1 case: 1 pass"), (5, 1, "process hung")])
 def test_the_time_limit_is_for_one_step_and_not_for_fifty(clshutdown, build_driver, seconds, status, words):
     driver = build_driver("-DNO_HARDWARE=0", f"-DCOMPUTES_FOR={seconds}")
@@ -109,6 +111,7 @@ def test_the_explorer_finds_and_shrinks_a_drivers_fault(clshutdown, tmp_path):
     assert clshutdown("run", "--scenario", smallest, "--driver", "mock").returncode == 0
 
 
+@pytest.mark.slow
 def test_the_explorer_finds_a_layers_fault(clshutdown):
     done = clshutdown("explore", "--layer", "mock:loses-its-state")
     assert done.returncode == 1 and "ends-cleanly (safety, layer)" in done.stdout

@@ -36,6 +36,7 @@ def archive(compile_model):
     return code.with_name("libOpenCL.a")
 
 
+@pytest.mark.slow
 def test_a_static_library_is_linked_into_the_clients_and_judged(clshutdown, archive):
     run = ["run", "static-loader.*/subject/*", "unload.loader", "--loader", archive, "--strict"]
     done = clshutdown(*run)
@@ -52,6 +53,7 @@ def test_a_static_library_that_cannot_be_linked_is_refused_with_the_cause(clshut
     assert done.returncode == 125 and "could not link it" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_race_in_a_loader_built_with_thread_sanitizer_is_a_finding(clshutdown, compile_model):
     code = compile_model("-fsanitize=thread", "-g")
     loader = code.with_name("libOpenCL.so")

@@ -36,7 +36,8 @@ def prefix(tmp_path_factory):
     return unpacked(tmp_path_factory, "linux", "TGZ")
 
 
-@pytest.mark.parametrize("generator", ["TGZ", pytest.param("DEB", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("generator", ["TGZ", "DEB"])
 def test_a_linux_package_runs_the_suite_and_the_reports_without_a_compiler(
     prefix, tmp_path_factory, tmp_path, generator
 ):

@@ -1,6 +1,8 @@
 """A program's whole life, as `watch` and `run --program` judge it on the null device."""
 import itertools
+import resource
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -181,3 +183,12 @@ def test_debug_starts_the_program_under_its_provocation(clshutdown, built):
                       "./program", "--", "late",
                       cwd=built, env={"HABIT": "complains"})
     assert done.stdout == "the release failed\n"
+
+
+def test_a_provoked_crash_can_leave_no_core_file(judge, tmp_path):
+    # Only a crash reporter needs the limit 1. Without one, qemu would leave a file under it.
+    has_reporter = Path("/proc/sys/kernel/core_pattern").read_text().startswith("|")
+    script = f"grep 'core file' /proc/self/limits > {shlex.quote(str(tmp_path))}/limit; exec ./program clean"
+    judge("run", "program.as-it-is", "--program", "sh", "--", "-c", script)
+    hard_limit = resource.getrlimit(resource.RLIMIT_CORE)[1]
+    assert (tmp_path / "limit").read_text().split()[4] == ("1" if has_reporter and hard_limit != 0 else "0")

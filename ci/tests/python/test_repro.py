@@ -127,6 +127,13 @@ def test_the_readme_names_the_environment_that_the_finding_needs(clshutdown, rep
         "OCL_ICD_FORCE_LEGACY_TERMINATION": True, "CLSHUTDOWN_MODEL_FAULT": True, "IDLE": False}
 
 
+def test_a_variable_that_was_given_twice_has_its_last_value(clshutdown, repro, tmp_path):
+    twice = ["--env=TWICE=first", "--env=TWICE=last"]
+    clshutdown("run", CASE, "--loader=model", *twice, "--out", tmp_path / "run")
+    repro(run=tmp_path / "run")
+    assert re.findall(r'ENV\{TWICE\}" "(\w+)', (tmp_path / "out/check.cmake").read_text()) == ["last"]
+
+
 def test_a_wrong_code_is_one_if(clshutdown, repro, tmp_path):
     case = "routing.null/no-layer/icd1"
     clshutdown("run", case, "--loader", "model:accepts-null-objects", "--out", tmp_path / "run")
@@ -197,6 +204,7 @@ def code_in(name, text):
     return "".join(re.findall(r"set\((?:DRIVER|LAYER) .*", text)) + re.sub(r'"(\\.|[^"\\])*"', "", text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case, options", [
     ("routing.null/no-layer/icd1", ["--loader=model:accepts-null-objects", "--env=A=1", "--wrap=env"]),
     ("driver.signals", ["--driver=mock:resets-sigpipe"])], ids=["loader", "driver"])

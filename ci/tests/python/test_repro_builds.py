@@ -103,6 +103,7 @@ def test_a_run_under_wine_is_shrunk_by_the_windows_program_and_crashes_by_itself
     assert (outcome(tmp_path, {"CLSHUTDOWN_MODEL_FAULT": fault}), outcome(tmp_path)) == ("FAIL", "passed")
 
 
+@pytest.mark.slow
 def test_passing_cases_on_linux(linux, tmp_path):
     check_passing(linux, ["adapter.proxy/initialises/icd1", "adapter.torn-down/icd1", "header.missing-loader",
                           "header.non-icd-driver", "late-call.extension-pointers/icd2",

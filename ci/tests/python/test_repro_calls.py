@@ -18,9 +18,12 @@ SKETCHED = {
     # How often it calls depends on the clock, or on what the suite makes fail.
     "launch long", "start busy thread", "race each stage", "sweep WHAT", "fail WHAT", "fork and list",
     "fail each WHAT",
-    # It makes, retains or waits for more objects than the program.
-    "use retains", "use svm", "use out-of-order queue", "use profiling queue", "use sub-device",
+    # A program leaves out its `use command buffer`.
     "use everything"}
+# Each case with one of these has a sketched step too, or lacks a loader or the kit's driver.
+NOT_COMPARED = {"call extensions", "fork and terminate", "guard block ends", "guard block starts",
+                "interpose", "race first calls", "resume threads", "set dispatch data", "stop a caller at N"}
+WITH_EACH_USE = ("workload.warm/", "workload.released-late/")
 
 
 def without_checks(calls):
@@ -74,7 +77,7 @@ def test_the_calls_come_in_the_same_order(linux, calls_of_program, tmp_path, cas
 def test_every_step_has_a_text_that_compiles_and_makes_its_calls(linux, calls_of_program, tmp_path):
     """For each step, the shortest of the suite's cases that takes it, and if possible no sketched step."""
     run = tmp_path / "run"
-    linux.run(run, "*", "--loader", "model", "--repeat", "1")
+    linux.run(run, "*", "--loader", "model", "--driver", "mock", "--layer", "mock")
     events = {case: seen for case, seen in events_by_case(run).items()
               if not case.startswith(("static-loader", "header.outdated"))}
     steps = {case: {event["op"] for event in events[case] if event["kind"] == "step"} for case in events}
@@ -97,8 +100,11 @@ def test_every_step_has_a_text_that_compiles_and_makes_its_calls(linux, calls_of
         linux.build(folder, "-DCLSHUTDOWN=OFF")
         _, output = output_of("ctest", "--test-dir", folder / "build", "--output-on-failure")
         assert "FAIL:" not in output and "INCONCLUSIVE:" in output, output
-        return {}
+        return None
 
-    cases = sorted(set(chosen.values()))
+    # These also wait for what each `use` step has begun, or release what it has made.
+    cases = sorted({*chosen.values(), *(case for case in events if case.startswith(WITH_EACH_USE))})
     differences = dict(zip(cases, in_parallel(differing_calls, cases, tmp_path)))
     assert {case: calls for case, calls in differences.items() if calls} == {}
+    compared = {step for case in cases if differences[case] is not None for step in steps[case]}
+    assert set(chosen) - compared - SKETCHED == NOT_COMPARED

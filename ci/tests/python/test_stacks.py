@@ -39,6 +39,14 @@ def test_a_case_that_opens_a_driver_is_taken_for_each(clshutdown):
     assert clshutdown(*re.search("again +clshutdown (.*)", done.stdout)[1].split()).returncode == 1
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_race_is_forced_in_each_driver(clshutdown, order):
+    drivers = ["--driver=mock", "--driver=mock:answers-too-soon"][::order]
+    done = clshutdown("run", "workload.race/cold*", *drivers)
+    assert done.returncode == 1 and "3 cases:" in done.stdout
+    assert re.findall(r"\n  cause +(\S+)", done.stdout) == ["mock-answers-too-soon:races-with-itself"]
+
+
 @pytest.mark.parametrize("stack, case, culprit", [
     (["--driver", "mock", "--driver", "mock:deadlocks-at-exit"], ENDS, "driver2"),
     (["--driver", "mock:crashes-on-leaks", "--layer", "mock"], "driver.leak/built", "driver1"),

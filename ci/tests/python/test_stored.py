@@ -72,6 +72,8 @@ def test_only_a_line_feed_ends_a_line(make_run):
     (b'"bits": 64', b'"bits": "64"', "type must be number"),
     (b'"bits": 64', b'"bits": NaN', "parse error"),
     (b'"bits": 64', b'"bits": ' + b"9" * 5000, "number overflow"),
+    (b'"bits": 64', b'"bits": 1e30', "is no whole number"),
+    (b'"bits": 64', b'"bits": 63.5', "is no whole number"),
     (b'"bits": 64,', b"", "key 'bits' not found"),
     (b'"1/1"', b'"3/2"', "I/N with I from 1 to N"),
     (b'"fail"', b'"great"', 'unknown verdict "great"'),

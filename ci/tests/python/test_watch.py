@@ -214,16 +214,25 @@ def test_what_cannot_be_watched_is_refused_with_the_cause(watch, built, tmp_path
         assert done.returncode == 125 and cause in done.stderr, program
 
 
+@pytest.mark.parametrize("is_early", [False, True])
 @pytest.mark.parametrize("send", [os.kill, os.killpg])
-def test_an_interruption_reaches_the_program_and_what_was_seen_is_kept(program, built, tmp_path, send):
+def test_an_interruption_reaches_the_program_and_what_was_seen_is_kept(
+        program, built, tmp_path, send, is_early):
+    variables = dict(os.environ)
+    if is_early:
+        compile_in(built, "gcc", "-shared", "-fPIC", SOURCES / "slow_spawn.c", "-o", "libslow.so")
+        variables["LD_PRELOAD"] = "./libslow.so"
     words = [program, "watch", "--driver", "./libsmall.so", "--out", tmp_path,
              "--", "./program", "forget", "pause"]
     with subprocess.Popen(words, cwd=built, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
-                          start_new_session=True,
+                          env=variables, start_new_session=True,
                           preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as watching:
         assert watching.stdout.readline() == "ready\n"
         send(watching.pid, signal.SIGINT)
-        assert "died of SIGINT" in watching.communicate(timeout=60)[1] and watching.returncode == 125
+        try:
+            assert "died of SIGINT" in watching.communicate(timeout=60)[1] and watching.returncode == 125
+        finally:
+            watching.kill()
     (row,) = json.loads((tmp_path / "results.json").read_text())["results"]
     assert row["verdict"] == "inconclusive" and "2 buffers" in row["observations"]["never released"]
 

@@ -2,18 +2,16 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <csignal>
-#include <fstream>
 #include <thread>
 
 #include "protocol/linux_calls.hpp"
 #include "system/linux/hang_watch.hpp"
+#include "system/linux/starting.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown::os {
@@ -26,31 +24,16 @@ struct Descriptor {
   }
 };
 
-// A command as the exec functions take it.
-class Vectors {
- public:
-  Vectors(const Command& command, const std::string& extra_variable) : texts(command.words) {
-    texts.reserve(texts.size() + command.variables.size() + 1);
-    for (const auto& [name, value] : command.variables) texts.emplace_back(name).append("=").append(value);
-    if (!extra_variable.empty()) texts.push_back(extra_variable);
-    for (std::string& text : texts)
-      (words.size() < command.words.size() ? words : variables).push_back(text.data());
-    words.push_back(nullptr);
-    variables.push_back(nullptr);
-  }
-
-  std::vector<char*> words;
-  std::vector<char*> variables;
-
- private:
-  std::vector<std::string> texts;
+struct Vectors {
+  TextVector words;
+  TextVector variables;
 };
 
-// Only a limit of 1 stops a core dump that would be piped to a crash reporter. Under that limit, qemu leaves
-// a file for each crash in the working folder.
-rlim_t limit_without_core_dumps() {
-  static const rlim_t limit = std::ifstream("/proc/sys/kernel/core_pattern").get() == '|' ? 1 : 0;
-  return limit;
+Vectors vectors_of(Command command, const std::string& family) {
+  if (!family.empty()) command.variables[family_variable] = family;
+  std::vector<std::string> settings;
+  for (const auto& [name, value] : command.variables) settings.push_back(compose("{}={}", name, value));
+  return {TextVector(command.words), TextVector(settings)};
 }
 
 // Runs between vfork and exec, so it makes system calls and nothing else.
@@ -68,7 +51,7 @@ rlim_t limit_without_core_dumps() {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
-  execvpe(command.words[0], command.words.data(), command.variables.data());
+  execvpe(*command.words.data(), command.words.data(), command.variables.data());
   error = errno;
   _exit(fixture_failure_status);
 }
@@ -122,8 +105,7 @@ Ending run_child(const Command& command, const SharedSession& session, double se
   const Descriptor output{ends[0]};
   fcntl(output.number, F_SETFL, O_NONBLOCK);
   const std::string family = compose("{}.{}", getpid(), session.handle);
-  const pid_t child = start(Vectors(command, compose("{}={}", family_variable, family)), ends[1],
-                            static_cast<int>(session.handle));
+  const pid_t child = start(vectors_of(command, family), ends[1], static_cast<int>(session.handle));
   const int error = errno;
   close(ends[1]);
   if (child < 0)
@@ -147,16 +129,15 @@ Ending run_child(const Command& command, const SharedSession& session, double se
   ending.strays = end_orphans(family, session);
   if (interrupted()) throw Interrupted{};
   if (watched[0].fd >= 0) drain(output.number, ending);
-  ending.how = hung ? Ending::How::hung : WIFEXITED(status) ? Ending::How::exited : Ending::How::signalled;
-  if (!hung)
-    ending.status = static_cast<std::uint32_t>(WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
+  ending.how = Ending::How::hung;
+  if (!hung) note_status(status, ending);
   return ending;
 }
 
 int run_attached(const Command& command) {
-  const Vectors vectors(command, "");
+  const Vectors vectors = vectors_of(command, "");
   pid_t child = 0;
-  if (const int error = posix_spawnp(&child, vectors.words[0], nullptr, nullptr, vectors.words.data(),
+  if (const int error = posix_spawnp(&child, command.words[0].c_str(), nullptr, nullptr, vectors.words.data(),
                                      vectors.variables.data()))
     throw std::system_error(error, std::generic_category(), "cannot start " + command.words[0]);
   // Ctrl-C belongs to the program on the terminal, a debugger above all.

@@ -11,16 +11,14 @@ constexpr double seconds_for_a_sleeper = 10;
 
 }  // namespace
 
-double HangWatch::elapsed() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+int HangWatch::milliseconds_to_wait() const {
+  return std::clamp(static_cast<int>(age.seconds() * 250), 2, 20);
 }
-
-int HangWatch::milliseconds_to_wait() const { return std::clamp(static_cast<int>(elapsed() * 250), 2, 20); }
 
 // Once one step has lasted past the limit, a child has hung if it has had that much processor time for it, or
 // wants none. One that is only waiting its turn on a loaded machine has not.
 bool HangWatch::is_past_its_limit(bool is_quiet) {
-  const double now = elapsed();
+  const double now = age.seconds();
   const bool has_advanced = progress.has_advanced(now);
   if (!is_quiet || has_advanced) idle_looks = 0;
   // Most children end before they are worth the look.

@@ -19,14 +19,13 @@ class HangWatch {
   int milliseconds_to_wait() const;
 
  private:
-  double elapsed() const;
   bool is_past_its_limit(bool is_quiet);
 
   pid_t child;
   const Session& session;
   Progress progress;
   double limit;
-  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+  Stopwatch age;
   double seconds_at_last_step = 0;  // of processor time
   double next_look = 0;
   int idle_looks = 0;

@@ -1,21 +1,12 @@
 // The variables and folders are those of the Khronos loader and of ocl-icd together.
 #include <cstdio>
 #include <memory>
-#include <sstream>
 
 #include "system/system.hpp"
 #include "text/compose.hpp"
 
 namespace clshutdown::os {
 namespace {
-
-std::vector<std::string> list_in(const std::string& variable) {
-  std::vector<std::string> entries;
-  std::istringstream list(variable);
-  for (std::string entry; std::getline(list, entry, ':');)
-    if (!entry.empty()) entries.push_back(entry);
-  return entries;
-}
 
 // A machine need not have the usual folders, and may leave them empty.
 void add_folder(std::vector<std::string>& entries, const std::string& given, const char* usual) {
@@ -40,7 +31,7 @@ Path installed_loader() {
 
 std::vector<std::string> installed_drivers() {
   Variables variables = environment();
-  std::vector<std::string> entries = list_in(variables["OCL_ICD_FILENAMES"]);
+  std::vector<std::string> entries = split(variables["OCL_ICD_FILENAMES"], ":");
   const std::string& vendors = variables["OCL_ICD_VENDORS"];
   const std::string& folder = variables["OPENCL_VENDOR_PATH"];
   constexpr const char* usual = "/etc/OpenCL/vendors";
@@ -57,7 +48,7 @@ std::vector<std::string> installed_layers() {
   Variables variables = environment();
   std::vector<std::string> entries;
   add_folder(entries, variables["OPENCL_LAYER_PATH"], "/etc/OpenCL/layers");
-  for (std::string& entry : list_in(variables["OPENCL_LAYERS"])) entries.push_back(std::move(entry));
+  append(entries, split(variables["OPENCL_LAYERS"], ":"));
   return entries;
 }
 

@@ -151,14 +151,13 @@ Activity activity_of(pid_t process) {
 void collect_stacks(pid_t process, const Session& session) {
   constexpr int most_threads = 64;
   // On a loaded machine a thread may be long in answering. One whose handler is not the probe's never does.
-  const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(3);
+  const Stopwatch waited;
   int asked = 0;
   for_each_thread(process, [&](pid_t owner, pid_t thread) {
     if (!can_give_stack(owner, thread) || ++asked > most_threads) return;
     const std::uint32_t before = session.stacks_given;
     signal_thread(owner, thread, stack_signal());
-    while (session.stacks_given == before && is_there(owner, thread) &&
-           std::chrono::steady_clock::now() < limit)
+    while (session.stacks_given == before && is_there(owner, thread) && waited.seconds() < 3)
       std::this_thread::sleep_for(std::chrono::microseconds(100));
   });
 }

@@ -4,19 +4,17 @@
 #include <link.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <fstream>
 #include <sstream>
 
 #include "protocol/linux_calls.hpp"
 #include "system/linux/elf.hpp"
 #include "system/linux/processes.hpp"
+#include "system/linux/starting.hpp"
 #include "system/watching.hpp"
 #include "text/compose.hpp"
 
@@ -27,13 +25,13 @@ constexpr int requests_to_stop[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
 struct sigaction actions_before_watching[NSIG];
 std::atomic<pid_t> watched_process{0};
 // A signal to the process group comes a second time through the supervisor, perhaps after the program's end.
-std::atomic<int> passed_on{0};
+std::atomic<int> requested_stop{0};
 
 // What the terminal sends has reached the program already.
 void pass_on(int signal, siginfo_t* info, void* /*context*/) {
-  if (info->si_code == SI_KERNEL || watched_process == 0) return;
-  passed_on = signal;
-  kill(watched_process, signal);
+  if (info->si_code == SI_KERNEL) return;
+  requested_stop = signal;
+  if (watched_process != 0) kill(watched_process, signal);
 }
 
 void require_auditing() {
@@ -84,14 +82,6 @@ std::string obstacle_in(const Path& program) {
              : "it is linked statically, and the probe comes with the dynamic linker";
 }
 
-std::vector<char*> pointers_to(std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (std::string& text : texts) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 // The order stays as it is. The probe takes its own two out again.
 std::vector<std::string> environment_for(const Variables& changes, const Path& probe) {
   std::vector<std::string> entries{watch_tunable};
@@ -127,14 +117,12 @@ void put_in_place(const StandIns& libraries, const Path& folder, WatchSettings& 
     variables.insert({{"OCL_ICD_VENDORS", folder / "vendors/"}, {"OCL_ICD_FILENAMES", ""}});
   }
   if (!libraries.layers.empty())
-    variables.insert({{"OPENCL_LAYERS", join({libraries.layers.begin(), libraries.layers.end()}, ":")},
-                      {"OPENCL_LAYER_PATH", folder / "no-layers"}});
+    variables.insert(
+        {{"OPENCL_LAYERS", join(libraries.layers, ":")}, {"OPENCL_LAYER_PATH", folder / "no-layers"}});
 }
 
 WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Variables& changes,
                                const Path& probe, const Path& output) {
-  std::vector<std::string> arguments = words;
-  std::vector<std::string> variables = environment_for(changes, probe);
   struct sigaction passing {};
   passing.sa_sigaction = pass_on;
   passing.sa_flags = SA_SIGINFO;
@@ -151,25 +139,26 @@ WatchedProgram::WatchedProgram(const std::vector<std::string>& words, const Vari
     posix_spawn_file_actions_addopen(&redirections, STDOUT_FILENO, output.c_str(),
                                      O_WRONLY | O_CREAT | O_APPEND, 0600);
     posix_spawn_file_actions_adddup2(&redirections, STDOUT_FILENO, STDERR_FILENO);
-    // A crash that the suite has provoked must leave no core dump.
     rlimit core{};
     getrlimit(RLIMIT_CORE, &core);
-    core.rlim_cur = std::min<rlim_t>(core.rlim_max, 1);
+    core.rlim_cur = std::min(core.rlim_max, limit_without_core_dumps());
     setrlimit(RLIMIT_CORE, &core);
   }
   pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0].c_str(), &redirections, nullptr,
-                                 pointers_to(arguments).data(), pointers_to(variables).data());
+  const int error = posix_spawnp(&child, words[0].c_str(), &redirections, nullptr, TextVector(words).data(),
+                                 TextVector(environment_for(changes, probe)).data());
   posix_spawn_file_actions_destroy(&redirections);
   if (error != 0)
     throw SubjectError(compose("cannot start {}: {}", words[0], std::generic_category().message(error)));
   id = static_cast<std::uint32_t>(watched_process = child);
   handle = open_process(child);
+  // The program may have run for a while before its id was known here.
+  if (requested_stop != 0) ::kill(child, requested_stop);
 }
 
 WatchedProgram::~WatchedProgram() {
   for (const int signal : requests_to_stop)
-    if (signal != passed_on) sigaction(signal, &actions_before_watching[signal], nullptr);
+    if (signal != requested_stop) sigaction(signal, &actions_before_watching[signal], nullptr);
   if (handle >= 0) close(static_cast<int>(handle));
 }
 
@@ -179,8 +168,9 @@ std::optional<Ending> WatchedProgram::wait(int milliseconds) const {
   int status = 0;
   if (waitpid(static_cast<pid_t>(id), &status, WNOHANG) <= 0) return std::nullopt;
   watched_process = 0;
-  return Ending{WIFEXITED(status) ? Ending::How::exited : Ending::How::signalled,
-                static_cast<std::uint32_t>(WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status))};
+  Ending ending;
+  note_status(status, ending);
+  return ending;
 }
 
 bool WatchedProgram::uses_opencl_unwatched() const {

@@ -63,11 +63,9 @@ void drain(HANDLE pipe, Ending& ending) {
 
 bool start_process(const std::vector<std::string>& words, wchar_t* variables, DWORD flags,
                    STARTUPINFOW& startup, PROCESS_INFORMATION& started) {
-  std::vector<std::string> quoted(words.size());
-  std::transform(words.begin(), words.end(), quoted.begin(), shell_word);
   // Wine fails to set up about one new process in some thousands, before any of the program has run.
   for (int attempt = 0; attempt < 5; ++attempt) {
-    if (CreateProcessW(nullptr, widen(join(quoted, " ")).data(), nullptr, nullptr, TRUE,
+    if (CreateProcessW(nullptr, widen(command_line(words)).data(), nullptr, nullptr, TRUE,
                        flags | CREATE_UNICODE_ENVIRONMENT, variables, nullptr, &startup, &started))
       return true;
     if (GetLastError() != ERROR_INTERNAL_ERROR) break;

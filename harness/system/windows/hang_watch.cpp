@@ -43,7 +43,7 @@ void HangWatch::look(double now) {
 
 // Windows does not say whether a wait has a time limit, so a deadlock shows only by lasting.
 bool HangWatch::has_hung() {
-  const double now = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  const double now = age.seconds();
   if (now < looked_at + seconds_between_looks) return false;
   look(now);
   if (waiting_seconds >= std::max(limit / 3, seconds_for_a_notice) && is_in_a_notice(session, events))

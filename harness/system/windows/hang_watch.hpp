@@ -28,7 +28,7 @@ class HangWatch {
   Progress progress;
   ProcessorClock clock{child};
   double limit;
-  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
+  Stopwatch age;
   double looked_at = 0;
   double processor_seconds = 0;
   double seconds_at_last_step = 0;  // of processor time

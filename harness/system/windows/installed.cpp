@@ -105,7 +105,7 @@ std::vector<std::string> installed_drivers() {
 
 std::vector<std::string> installed_layers() {
   auto by_priority = numbers_in(L"SOFTWARE\\Khronos\\OpenCL\\Layers");
-  std::sort(by_priority.begin(), by_priority.end());
+  std::ranges::sort(by_priority);
   std::vector<std::string> entries;
   entries.reserve(by_priority.size());
   for (const auto& layer : by_priority) entries.push_back(layer.second);

@@ -30,7 +30,7 @@ constexpr DWORD64 size_of_a_call = sizeof(void*) == 8 ? 32 : 16;
 
 // A thread in a system call stands in that call's stub. A system DLL lies at one address in every process.
 bool is_in_one_of(HMODULE library, std::span<const char* const> calls, DWORD64 instruction) {
-  return library && std::any_of(calls.begin(), calls.end(), [&](const char* name) {
+  return library && std::ranges::any_of(calls, [&](const char* name) {
            return instruction - reinterpret_cast<std::uintptr_t>(GetProcAddress(library, name)) <
                   size_of_a_call;
          });

@@ -18,7 +18,7 @@ namespace {
 BOOL WINAPI leave_to_the_program(DWORD event) { return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT; }
 
 bool is_ascii(const std::string& text) {
-  return std::all_of(text.begin(), text.end(), [](unsigned char letter) { return letter < 0x80; });
+  return std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; });
 }
 
 // An import's name has no encoding.
