@@ -1,7 +1,17 @@
-file(GLOB harness_sources CONFIGURE_DEPENDS
-  baseline/*.cpp diagnosis/*.cpp engine/*.cpp explorer/*.cpp journal/*.cpp reproducer/*.cpp results/*.cpp rules/*.cpp
-  scenario/*.cpp storage/*.cpp text/*.cpp verdict/*.cpp wording/*.cpp system/${CLSHUTDOWN_SYSTEM}/*.cpp)
-add_library(clshutdown_harness STATIC ${harness_sources})
+# A folder or two are compiled as one file, and lightly optimised: the harness mostly waits for its children, and
+# this builds it in a third of the time.
+add_library(clshutdown_harness STATIC)
+foreach(group text system/${CLSHUTDOWN_SYSTEM} journal rules diagnosis+verdict scenario+engine results+wording
+    storage+baseline explorer+reproducer)
+  string(REPLACE "+" "/*.cpp;" patterns "${group}/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  target_sources(clshutdown_harness PRIVATE ${sources})
+  string(MAKE_C_IDENTIFIER ${group} name)
+  set_property(SOURCE ${sources} PROPERTY UNITY_GROUP ${name})
+endforeach()
+set_target_properties(clshutdown_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+# Each of these holds a library's implementation.
+set_property(SOURCE text/compose.cpp text/toml_file.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(clshutdown_harness PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/mock_icd")
 target_link_libraries(clshutdown_harness
   PUBLIC clshutdown_settings clshutdown_fmt clshutdown_json Threads::Threads
@@ -15,16 +25,6 @@ if(CLSHUTDOWN_SANITIZERS)
   target_compile_options(clshutdown_harness PUBLIC -fsanitize=${CLSHUTDOWN_SANITIZERS} -fno-sanitize-recover=all)
   target_link_options(clshutdown_harness PUBLIC -fsanitize=${CLSHUTDOWN_SANITIZERS})
 endif()
-# A folder or two are compiled as one file, and lightly optimised: the harness mostly waits for its children, and
-# this builds it in a third of the time. Two files of text/ each hold a library's implementation.
-set_target_properties(clshutdown_harness PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folders text system journal rules diagnosis|verdict scenario|engine results|wording storage|baseline explorer|reproducer)
-  set(sources ${harness_sources})
-  list(FILTER sources INCLUDE REGEX "/(${folders})/(${CLSHUTDOWN_SYSTEM}/)?[a-z0-9_]+[.]cpp$")
-  string(MAKE_C_IDENTIFIER ${folders} group)
-  set_property(SOURCE ${sources} PROPERTY UNITY_GROUP ${group})
-endforeach()
-set_property(SOURCE text/compose.cpp text/toml_file.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
   target_compile_options(clshutdown_harness PUBLIC $<$<CONFIG:Release>:-O1>)
 endif()

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,15 @@ os.environ["CLSHUTDOWN_PROGRAM"] = str(PROGRAM)
 # The package's folder is installed as it stands, so it must stay free of __pycache__.
 sys.dont_write_bytecode = True
 sys.path[:0] = [str(ROOT / "harness/python"), str(ROOT / "harness/reproducer/python")]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no process is left to finish one alone."""
+    lengths = Counter()
+    for item in items:
+        lengths[item.path] += 10 if item.get_closest_marker("slow") else 1
+    items.sort(key=lambda item: (-lengths[item.path], item.path))
 
 
 def pytest_runtest_setup(item):

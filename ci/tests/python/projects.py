@@ -48,13 +48,11 @@ class System:
     def __init__(self, command, suffix, cmake_options, folder):
         self.command, self.suffix = command, suffix
         self.modules = command[-1].parents[1] / "lib/clshutdown"
-        self.cmake = ["cmake", *(["-G", "Ninja"] if shutil.which("ninja") else []), *cmake_options]
         # Most projects have the same driver.c, and many the same host.c.
+        self.cmake = ["cmake", "-G", "Ninja", "-DCMAKE_C_COMPILER_LAUNCHER=ccache", *cmake_options]
         self.compiler_cache = {"CCACHE_DIR": str(folder / "cache"), "CCACHE_NOHASHDIR": "1",
                                "CCACHE_DEPEND": "1",
                                "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime"}
-        if shutil.which("ccache"):
-            self.cmake.append("-DCMAKE_C_COMPILER_LAUNCHER=ccache")
         (folder / "CMakeLists.txt").write_text("cmake_minimum_required(VERSION 3.19)\nproject(empty C)\n")
         self.empty_build = folder / "build"
         succeed(*self.cmake, "-S", folder, "-B", self.empty_build)

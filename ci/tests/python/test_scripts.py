@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[3]
 
 def test_an_unknown_stage_is_refused_with_the_list():
     done = subprocess.run([ROOT / "ci/test", "--quick", "lynt"], capture_output=True, text=True)
-    assert done.returncode == 2 and "'lynt'" in done.stderr and "The stages are: lint " in done.stderr
+    assert done.returncode == 2 and "'lynt'" in done.stderr and "The stages are: cpp " in done.stderr
 
 
 def test_a_subject_that_cannot_be_fetched_is_not_green(tmp_path):
