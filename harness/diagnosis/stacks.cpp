@@ -38,14 +38,9 @@ bool is_linked_in_runtime(const Frame& frame) {
          file.find(R"(minkernel\crts\)") != std::string::npos;
 }
 
-Frames frames_from(const History& history, const EventOf<DeedFrame>& top) {
-  Frames frames = frames_at(history, top.place);
-  for (std::size_t at = top.at + 1; at < history.events.size(); ++at) {
-    if (history.events[at].thread != top.thread) continue;
-    const auto* frame = history.events[at].as<DeedFrame>();
-    if (!frame || frame->depth == 0) break;
-    append(frames, frames_at(history, frame->place));
-  }
+Frames frames_in(const History& history, const Events<DeedFrame>& stack) {
+  Frames frames;
+  for (const auto& frame : stack) append(frames, frames_at(history, frame.place));
   return frames;
 }
 
@@ -78,13 +73,7 @@ Frames own_frames(const History& history, const Event& event) {
 }
 
 Frames deed_frames(const History& history, const Event& event, Deed deed) {
-  for (std::size_t at = event.at + 1; at < history.events.size(); ++at) {
-    const Event& later = history.events[at];
-    if (later.thread != event.thread) continue;
-    if (!is(later.kind, EventClass::frame)) break;
-    if (const auto* top = later.as<DeedFrame>(); top && top->deed == deed) return frames_from(history, *top);
-  }
-  return {};
+  return frames_in(history, history.stack_of(event, deed));
 }
 
 std::vector<Frames> all_deed_frames(const History& history, Deed deed) {
@@ -93,7 +82,7 @@ std::vector<Frames> all_deed_frames(const History& history, Deed deed) {
     if (frame.deed != deed || frame.depth != 0 ||
         (history.header.watched && !is_clients_growing_site(history, frame)))
       continue;
-    Frames& frames = stacks.emplace_back(frames_from(history, frame));
+    Frames& frames = stacks.emplace_back(frames_in(history, history.stack_from(frame)));
     // A library's stacks are whole from its first run on, and may begin in operator new.
     if (history.header.watched) frames.erase(frames.begin(), std::ranges::find_if_not(frames, is_runtime));
   }

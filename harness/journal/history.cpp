@@ -194,6 +194,27 @@ Events<FrameSeen> History::stack_after(const Event& event) const {
   return frames;
 }
 
+Events<DeedFrame> History::stack_from(const EventOf<DeedFrame>& top) const {
+  Events<DeedFrame> frames;
+  frames.add(top);
+  for (std::size_t at = top.at + 1; at < events.size(); ++at) {
+    if (events[at].thread != top.thread) continue;
+    const auto* frame = events[at].as<DeedFrame>();
+    if (!frame || frame->depth == 0) break;
+    frames.add(*frame);
+  }
+  return frames;
+}
+
+Events<DeedFrame> History::stack_of(const Event& event, Deed deed) const {
+  for (std::size_t at = event.at + 1; at < events.size(); ++at) {
+    if (events[at].thread != event.thread) continue;
+    if (!is(events[at].kind, EventClass::frame)) break;
+    if (const auto* top = events[at].as<DeedFrame>(); top && top->deed == deed) return stack_from(*top);
+  }
+  return {};
+}
+
 const EventOf<Forked>* History::hung_child() const {
   const Events<Forked> forks = all<Forked>();
   if (!ending.has_hung() || forks.empty()) return nullptr;

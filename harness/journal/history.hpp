@@ -100,6 +100,10 @@ class History {
   const EventOf<Forked>* hung_child() const;
   // The frames that the thread recorded right after this event.
   Events<FrameSeen> stack_after(const Event& event) const;
+  // The frames of a deed, from its first on.
+  Events<DeedFrame> stack_from(const EventOf<DeedFrame>& top) const;
+  // Empty unless the thread recorded that deed right after this event.
+  Events<DeedFrame> stack_of(const Event& event, Deed deed) const;
 
   Role role(Module module) const { return modules[module].role; }
   const std::string& name(Module module) const { return modules[module].name; }

@@ -69,6 +69,13 @@ Module blame_in_program(const History& history, const Event* where) {
   return host;
 }
 
+// None if no party has a frame there.
+Module nearest_party(const History& history, const Events<DeedFrame>& stack) {
+  for (const auto& frame : stack)
+    if (const Module party = party_behind(history, frame.place.module); party != Module::none) return party;
+  return Module::none;
+}
+
 bool was_unloaded(const History& history, Module module) {
   for (const auto& ending : history.all<Finalising>())
     if (ending.module == module && (!ending.exiting || history.around(ending).is_closing())) return true;
@@ -112,14 +119,15 @@ Module judged_client(const History& history) {
 
 bool is_clients_growing_site(const History& history, const EventOf<DeedFrame>& top) {
   const auto* step = history.around(top).step;
-  if (top.depth != 0 || !step || step->op != Op::measure) return false;
-  for (std::size_t at = top.at; at < history.events.size(); ++at) {
-    const auto* frame = history.events[at].as<DeedFrame>();
-    if (!frame || (at != top.at && frame->depth == 0)) break;
-    if (const Module party = party_behind(history, frame->place.module); party != Module::none)
-      return is_client(history.role(party));
-  }
-  return false;
+  return top.depth == 0 && step && step->op == Op::measure &&
+         is_client(history.role(nearest_party(history, history.stack_from(top))));
+}
+
+Module non_client_that_changed_status(const History& history) {
+  const auto* change = history.first<StatusChanged>();
+  if (!change) return Module::none;
+  const Module party = nearest_party(history, history.stack_of(*change, Deed::happened));
+  return is_client(history.role(party)) ? Module::none : party;
 }
 
 const Event* misuse_before(const History& history, const Event& harm) {

@@ -16,6 +16,8 @@ Module judged_client(const History& history);
 // Whether the stack that begins there was recorded because what it takes grows with each cycle, and the
 // nearest party on it is a watched client. A driver may lose memory with each context.
 bool is_clients_growing_site(const History& history, const EventOf<DeedFrame>& top);
+// The loader, driver or layer that has ended an exiting process with another status, if one has.
+Module non_client_that_changed_status(const History& history);
 // The use of a released object, or of a parent process's, in which a watched client came to that harm.
 const Event* misuse_before(const History& history, const Event& harm);
 

@@ -134,6 +134,13 @@ Outcome exit_cut_short(const History& history) {
 }
 
 Outcome ends_as_planned(const History& history) {
+  if (const Module changer = non_client_that_changed_status(history); changer != Module::none) {
+    const auto& change = *history.first<StatusChanged>();
+    return broken(change, changer, kinds::wrong_status,
+                  {{"status", std::to_string(change.after)},
+                   {"was_ending", truth(true)},
+                   {"planned", std::to_string(change.before)}});
+  }
   if (history.ended_as_planned()) return exit_cut_short(history);
 
   const Ending& ending = history.ending;

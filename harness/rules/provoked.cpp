@@ -47,7 +47,8 @@ Outcome status_is_kept(const History& history) {
   const Header& header = history.header;
   const Ending& ending = history.ending;
   if (!header.watched || header.lacks_opencl() || !history.exit) return not_applicable();
-  if (history.crash || !ending.has_exited()) return held();
+  if (history.crash || !ending.has_exited() || non_client_that_changed_status(history) != Module::none)
+    return held();
   const bool differs =
       header.had_usual_status && header.usual_status && ending.status != *header.usual_status;
   const auto* change = history.first<StatusChanged>();
