@@ -78,10 +78,15 @@ int watch_command(const Options& options) {
   }
   std::vector<Journal> journals;
   const Watched watched = watch_program(watch, journals);
-  for (const Journal& journal : journals) result.add(judge(journal, nullptr, options.strict));
   os::send_output_to_errors();
+  const Subject subject{options.subject, watched.parts};
+  SoundLibrary sound_library(subject);
+  for (Journal& journal : journals) {
+    sound_library.try_in_place_of_client(journal, case_of_a_program(watch.provocation));
+    result.add(judge(journal, nullptr, options.strict));
+  }
 
-  Results results = results_for({options.subject, watched.parts});
+  Results results = results_for(subject);
   results.strict = options.strict;
   results.program = os::command_line(options.program);
   if (options.poison) results.arguments += " --poison";

@@ -205,66 +205,18 @@ void Engine::try_wrapped_loader(Evidence& evidence, const Case& definition, bool
     evidence.journal.header.wrapped_loaders_findings.push_back(finding.gist());
 }
 
-// Null if even that library cannot work with the subject's other parts.
-Engine* Engine::with_sound_library() {
-  std::call_once(made_sound_library, [this] {
-    SubjectOptions options = judged.options;
-    options.library = "mock";
-    options.function.clear();
-    try {
-      sound_library = std::make_unique<Engine>(options);
-    } catch (const SubjectError&) {
-      return;
-    }
-  });
-  return sound_library.get();
-}
-
-// They take the place of the library if the case is for one, and otherwise those of the drivers and layers.
-std::vector<Finding> Engine::findings_of_sound_mocks(const Case& definition,
-                                                     const Participants& participants) {
-  if (definition.subject_client() != nobody) {
-    Engine* engine = with_sound_library();
-    if (!engine) return {};
-    return judge(engine->run_with(definition, participants_for(definition, engine->judged))).findings;
-  }
-  const Part driver{.role = Role::driver, .name = "mock", .label = "the mock driver"};
-  const Part layer{.role = Role::layer, .name = "mock", .label = "the mock layer"};
-  Participants sound;
-  if (!participants.drivers.empty()) sound.drivers = {&driver};
-  if (!participants.layers.empty()) sound.layers = {&layer};
-  return judge(run_with(definition, sound)).findings;
-}
-
-// A loader's own bug, such as a race in its first call, can look like one of whatever lies under it. A bug in
-// any of those can look like one of the library above them.
-void Engine::try_sound_mocks(Evidence& evidence, const Case& definition, const Participants& participants) {
-  const Member library = definition.subject_client();
-  const auto is_suspect = [&](const Part& part) {
-    const bool is_replaced = library == nobody ? is_driver_or_layer(part.role) : part.role == Role::library;
-    return !is_replaced && !part.is_sound_mock();
-  };
-  const auto blames_replaced_part = [&](const Finding& finding) {
-    return library == nobody ? finding.blames_a_vendor()
-                             : finding.module == library.key() && !finding.declared;
-  };
-  if (std::ranges::none_of(judged.parts, is_suspect)) return;
-  std::set<std::string> broken;
-  for (const Finding& finding : judge(evidence).findings)
-    if (blames_replaced_part(finding)) broken.insert(finding.rule);
-  if (broken.empty()) return;
-  for (const Finding& finding : findings_of_sound_mocks(definition, participants))
-    if (blames_replaced_part(finding) && broken.contains(finding.rule))
-      evidence.journal.header.failure_with_mocks = finding.message;
-}
-
 Evidence Engine::run_plainly(const Case& definition) {
   const Case as_run = with_subject(definition);
   return {run_once(as_run, participants_for(definition, judged)), as_run};
 }
 
 Evidence Engine::run(const Case& definition, bool brief) {
-  if (program) return program->run(definition);
+  if (program) {
+    Evidence evidence = program->run(definition);
+    sound_library.try_in_place_of_client(evidence.journal, definition);
+    for (Journal& other : evidence.others) sound_library.try_in_place_of_client(other, definition);
+    return evidence;
+  }
   if (const std::vector<const Part*> absent = absent_parts(definition, judged); !absent.empty()) {
     const Part& part = *absent.front();
     return {
@@ -277,10 +229,15 @@ Evidence Engine::run(const Case& definition, bool brief) {
   Evidence evidence = run_with(definition, participants, brief);
   if (wrapped) try_wrapped_loader(evidence, definition, brief);
   if (brief) return evidence;
-  const bool is_for_library = definition.subject_client() != nobody;
-  if (is_for_library || definition.has_real_vendor()) try_sound_mocks(evidence, definition, participants);
   // A library takes whichever driver it likes, and so may not work with one alone.
-  if (is_for_library || participants.all().size() < 2) return evidence;
+  if (definition.subject_client() != nobody) {
+    sound_library.try_in_place_of_client(evidence.journal, evidence.scenario.value());
+    return evidence;
+  }
+  if (definition.has_real_vendor())
+    try_sound_vendors(evidence, judged, participants,
+                      [&](const Participants& mocks) { return run_with(definition, mocks); });
+  if (participants.all().size() < 2) return evidence;
   const Judgement together = judge(evidence);
   if (together.findings.empty()) return evidence;
   ModuleTable& modules = evidence.journal.header.modules;

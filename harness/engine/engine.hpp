@@ -7,6 +7,7 @@
 
 #include "engine/evidence.hpp"
 #include "engine/program_runs.hpp"
+#include "engine/sound_mocks.hpp"
 #include "engine/stage.hpp"
 #include "engine/symbolizer.hpp"
 
@@ -42,9 +43,6 @@ class Engine {
   Evidence run_with(const Case& definition, const Participants& participants, bool brief = false);
   Evidence run_after_a_use(Case definition, const Participants& participants);
   void try_wrapped_loader(Evidence& evidence, const Case& definition, bool brief);
-  Engine* with_sound_library();
-  std::vector<Finding> findings_of_sound_mocks(const Case& definition, const Participants& participants);
-  void try_sound_mocks(Evidence& evidence, const Case& definition, const Participants& participants);
   std::vector<std::string> new_output_of(const Journal& provoked, Case definition,
                                          const Participants& participants);
   Control control_for(const Case& definition, const Participants& participants);
@@ -55,8 +53,7 @@ class Engine {
   std::unique_ptr<ProgramRuns> program;
   Subject judged;
   std::unique_ptr<Engine> wrapped;  // for a loader that the subject's opens
-  std::unique_ptr<Engine> sound_library;
-  std::once_flag made_sound_library;
+  SoundLibrary sound_library{judged};
   std::vector<Evidence> tested;
   Symbolizer symbolizer;
   std::mutex mutex;

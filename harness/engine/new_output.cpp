@@ -65,4 +65,11 @@ std::vector<std::string> new_output(const Ending& provoked, const std::function<
   return left;
 }
 
+void drop_lines_of(const Ending& other, std::vector<std::string>& new_lines) {
+  // A full list has been cut short, and must not be emptied.
+  if (new_lines.size() == most_new_lines) return;
+  const std::set<std::string> shapes = shapes_in(other);
+  std::erase_if(new_lines, [&](const std::string& line) { return shapes.contains(shape_of(line)); });
+}
+
 }  // namespace clshutdown

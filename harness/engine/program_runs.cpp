@@ -63,7 +63,7 @@ ProgramRuns::ProgramRuns(SubjectOptions given) : options(std::move(given)) {
   plain_seconds = stopwatch.seconds();
   usual_endings[{Provocation::none, 0}] = plain.watched.ending;
   // Whatever a provocation did to a program that fails anyway, nobody could tell.
-  const Evidence as_it_is = evidence_of(plain.journals, {.clients = {{.is_subject = true}}});
+  const Evidence as_it_is = evidence_of(plain.journals, case_of_a_program(Provocation::none));
   const Judgement judgement = judge(as_it_is);
   if (!is_judged(judgement.verdict) &&
       (plain.watched.ending.is_crash() || plain.watched.ending.status != options.status))

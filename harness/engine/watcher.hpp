@@ -23,6 +23,10 @@ struct Watched {
 // something new. Throws SubjectError if the program cannot be watched, or never calls OpenCL or finds
 // no device although the run has one.
 Watched watch_program(const Watch& watch, std::vector<Journal>& journals);
+// What such a run is, as a case.
+inline Case case_of_a_program(Provocation provocation) {
+  return {.clients = {{.is_subject = true}}, .provocation = provocation};
+}
 // The last few lines, for a message.
 std::string last_output(const Ending& ending);
 

@@ -25,6 +25,16 @@ bool faulty(LibraryFault fault) {
   return false;
 }
 
+// It does what much code does as it ends. A driver may have spoilt the heap, the environment or a stream.
+struct LastWords {
+  ~LastWords() {
+    std::free(hidden_from_optimiser(std::malloc(4096)));
+    hidden_from_optimiser(std::getenv("MOCK_LIBRARY_LOG"));
+    std::fflush(stdout);
+    std::fflush(stderr);
+  }
+} last_words;
+
 struct Cache {
   cl_context context = nullptr;
   cl_command_queue queue = nullptr;

@@ -1,5 +1,6 @@
 """Builds the clients of programs/clients, and reads what a run says of them."""
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -13,6 +14,16 @@ WITHOUT = "ends without OpenCL installed"
 
 def compile_in(folder, *words):
     subprocess.run([*map(str, words), "-w", "-g", "-DCL_TARGET_OPENCL_VERSION=300"], cwd=folder, check=True)
+
+
+def prepare_for_mingw(folder, import_library="libOpenCL.a"):
+    """Puts the OpenCL headers in the folder's `include`, and an import library for OpenCL.dll beside that."""
+    (folder / "include").mkdir()
+    (folder / "include/CL").symlink_to("/usr/include/CL")
+    names = sorted(set(re.findall(r"\n(cl[A-Z]\w+)\(", (folder / "include/CL/cl.h").read_text())))
+    (folder / "OpenCL.def").write_text("\n".join(["LIBRARY OpenCL.dll", "EXPORTS", *names]))
+    subprocess.run(["x86_64-w64-mingw32-dlltool", "-d", "OpenCL.def", "-l", import_library], cwd=folder,
+                   check=True)
 
 
 def with_results(done, out):

@@ -3,7 +3,8 @@ import subprocess
 
 import pytest
 
-from clients import FUNCTION, LATE, RELOADS, SOURCES, TOLERATES, WITHOUT, compile_in, with_results
+from clients import (FUNCTION, LATE, RELOADS, SOURCES, TOLERATES, WITHOUT, compile_in, prepare_for_mingw,
+                     with_results)
 
 EVERY_YES = {LATE: "yes", TOLERATES: "yes", RELOADS: "yes", WITHOUT: "yes"}
 # The slow exit takes a second, and none of these habits has a thread for it.
@@ -104,13 +105,7 @@ def test_the_page_shows_the_answers_and_debug_stages_the_case(run, clshutdown, b
 @pytest.mark.wine
 def test_a_dll_and_its_host_are_judged_under_wine(program, tmp_path):
     windows = program.parents[2] / "windows"
-    (tmp_path / "include").mkdir()
-    (tmp_path / "include/CL").symlink_to("/usr/include/CL")
-    names = ["clGetPlatformIDs", "clGetDeviceIDs", "clCreateContext", "clCreateCommandQueue",
-             "clReleaseCommandQueue", "clReleaseContext"]
-    (tmp_path / "OpenCL.def").write_text("\n".join(["LIBRARY OpenCL.dll", "EXPORTS", *names]))
-    subprocess.run(["x86_64-w64-mingw32-dlltool", "-d", "OpenCL.def", "-l", "libOpenCL.a"], cwd=tmp_path,
-                   check=True)
+    prepare_for_mingw(tmp_path)
     compile_in(tmp_path, "x86_64-w64-mingw32-g++-posix", "-Iinclude", "-shared", "-static",
                SOURCES / "plugin.cpp", "libOpenCL.a", "-o", "plugin.dll")
     compile_in(tmp_path, "x86_64-w64-mingw32-gcc-posix", SOURCES / "windows_host.c", "-o", "host.exe")

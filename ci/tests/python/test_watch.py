@@ -8,13 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from clients import compile_in, prepare_for_mingw
+
 SOURCES = Path(__file__).parent / "programs/watched"
 ROOT = Path(__file__).parents[3]
-FLAGS = ["-w", "-g", "-DCL_TARGET_OPENCL_VERSION=300"]
-
-
-def compile_in(folder, *words):
-    subprocess.run([*map(str, words), *FLAGS], cwd=folder, check=True)
 
 
 @pytest.fixture(scope="module")
@@ -289,14 +286,7 @@ def test_a_stored_run_is_like_any_other(watch, clshutdown, tmp_path):
 
 @pytest.mark.wine
 def test_a_windows_program_is_watched_under_wine(clshutdown, tmp_path):
-    (tmp_path / "include").mkdir()
-    (tmp_path / "include/CL").symlink_to("/usr/include/CL")
-    names = ["clGetPlatformIDs", "clGetDeviceIDs", "clCreateContext", "clCreateBuffer",
-             "clCreateCommandQueue", "clEnqueueMarker", "clRetainMemObject", "clReleaseMemObject",
-             "clReleaseEvent", "clReleaseCommandQueue", "clReleaseContext"]
-    (tmp_path / "OpenCL.def").write_text("\n".join(["LIBRARY OpenCL.dll", "EXPORTS", *names]))
-    subprocess.run(["x86_64-w64-mingw32-dlltool", "-d", "OpenCL.def", "-l", "libz.a"],
-                   cwd=tmp_path, check=True)
+    prepare_for_mingw(tmp_path, "libz.a")
     build = [tmp_path, "x86_64-w64-mingw32-g++-posix", "-std=c++17", "-Iinclude", "-static"]
     compile_in(tmp_path, "x86_64-w64-mingw32-gcc-posix", "-Iinclude", "-shared", SOURCES / "small_driver.c",
                "-o", "small.dll")

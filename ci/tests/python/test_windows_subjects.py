@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from clients import prepare_for_mingw
+
 PROGRAM = Path(__file__).resolve().parents[3] / "build/windows/bin/clshutdown.exe"
 COMPILER = "x86_64-w64-mingw32-gcc-posix"
 UNLOADS = "vendor-layer.unload/current/launched"
@@ -49,10 +51,8 @@ def test_what_a_constructor_leaves_behind_is_found(build_dll, what, words):
 
 def test_a_layer_that_imports_the_loader_gets_the_subject(build_dll, tmp_path):
     loader = shutil.copy(PROGRAM.parents[1] / "lib/clshutdown/model-loader.dll", tmp_path / "vendors.dll")
-    (tmp_path / "OpenCL.def").write_text("LIBRARY OpenCL.dll\nEXPORTS\nclGetPlatformIDs\n")
-    subprocess.run(["x86_64-w64-mingw32-dlltool", "-d", "OpenCL.def", "-l", "OpenCL.a"],
-                   cwd=tmp_path, check=True)
-    layer = build_dll("windows_habits", "-DIMPORTS_LOADER", tmp_path / "OpenCL.a")
+    prepare_for_mingw(tmp_path)
+    layer = build_dll("windows_habits", "-DIMPORTS_LOADER", tmp_path / "libOpenCL.a")
     assert_passes(run("vendor-layer.exit/current/return", "--loader", loader, "--layer", layer))
 
 
