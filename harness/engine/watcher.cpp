@@ -220,18 +220,20 @@ class Watcher {
   }
 
   // Only endings are watched for that, and a run without OpenCL. Otherwise a program may wait for whatever it
-  // likes.
+  // likes. Its threads may work for any time once the main one has ended, but must not all wait for each
+  // other.
   void look_for_hang(Process& process) const {
     const Session& live = *process.session->memory;
     const bool is_to_the_end =
         live.fate == Fate::exiting || header.lacks_opencl() || watch.limits_the_whole_run;
     const bool is_another_wait = std::exchange(process.waits_begun, live.waits_begun) != live.waits_begun;
     if (!is_to_the_end && (is_another_wait || live.waits_running == 0)) process.ending_time.reset();
-    if (process.has_hung || (!is_to_the_end && live.waits_running == 0)) return;
-    if (!process.ending_time) process.ending_time.emplace();
-    process.has_hung =
-        (watch.subject.timeout != 0 && process.ending_time->seconds() > watch.subject.timeout) ||
-        process.session->is_deadlocked();
+    const bool is_timed = is_to_the_end || live.waits_running != 0;
+    if (process.has_hung || (!is_timed && !live.main_thread_has_ended)) return;
+    if (is_timed && !process.ending_time) process.ending_time.emplace();
+    const bool is_overdue =
+        is_timed && watch.subject.timeout != 0 && process.ending_time->seconds() > watch.subject.timeout;
+    process.has_hung = is_overdue || process.session->is_deadlocked();
     if (process.has_hung) process.session->end_hung_process();
   }
 

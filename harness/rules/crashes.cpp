@@ -28,7 +28,10 @@ const FindingKind& forked_child_failed = define({
 const FindingKind& hang = define({
     .name = "hang",
     .is_damage = true,
-    .message = "the process hung{when}",
+    .message = "the process hung{when}{main_ended?: its main thread had ended, and the others never did}",
+    .remedy = "{after-pthread-exit?Join the program's own threads, and then return from main or call exit. A "
+              "driver's idle threads may never end.}",
+    .check = "{main_ended?after-pthread-exit}",
 });
 const FindingKind& killed = define({
     .name = "killed",
@@ -76,13 +79,19 @@ const FindingKind& wrong_result = define({
 
 namespace {
 
+// Of a thread that has hung in a call or an ending, if any has.
+const Event* frame_at_work(const History& history) {
+  for (const auto& frame : history.all<FrameSeen>())
+    if (history.around(frame).ending || history.around(frame).call) return &frame;
+  return nullptr;
+}
+
 // A watched program may have made its first call on any thread, and may hang on any before it ends.
 std::uint32_t main_thread(const History& history) {
   if (!history.header.watched) return 0;
   if (history.exit) return history.exit->thread;
+  if (const Event* frame = frame_at_work(history)) return frame->thread;
   const Events<FrameSeen> frames = history.all<FrameSeen>();
-  for (const auto& frame : frames)
-    if (history.around(frame).ending || history.around(frame).call) return frame.thread;
   return frames.empty() || history.first<StepTaken>() ? 0 : frames[0].thread;
 }
 
@@ -146,6 +155,10 @@ Outcome ends_as_planned(const History& history) {
   const Ending& ending = history.ending;
   // Without OpenCL a client may give up, and a status that it changes during exit has a rule of its own.
   if (ending.has_exited() && (history.header.lacks_opencl() || history.first<StatusChanged>())) return held();
+  // No driver owes it to the program to end its idle threads.
+  if (const Event* left = history.first<MainThreadEnded>();
+      left && ending.has_hung() && !history.exit && !frame_at_work(history))
+    return broken(*left, left->module, kinds::hang, {{"main_ended", truth(true)}});
   const FindingKind& kind = ending.is_crash()   ? kinds::killed
                             : ending.has_hung() ? kinds::hang
                                                 : kinds::wrong_status;

@@ -1,5 +1,6 @@
 """A program's whole life, as `watch` and `run --program` judge it on the null device."""
 import itertools
+import re
 import resource
 import shlex
 from pathlib import Path
@@ -106,11 +107,26 @@ def test_each_mistake_is_one_cause_of_the_client(watch, deed, kind):
 
 
 @pytest.mark.parametrize("deed", ["live-through-others", "finish", "wait-through-another", "poll",
-                                  "call-back", "blocking-read", "end-a-child", "raw-exit"])
+                                  "call-back", "blocking-read", "end-a-child", "raw-exit",
+                                  "cancel-a-caller", "use-key-0"])
 def test_sound_habits_pass_strictly(watch, deed):
     done = watch(deed)
     assert (done.returncode, done.found) == (0, set())
     assert done.stdout == ("call-back\n" if deed == "call-back" else "")
+
+
+def test_threads_may_work_for_any_time_once_main_has_left(judge):
+    assert judge("watch", "--strict", "--timeout", 0.1, "--", "./program", "leave-main").returncode == 0
+
+
+@pytest.mark.parametrize("deed, cause, function", [
+    ("leave-main-for-good", "client:hang+after-pthread-exit", "wait_for_ever"),
+    ("leave-main-and-hang-in-exit", "client:hang+ending", "wait_for_ever"),
+    ("overflow-in-exit", "client:crash@overflow+ending", "overflow")])
+def test_an_unusual_ending_is_told_with_its_stack(watch, deed, cause, function):
+    done = watch(deed)
+    assert (done.returncode, done.causes) == (1, [cause])
+    assert re.search(rf" in +{function} +program.cpp:", done.stderr)
 
 
 def test_a_call_through_an_extension_pointer_is_seen_and_keeps_its_arguments(watch, built):

@@ -120,6 +120,16 @@ bool is_deadlocked(pid_t process, SignalMask unexpected) {
   return !first_look.empty() && blocked_threads(process, unexpected) == first_look;
 }
 
+// A main thread that has ended shows no mappings.
+bool has_mapped(pid_t process, const std::string& end_of_path) {
+  bool found = false;
+  for_each_thread(process, [&](pid_t owner, pid_t thread) {
+    found = found || (owner == process &&
+                      thread_file(owner, thread, "maps").find(end_of_path + '\n') != std::string::npos);
+  });
+  return found;
+}
+
 // The variables are the quicker test, but a program may have written its title over them.
 bool has_loader_without_probe(pid_t ancestor) {
   bool found = false;

@@ -19,7 +19,9 @@ struct Activity {
 };
 // Of the process and its descendants.
 Activity activity_of(pid_t process);
-// Whether that is true of the process or of any that descends from it.
+// Whether a file whose path ends so is mapped there.
+bool has_mapped(pid_t process, const std::string& end_of_path);
+// Of the process or of any that descends from it.
 bool has_loader_without_probe(pid_t ancestor);
 
 // Whether every thread of the process and its descendants waits for another of them, so that none can ever go

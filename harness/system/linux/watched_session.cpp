@@ -39,11 +39,8 @@ bool has_watched_processes(const Path& folder) {
 
 // In a namespace of its own a process goes by a number that is another's here.
 bool WatchedSession::belongs_to_its_process() const {
-  std::ifstream maps(compose("/proc/{}/maps", memory->process));
-  const std::string name = path.parent_path().filename() / path.filename();
-  for (std::string line; std::getline(maps, line);)
-    if (line.ends_with(name)) return static_cast<pid_t>(memory->process) != getpid();
-  return false;
+  const auto process = static_cast<pid_t>(memory->process);
+  return process != getpid() && has_mapped(process, path.parent_path().filename() / path.filename());
 }
 
 bool WatchedSession::is_deadlocked() const {

@@ -1,5 +1,6 @@
 // A program for Linux that does what its first argument says, and otherwise ends soundly.
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -71,6 +72,32 @@ void end_a_child() {
   }
   if (read(ready[0], &mark, 1) == 1) kill(child, SIGTERM);
   wait(nullptr);
+}
+
+void cancel_a_caller() {
+  static cl_event never = clCreateUserEvent(device.context, nullptr);
+  std::thread caller([] { clWaitForEvents(1, &never); });
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  pthread_cancel(caller.native_handle());
+  caller.join();
+}
+
+void leave_main_to(void (*work)()) {
+  std::thread([work, main = pthread_self()] {
+    pthread_join(main, nullptr);
+    work();
+  }).detach();
+  pthread_exit(nullptr);
+}
+
+void wait_for_ever() {
+  for (;;) pause();
+}
+
+void (*volatile go_deeper)() = nullptr;
+void overflow() {
+  go_deeper = overflow;
+  go_deeper();
 }
 
 int (*open_plugin(void** handle))() {
@@ -159,6 +186,12 @@ const std::map<std::string, std::function<void()>> deeds = {
     {"child-uses-queue", [] { in_child([] { clFinish(device.queue); }); }},
     {"child-opens-again", [] { in_child([] { Device().open(); }); }},
     {"end-a-child", end_a_child},
+    {"cancel-a-caller", cancel_a_caller},
+    {"use-key-0", [] { std::exit(pthread_getspecific(0) ? 3 : 0); }},
+    {"leave-main", [] { leave_main_to([] { usleep(400000), clFinish(device.queue); }); }},
+    {"leave-main-for-good", [] { leave_main_to(wait_for_ever); }},
+    {"leave-main-and-hang-in-exit", [] { leave_main_to([] { std::atexit(wait_for_ever); }); }},
+    {"overflow-in-exit", [] { std::atexit(overflow); }},
     {"raw-exit", [] { syscall(SYS_exit_group, 0); }},
     {"raw-child",
      [] {
