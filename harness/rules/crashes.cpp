@@ -17,8 +17,9 @@ const FindingKind& vanished = define({
     .name = "vanished",
     .is_damage = true,
     .message = "the process vanished while {module} was finalised; the exit status hides it",
-    .remedy = "Take no lock and wait for no thread while the process exits: Windows has killed the other "
-              "threads by then.",
+    .remedy =
+        "Do not end the process from a finaliser. On Windows, take no lock and wait for no thread there "
+        "either: the other threads have been killed by then, and such a wait ends the process.",
 });
 const FindingKind& forked_child_failed = define({
     .name = "forked-child-failed",

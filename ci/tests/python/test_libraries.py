@@ -60,6 +60,11 @@ def test_a_library_that_is_never_unloaded_gets_no_yes_for_that(run):
     assert done.answers[RELOADS] == "unknown" and "nodelete" in done.stdout
 
 
+def test_an_overflow_is_one_cause_on_whichever_thread_exits(run):
+    done = run("library.used-twice", "library.exit-from-thread", habit="overflows")
+    assert done.found == {"crash"} and done.causes == ["client:crash@overflow+ending"]
+
+
 def test_what_each_load_loses_is_found(run):
     done = run("library.cycles", habit="leaks")
     assert done.causes == [f"client:leak@{FUNCTION}"]

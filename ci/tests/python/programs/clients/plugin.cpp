@@ -12,6 +12,12 @@ namespace {
 std::atomic<bool> stops{false};
 void* volatile lost = nullptr;
 
+void (*volatile go_deeper)() = nullptr;
+void overflow() {
+  go_deeper = overflow;
+  go_deeper();
+}
+
 struct Cache {
   Device device;
   std::thread worker;
@@ -22,6 +28,7 @@ struct Cache {
     if (worker.joinable()) worker.join();
     const cl_int code = device.context ? device.close() : CL_SUCCESS;
     if (has_habit("aborts")) std::abort();
+    if (has_habit("overflows")) overflow();
     if (has_habit("deadlocks")) lock.lock(), lock.lock();
     if (code != CL_SUCCESS && has_habit("complains")) std::printf("the cache could not be emptied\n");
   }
