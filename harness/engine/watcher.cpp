@@ -67,6 +67,13 @@ Ending ending_in(const Session& session) {
   return by_exception.is_crash() ? by_exception : Ending{Ending::How::unseen};
 }
 
+// Wine ends a thread without any exception if its stack overflows far enough, and the status does not show
+// it.
+bool has_lost_its_exiting_thread(const Session& session, const Journal& journal) {
+  return os::system == System::on_windows && session.fate == Fate::exiting && journal.ending.has_exited() &&
+         !History(journal).first<Finalising>();
+}
+
 Part part_for(Role role, const Path& path) {
   Part part{role, utf8(path), path};
   try {
@@ -256,6 +263,8 @@ class Watcher {
     auto& session = *reinterpret_cast<Session*>(copy.data());
     session.reserved = reserved;
     take_events(session, journal);
+    if (has_lost_its_exiting_thread(live, journal))
+      journal.header.unfollowed = "the process ended during its exit, before any DLL had been detached";
     symbolizer.add_symbols(journal);
     note_parts(journal.header.modules);
     ++seen.processes;
@@ -291,7 +300,7 @@ class Watcher {
   void finish_top(const Path& program_file, bool have_all_ended) {
     Journal journal = top_journal.value_or(Journal{header, {}, seen.ending});
     journal.header.usual_status = watch.subject.status;
-    journal.header.unfollowed = words_for(read_settings()->unfollowed);
+    if (journal.header.unfollowed.empty()) journal.header.unfollowed = words_for(read_settings()->unfollowed);
     if (has_missed_a_process && journal.header.unfollowed.empty())
       journal.header.unfollowed =
           "a process that had a loader was started in a way that the probe could not follow";

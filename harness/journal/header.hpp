@@ -94,7 +94,7 @@ struct Header {
   std::optional<std::uint32_t> usual_status;  // of the process that the harness has started
   bool had_usual_status = false;              // in a run without the provocation
   std::vector<std::string> new_output;        // lines that no run without the provocation had
-  std::string unfollowed;                     // why another process of the program could not be followed
+  std::string unfollowed;                     // why a process of the program was not followed to its end
   bool was_ended_by_program = false;          // by another of its processes
 
   bool lacks_opencl() const { return is(provocation, ProvocationClass::absence); }

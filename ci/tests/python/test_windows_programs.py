@@ -52,6 +52,22 @@ def test_an_exception_that_the_programs_filter_resumes_is_no_crash(watch, plain)
     assert watch(plain, "handle", "E06D7363").returncode == 0
 
 
+def test_a_filter_that_ends_the_process_does_not_hide_the_crash(watch, plain):
+    done = watch(plain, "hide")
+    assert (done.returncode, done.causes) == (1, ["client:crash@copy_badly+ending"])
+    assert "the exit status hides it" in done.stderr
+
+
+def test_an_exit_that_is_cut_short_is_not_green(watch, plain):
+    done = watch(plain, "lose-the-thread")
+    assert done.returncode == 125 and "before any DLL had been detached" in done.stderr
+
+
+def test_a_thread_that_has_ended_inside_a_call_is_not_in_opencl(watch, plain):
+    done = watch(plain, "end-inside-a-call")
+    assert (done.returncode, done.found) == (0, set())
+
+
 def test_an_error_code_as_the_status_is_no_crash(watch, plain):
     done = watch(plain, "return", "80004005")
     assert (done.returncode, done.found) == (125, set()) and "the program failed" in done.stderr
