@@ -18,13 +18,13 @@ std::vector<Finding> findings_against_vendors(const Evidence& evidence) {
   return findings;
 }
 
-// Any of a program's libraries may be blamed. Its calls are its own doing, whatever lies under it.
+// Any of a program's libraries may be blamed. A late call is the client's own doing, whatever lies under it.
 std::vector<Finding> findings_against_client(const Journal& journal, const Case& definition) {
   std::vector<Finding> findings = judge(journal, &definition).findings;
   std::erase_if(findings, [&](const Finding& finding) {
-    if (!definition.runs_program())
-      return finding.module != definition.subject_client().key() || finding.declared;
-    return finding.blame != Blame::client || (!finding.is_damage() && finding.rule != "ends-quietly");
+    const bool is_subjects = definition.runs_program() ? finding.blame == Blame::client
+                                                       : finding.module == definition.subject_client().key();
+    return !is_subjects || finding.declared || finding.rule == "no-late-calls";
   });
   return findings;
 }
