@@ -78,7 +78,7 @@ void try_sound_vendors(Evidence& evidence, const Subject& subject, const Partici
   if (!participants.drivers.empty()) sound.drivers = {&driver};
   if (!participants.layers.empty()) sound.layers = {&layer};
   for (const Finding& finding : findings_against_vendors(run_with(sound)))
-    if (std::ranges::count(own, finding.rule, &Finding::rule) != 0)
+    if (find_by(own, &Finding::rule, finding.rule))
       evidence.journal.header.failure_with_mocks = finding.message;
 }
 

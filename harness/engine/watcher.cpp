@@ -234,8 +234,8 @@ class Watcher {
     const bool is_to_the_end =
         live.fate == Fate::exiting || header.lacks_opencl() || watch.limits_the_whole_run;
     const bool is_another_wait = std::exchange(process.waits_begun, live.waits_begun) != live.waits_begun;
-    if (!is_to_the_end && (is_another_wait || live.waits_running == 0)) process.ending_time.reset();
     const bool is_timed = is_to_the_end || live.waits_running != 0;
+    if (!is_timed || (is_another_wait && !is_to_the_end)) process.ending_time.reset();
     if (process.has_hung || (!is_timed && !live.main_thread_has_ended)) return;
     if (is_timed && !process.ending_time) process.ending_time.emplace();
     const bool is_overdue =

@@ -48,7 +48,7 @@ bool Case::uses(Member loader) const {
 }
 
 bool Case::has_binding(Binding binding) const {
-  return std::ranges::any_of(clients, [&](const Client& one) { return one.binding == binding; });
+  return find_by(clients, &Client::binding, binding) != nullptr;
 }
 
 bool Case::has_step(Op op) const {

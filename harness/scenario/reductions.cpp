@@ -10,8 +10,7 @@ using Cases = std::vector<Case>;
 void add_fewer_members(const Case& from, Cases& cases) {
   for (const Member member : from.members()) {
     const bool is_subject = is_driver_or_layer(member.role) && from.has_real(member.role);
-    const bool is_source =
-        std::ranges::any_of(from.clients, [&](const Client& client) { return client.source == member; });
+    const bool is_source = find_by(from.clients, &Client::source, member) != nullptr;
     if ((member.role == Role::library || is_driver_or_layer(member.role)) && !is_subject && !is_source)
       cases.push_back(without_member(from, member));
   }

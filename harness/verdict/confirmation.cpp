@@ -217,8 +217,7 @@ std::string point_missed(const Case& scenario, const History& history, const Jud
   // A crash or hang that the scenario allows for is its point, and nothing can follow it.
   const bool was_cut_short = history.crash || !history.ended_as_planned();
   // So is work that fails after a provocation, and succeeds without it.
-  const bool has_stopped_working =
-      std::ranges::any_of(so_far.findings, [](const Finding& one) { return one.rule == "work-succeeds"; });
+  const bool has_stopped_working = find_by(so_far.findings, &Finding::rule, "work-succeeds") != nullptr;
   if (std::string reason = was_cut_short || has_stopped_working ? order_not_seen(scenario, history)
                                                                 : course_not_taken(scenario, history);
       !reason.empty())

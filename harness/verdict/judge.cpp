@@ -35,7 +35,7 @@ void add_parts_alone(Finding& finding, const History& history) {
     const ModuleInfo& module = history.modules[vendor];
     if (!module.broken_alone)
       unknown.push_back(module.name);
-    else if (std::count(module.broken_alone->begin(), module.broken_alone->end(), finding.rule) != 0)
+    else if (contains(*module.broken_alone, finding.rule))
       broken.push_back(module.name);
   }
   if (unknown.size() == vendors.size()) return;
